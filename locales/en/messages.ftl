@@ -1,0 +1,274 @@
+verbatim = { $text }
+secretary-name = My secretary
+web-front = banz is running. Its API is at /api; docs/api.md describes it.
+
+## The node and its files
+
+no-home = banz can't tell where your home folder is.
+    .hint = Set HOME, or name a folder with --home.
+already-running = A node is already running in { $home }.
+    .hint = See `banz node status`, or give a second node a folder of its own with --home.
+node-stopping = The node is stopping.
+    .hint = Start it again with `banz node start`.
+file-error = Can't use { $path }: { $detail }
+    .hint = Check that it exists, that it is yours, and that the disk has room.
+io-error = Input or output failed: { $detail }
+bad-config = { $path }:{ $line }: { $detail }
+    .hint = Correct that line. `banz config defaults` shows every key with its default.
+not-utf8 = { $path }:{ $line }: this isn't UTF-8 text.
+    .hint = Save the file again with the encoding UTF-8.
+bad-key-file = { $path } isn't this device's key.
+    .hint = Restore it from a backup, or start afresh in another folder with --home and join again.
+bad-token-file = { $path } is too short to be a token.
+    .hint = Delete it, and banz makes a new one.
+bad-profiles-file = { $path }:{ $line }: this isn't a list of profiles.
+    .hint = Mend that line, or move the file away and create the profiles again.
+bad-socket = Can't use the socket { $path }: { $detail }
+    .hint = The folder has to be yours, and its path shorter than about 90 bytes. Choose another with --home.
+cannot-listen = Can't listen on { $address }: { $detail }
+    .hint = Choose another address with --{ $setting }. Port 0 picks a free one.
+store-error = The store can't be used: { $detail }
+    .hint = Check that the disk has room, then start the node again.
+store-closed = The store takes no more writes.
+    .hint = See node.log in banz's folder, then start the node again.
+store-too-new = The store in { $path } was written by a newer banz.
+    .hint = Upgrade banz. Nothing was changed.
+store-of-another-device = The store in { $path } belongs to another device key.
+    .hint = Put its own device.key back beside it. Nothing was changed.
+log-conflict = The log { $log } isn't as this node left it.
+    .hint = Try again. If this node's folder was copied or restored, don't run both copies.
+log-misfit = Refused a page of the log { $log }, which doesn't continue the copy here ({ $detail }). Was a node's folder copied or restored?
+actor-failed = A part of banz ({ $actor }) keeps crashing, and is off for a minute.
+    .hint = This is a fault in banz. Please report it with { $log }.
+again = What this was meant for has just moved or restarted.
+    .hint = Check whether it took effect, and if not, try again.
+
+## Requests
+
+bad-request = The request can't be read: { $detail }
+    .hint = docs/api.md lists the methods and their parameters.
+no-such-method = There is no method { $method }.
+    .hint = If banz was just upgraded, restart the node. docs/api.md lists the methods.
+too-many-requests = This connection already has { $max } open requests.
+    .hint = Wait for some replies first.
+bad-token = The token is missing or wrong.
+    .hint = `banz node status` shows the address with the token.
+foreign-origin = This request comes from another site, or is addressed to another host.
+    .hint = Use the address that `banz node status` shows.
+not-the-person = Only the person can do this, not an agent.
+    .hint = Ask them to do it from their own terminal.
+ambiguous = "{ $name }" could mean { $choices }.
+    .hint = Use one of those.
+too-long = The field { $field } has { $length } characters, and may have { $max }.
+    .hint = Shorten it.
+control-character = The field { $field } holds a line break or another control character.
+    .hint = Remove it.
+bad-name = "{ $name }" can't be a name.
+    .hint = Use 1 to 64 letters of any script, digits, ".", "_" and "-", with no spaces.
+
+## Devices
+
+no-such-device = There is no device "{ $name }".
+    .hint = `banz node list` lists them.
+device-offline = { $device } is offline, so nothing was done.
+    .hint = Start its node, and try again.
+no-reply = The connection to { $device } was lost before it replied.
+    .hint = When it is back, check whether this took effect.
+link-lost = The connection was lost: { $detail }
+    .hint = Check the network, and try again.
+bad-frame = Another device sent something that can't be read: { $detail }
+    .hint = Run the same version of banz on both.
+stranger = The device { $device } at { $address } isn't a member of this account. To add it, use `banz node invite`.
+history-not-here = The session's history hasn't reached this device yet.
+    .hint = Try again when both devices are on.
+mdns-failed = Finding devices on the local network doesn't work: { $detail }
+    .hint = Give the address with --addr.
+code-malformed = That isn't a code.
+    .hint = A code has twelve letters and digits, as XXXX-XXXX-XXXX. `banz node invite` on the other device shows one.
+code-wrong = That code is wrong.
+    .hint = Check it against the one that the other device showed last.
+code-used = That code has been used.
+    .hint = Get a new one with `banz node invite` on the other device.
+code-expired = That code has expired.
+    .hint = Get a new one with `banz node invite` on the other device.
+code-locked = That code is void after too many wrong tries.
+    .hint = Get a new one with `banz node invite` on the other device.
+code-none = That device has no open invitation.
+    .hint = Get a code with `banz node invite` on it.
+join-self = That code or address is this device's own.
+    .hint = Run `banz node join` on the other device.
+already-joined = This device already shares an account with others.
+    .hint = To add a device, run `banz node invite` here and `banz node join` there.
+confirm-join = Joining drops this device's own secretary and its settings. Agents, sessions and profiles stay.
+    .hint = Add --yes to go on.
+needs-address = This node doesn't search the local network, because mDNS is off.
+    .hint = Add the --addr that `banz node invite` showed.
+inviter-not-found = No device on the local network has given out that code.
+    .hint = Check the code, or add the --addr that `banz node invite` showed.
+inviter-unreachable = No node answers at { $address }.
+    .hint = Check that it is running, and that no firewall blocks that UDP port.
+
+## Agents, programs and profiles
+
+no-such-agent = There is no agent "{ $name }".
+    .hint = `banz agent list` lists them, and `banz agent create` makes one.
+which-agent = This device has several agents: { $choices }.
+    .hint = Name one: `banz session new AGENT`.
+agent-exists = This device already has an agent "{ $name }".
+    .hint = Choose another name, or change that one with `banz agent set`.
+agent-changed = { $name } has changed, and is now at revision { $revision }. Nothing was saved.
+    .hint = Look at it with `banz agent show`, and try again.
+confirm-bypass = In bypass mode the agent runs any command and changes any file without asking.
+    .hint = Add --yes if you mean it.
+bypass-elsewhere = Bypass can only be chosen on the agent's own device.
+    .hint = Run this on { $device }.
+folder-missing = There is no folder "{ $path }" on the agent's device.
+    .hint = Create it, or choose another with --folder.
+program-missing = The program { $program } isn't installed: there is no "{ $name }". The node's PATH is { $path }
+    .hint = Install it (npm install -g @anthropic-ai/claude-code), or give its path under [programs] in config.toml and restart the node.
+program-unstartable = The program { $program } can't be started: { $detail }
+    .hint = Check that it runs in a terminal.
+not-logged-in = The program { $program } isn't logged in on that device.
+    .hint = Log it in there, or choose one of that device's profiles with --profile.
+no-such-effort = There is no effort "{ $effort }".
+    .hint = This program has: { $choices }.
+no-such-profile = That device has no profile "{ $name }".
+    .hint = Create it there with `banz profile create`, or use the program's own login with --profile default.
+bad-profile-name = "{ $name }" can't be a profile's name.
+    .hint = Use a-z, digits, ".", "_" and "-". The name "default" is taken.
+bad-url = "{ $url }" isn't a web address.
+    .hint = Start it with https:// or http://.
+empty-key = The key is empty.
+    .hint = Give it on standard input.
+profile-exists = There is already a profile "{ $name }".
+    .hint = Choose another name, or delete that one first.
+profile-in-use = The profile { $name } is used by { $agents }.
+    .hint = Give them another profile first.
+confirm-delete-profile = This deletes the profile { $name } and its key.
+    .hint = Add --yes to go on.
+
+## Sessions
+
+no-such-session = There is no session "{ $name }".
+    .hint = `banz session list` lists them.
+empty-message = The text is empty.
+    .hint = Write something, or use "-" to read it from standard input.
+message-too-long = The text is longer than { $max } bytes.
+    .hint = Put it in a file, and tell the agent where that is.
+queue-full = The session already has { $max } messages waiting.
+    .hint = Let it work through some first.
+start-timeout = The program started, but didn't answer within { $seconds } s.
+    .hint = Check that it runs in a terminal, then send a message or run `banz session resume`.
+program-exited = The program exited unexpectedly, with code { $code }. { $detail }
+    .hint = Send a message to start it again, with the same conversation.
+program-killed = The program was ended by signal { $signal }. { $detail }
+    .hint = Send a message to start it again, with the same conversation.
+turn-failed = The turn failed: { $detail }
+    .hint = Mend the cause, then send a message to go on.
+turn-failed-http = The turn failed with HTTP { $status }: { $detail }
+    .hint = Mend the cause, then send a message to go on.
+turn-cut = banz was cut off in the middle of this turn.
+    .hint = Send a message to go on with the same conversation.
+turn-stopped = The turn was stopped.
+turn-silent = The turn ended without a reply.
+retrying = The model's endpoint failed. Trying again ({ $attempt } of { $max }).
+messages-kept = Messages not yet given to the agent: { $count }. They run in order with the next message, or on `banz session resume`.
+line-too-long = A piece of the program's output was over { $max } bytes, and was left out.
+recollected = The program's own transcript isn't here, so it starts from a note of the latest messages.
+session-moved = The conversation moved to another device.
+unknown-event = (Written by a newer banz. Upgrade to read it.)
+transcript-damaged = The program's transcript ({ $name }) is damaged, or changed while it was sent.
+    .hint = Try again.
+
+## Items
+
+no-such-item = There is no item "{ $name }".
+    .hint = `banz inbox list` lists the open ones.
+item-closed = That item is closed, so nothing was done. { $why }
+    .hint = `banz inbox list` lists the open ones.
+not-waiting = Nothing waits for that answer any more, so nothing was done.
+    .hint = `banz inbox show` says how the item closed.
+takes-no-answer = That item isn't an approval or a question.
+    .hint = Send its session a message, or close it with `banz inbox done`.
+needs-text = That item is a question.
+    .hint = Answer it with text: `banz inbox answer`.
+needs-verdict = That item has to be allowed or denied.
+    .hint = Use `banz inbox allow` or `banz inbox deny`.
+needs-answer = An agent is waiting for the answer to that item.
+    .hint = Use `banz inbox allow`, `deny` or `answer`.
+title-plan = Plan: { $text }
+closed-allowed =
+    { $by ->
+        [secretary] Allowed by the secretary.
+       *[person] Allowed.
+    }
+closed-denied =
+    { $by ->
+        [secretary] Denied by the secretary.
+       *[person] Denied.
+    }
+closed-denied-because =
+    { $by ->
+        [secretary] Denied by the secretary: { $reason }
+       *[person] Denied: { $reason }
+    }
+closed-answered =
+    { $by ->
+        [secretary] Answered by the secretary: { $text }
+       *[person] Answered: { $text }
+    }
+closed-read = Marked as read.
+closed-carried-on = The session has gone on.
+closed-withdrawn = The agent withdrew its request.
+closed-program-died = The request lapsed, because the program ended.
+closed-session-stopped = The request lapsed, because the session was stopped.
+closed-node-stopped = The request lapsed, because banz was cut off.
+closed-overtaken = Withdrawn, because its item was closed or taken back.
+
+## The secretary
+
+secretary-off = The secretary is off.
+    .hint = Turn it on with `banz secretary enable`.
+secretary-already-on = The secretary is already on, on { $device }.
+    .hint = Change it with `banz secretary set`, or move it with `banz node migrate`.
+secretary-only = Only the secretary hands items back.
+    .hint = To take one from it, use `banz secretary take`.
+secretary-superseded = The secretary now runs elsewhere, so this conversation can't act.
+    .hint = Do nothing more here.
+conversation-over = That is an earlier conversation of the secretary's.
+    .hint = Use `banz secretary say` or `banz secretary open`.
+use-secretary-set = That is the secretary's conversation.
+    .hint = Use `banz secretary set`.
+hand-own-item = That item is the secretary's own, so only you can deal with it.
+    .hint = See it with `banz inbox show`.
+no-such-handoff = There is no hand-off profile "{ $name }".
+    .hint = Choose one of: { $choices }.
+holder-offline = The secretary is on { $device }, which is offline.
+    .hint = Start that node, or take the secretary over with `banz node migrate --force`.
+confirm-take-over = The secretary will start a new conversation from a note. If { $device } is only cut off, it can still act there until it hears of this.
+    .hint = Add --yes to go on.
+move-disturbed = The secretary changed while it was being moved, so the move was called off.
+    .hint = See `banz secretary status`, and try again.
+move-unconfirmed = The secretary now belongs to { $device }, which hasn't confirmed that.
+    .hint = It resumes there when both devices are on.
+item-not-yours = That item isn't with you: it was never handed over, or has been handed or taken back.
+    .hint = Leave it to the person, and end your turn.
+own-request = You can't answer your own requests or message yourself.
+    .hint = Wait for the person.
+plan-is-personal = Only the person can approve a plan.
+    .hint = Hand the item back with your advice.
+no-turn = Tools work only while you are answering a message.
+action-open = Open a session with { $agent }: { $text }
+action-send = Send to { $session }: { $text }
+action-allow = Allow in { $session }: { $asked }
+action-deny = Deny in { $session }: { $asked }
+action-deny-because = Deny in { $session }: { $asked } (reason: { $text })
+action-answer = Answer "{ $text }" in { $session }: { $asked }
+note-left-open = The secretary looked at this, and left it to you.
+note-possibly-handled = The secretary had begun this when it was cut off, so it was possibly handled.
+note-secretary-failed = The secretary's turn failed, so this is back with you.
+note-secretary-off = The secretary was turned off.
+note-too-many-rounds = The secretary has written to this session { $rounds } times in a row, so this is with you.
+handoff-manual = Nothing goes to the secretary unless you hand it over.
+handoff-chat = Chat messages go to the secretary. For approvals, a hand-off is suggested.
+handoff-waiting = Every session that waits for you goes to the secretary.

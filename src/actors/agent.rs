@@ -1,0 +1,100 @@
+//! An agent's actor puts its edits in order, and opens its sessions.
+
+use actix::{Actor, AtomicResponse, Context, Handler, Message};
+
+use super::session::SessionActor;
+use super::supervisor::{Registry, Supervised};
+use super::{Host, alone, now};
+use crate::locale::Result;
+use crate::model::agent::{Agent, AgentEdit};
+use crate::model::id::{AgentId, RequestId, SessionId};
+use crate::model::record::Record;
+use crate::model::session::{Owner, Session};
+use crate::phrase;
+use crate::programs::existing_folder;
+
+pub struct AgentActor {
+    host: Host,
+    id: AgentId,
+}
+
+/// Creates the agent, if it is the first edit.
+pub struct Edit {
+    pub id: RequestId,
+    pub base_revision: Option<u64>,
+    pub edit: AgentEdit,
+}
+
+impl Message for Edit {
+    type Result = Result<Agent>;
+}
+
+/// Readies a session's actor. The session is stored with its first input.
+pub struct Open(pub SessionId);
+
+impl Message for Open {
+    type Result = Result<()>;
+}
+
+impl Actor for AgentActor {
+    type Context = Context<Self>;
+}
+
+impl Supervised for AgentActor {
+    type Key = AgentId;
+    const NAME: &str = "agent";
+
+    fn registry(host: &Host) -> &Registry<Self> {
+        &host.actors.agents
+    }
+
+    async fn build(host: Host, id: AgentId) -> Result<Self> {
+        Ok(Self { host, id })
+    }
+}
+
+impl Handler<Edit> for AgentActor {
+    type Result = AtomicResponse<Self, Result<Agent>>;
+
+    fn handle(&mut self, edit: Edit, _: &mut Context<Self>) -> Self::Result {
+        alone(self, save(self.host.clone(), self.id, edit))
+    }
+}
+
+async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }: Edit) -> Result<Agent> {
+    let _names = host.agent_names.lock().await;
+    let (mut agents, repeat) = host.store.read(|view| Ok((view.agents()?, view.applied(request)?)))?;
+    let known = agents.extract_if(.., |agent| agent.id == id).next();
+    let current = known.unwrap_or_else(|| Agent::blank(id, host.me));
+    if repeat && current.revision > 0 {
+        return Ok(current);
+    }
+    if base_revision.is_some_and(|base| base != current.revision) {
+        return Err(phrase!("agent-changed", name = current.name, revision = current.revision));
+    }
+    let mut agent = current.edited(edit)?;
+    if agents.iter().any(|other| other.device == host.me && other.name == agent.name) {
+        return Err(phrase!("agent-exists", name = agent.name));
+    }
+    agent.folder = existing_folder(&agent.folder)?.to_string_lossy().into_owned();
+    host.programs.check(&agent.engine)?;
+    host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;
+    Ok(agent)
+}
+
+impl Handler<Open> for AgentActor {
+    type Result = Result<()>;
+
+    fn handle(&mut self, Open(id): Open, _: &mut Context<Self>) -> Result<()> {
+        let host = self.host.clone();
+        let (agent, known) = host.store.read(|view| Ok((view.agent(self.id)?, view.session(id)?)))?;
+        if known.is_none() {
+            let agent = agent.ok_or_else(|| phrase!("no-such-agent", name = self.id))?;
+            existing_folder(&agent.folder)?;
+            host.programs.check(&agent.engine)?;
+            let session = Session::new(id, host.me, Owner::Agent(agent.id), now());
+            self.host.start_new(id, move || SessionActor::new(host, session, 0));
+        }
+        Ok(())
+    }
+}

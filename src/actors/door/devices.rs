@@ -1,0 +1,122 @@
+//! Requests about this node and the account's devices.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use tokio::time::timeout;
+use tokio_stream::wrappers::BroadcastStream;
+
+use super::{Serve, Visit};
+use crate::actors::node::{Browse, NewInvite, NodeActor};
+use crate::locale::Result;
+use crate::model::access::Caller;
+use crate::model::device::Device;
+use crate::model::invite::Code;
+use crate::model::record::Record;
+use crate::model::reply::{DeviceView, Done, Invitation, NodeView};
+use crate::model::request::{NodeInvite, NodeJoin, NodeList, NodeStatus, NodeStop};
+use crate::net::pairing::Welcome;
+use crate::phrase;
+
+const SEARCH_TIMEOUT: Duration = Duration::from_secs(8);
+const PAIRING_TIMEOUT: Duration = Duration::from_secs(15);
+
+impl Serve for NodeStatus {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<NodeView> {
+        let host = &visit.host;
+        let login = if visit.caller == Caller::Person { format!("?token={}", host.token) } else { String::new() };
+        Ok(NodeView {
+            name: host.device_name(host.me),
+            id: host.me,
+            pid: std::process::id(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            listen: host.network.address,
+            web_url: format!("http://{}/{login}", host.web),
+            problems: host.problems().iter().map(|fault| visit.language.explain(fault)).collect(),
+        })
+    }
+}
+
+impl Serve for NodeList {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<DeviceView>> {
+        let mut devices = visit.read(|reader| reader.view.devices())?;
+        devices.sort_by(|a, b| a.name.cmp(&b.name));
+        visit.read(|reader| Ok(devices.into_iter().map(|device| reader.device(device)).collect()))
+    }
+}
+
+impl Serve for NodeStop {
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        visit.host.request_stop();
+        Ok(Done {})
+    }
+}
+
+impl Serve for NodeInvite {
+    async fn serve(self, visit: &Visit) -> Result<Invitation> {
+        let host = &visit.host;
+        Ok(Invitation {
+            code: host.send::<NodeActor, _, _>((), NewInvite).await?.to_string(),
+            valid_seconds: host.config.node.invite_valid.as_secs(),
+            addresses: host.network.addresses(),
+            mdns: host.config.node.mdns,
+        })
+    }
+}
+
+impl Serve for NodeJoin {
+    async fn serve(self, visit: &Visit) -> Result<DeviceView> {
+        let host = &visit.host;
+        let code: Code = self.code.parse()?;
+        let (devices, secretary) = visit.read(|reader| Ok((reader.view.devices()?, reader.view.secretary()?)))?;
+        let me = match <[Device; 1]>::try_from(devices) {
+            Ok([me]) => me,
+            Err(_) => return Err(phrase!("already-joined")),
+        };
+        if secretary.active_claim().is_some() && !self.confirmed {
+            return Err(phrase!("confirm-join"));
+        }
+        let Welcome { inviter, address, devices } = match self.address {
+            Some(address) => pair(visit, code, &[address], me).await?,
+            None => pair(visit, code, &search(visit, code).await?, me).await?,
+        };
+        let mut records: Vec<_> = devices.into_iter().map(Record::Device).collect();
+        records.push(Record::Reached { device: inviter, address });
+        records.extend(visit.read(super::secretary::clear_desk)?);
+        visit.commit(records).await?;
+        _ = host.send::<NodeActor, _, _>((), Browse).await;
+        host.catch_up_with(inviter).await;
+        visit.read(|reader| Ok(reader.device(reader.find_device(&inviter.to_string())?)))
+    }
+}
+
+async fn pair(visit: &Visit, code: Code, addresses: &[SocketAddr], me: Device) -> Result<Welcome> {
+    let pairing = timeout(PAIRING_TIMEOUT, visit.host.network.join(code, addresses, me));
+    pairing.await.map_err(|error| phrase!("link-lost", detail = error))?
+}
+
+/// The addresses of the device on the local network that `code` came from.
+async fn search(visit: &Visit, code: Code) -> Result<Vec<SocketAddr>> {
+    let host = &visit.host;
+    if code.is_from(host.me) {
+        return Err(phrase!("join-self"));
+    }
+    if !host.config.node.mdns {
+        return Err(phrase!("needs-address"));
+    }
+    let mut sightings = BroadcastStream::new(host.send::<NodeActor, _, _>((), Browse).await?);
+    let found = async {
+        while let Some(sighting) = sightings.next().await {
+            if let Some(sighting) = sighting.ok().filter(|sighting| code.is_from(sighting.device)) {
+                return Some(sighting.addresses);
+            }
+        }
+        None
+    };
+    timeout(SEARCH_TIMEOUT, found).await.ok().flatten().ok_or_else(|| phrase!("inviter-not-found"))
+}

@@ -1,0 +1,198 @@
+//! The one door. Every request, whoever sent it, takes the same three steps: find what it is
+//! aimed at, decide whether its caller may, and serve it on the device that hosts its target.
+
+mod agents;
+mod devices;
+mod inbox;
+mod names;
+mod reader;
+mod secretary;
+mod sessions;
+
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
+pub use self::reader::Reader;
+use super::session::Tell;
+use super::{Follower, Host, now};
+use crate::locale::{Language, Result};
+use crate::model::access::{self, Act, Caller, Decision, Mandate, Stake};
+use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
+use crate::model::item::{Custody, Item, Matter, Proposal};
+use crate::model::record::Record;
+use crate::model::request::{Call, Method, Request, SessionFollow};
+use crate::model::session::{Applies, Input};
+use crate::net::wire::Errand;
+use crate::phrase;
+
+/// How often a request is put again after its target moved or restarted under it.
+const RETRIES_MAX: u32 = 3;
+
+trait Serve: Method {
+    /// Unless a request says otherwise, here or in its aim, only the person may make it.
+    const READS_ONLY: bool = false;
+
+    /// Also replaces the names in the request with ids, so that it means the same everywhere.
+    fn aim(&mut self, _visit: &Visit, _reader: &Reader) -> Result<Aim> {
+        Ok(Aim { device: None, stake: if Self::READS_ONLY { Stake::Read } else { Stake::Personal } })
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<Self::Reply>;
+}
+
+struct Aim {
+    /// Where it is served, if not wherever it arrives.
+    device: Option<DeviceId>,
+    stake: Stake,
+}
+
+impl Aim {
+    fn personal_on(device: DeviceId) -> Self {
+        Self { device: Some(device), stake: Stake::Personal }
+    }
+
+    fn act(act: Act) -> Self {
+        Self { device: Some(act.device), stake: Stake::Act(Box::new(act)) }
+    }
+}
+
+/// One request's stay at this node.
+struct Visit {
+    host: Host,
+    id: RequestId,
+    caller: Caller,
+    language: Language,
+}
+
+macro_rules! dispatch {
+    ($($method:literal $name:ident $fields:tt -> $reply:ty;)+) => {
+        impl Visit {
+            fn aim(&self, request: &mut Request, reader: &Reader) -> Result<Aim> {
+                match request { $(Request::$name(request) => request.aim(self, reader)),+ }
+            }
+
+            fn serve(&self, request: Request) -> BoxFuture<'_, Result<String>> {
+                match request {
+                    $(Request::$name(request) => request.serve(self).map(|reply| reply.map(|reply| json(&reply))).boxed()),+
+                }
+            }
+        }
+    };
+}
+
+crate::with_requests!(dispatch);
+
+fn json(reply: &impl serde::Serialize) -> String {
+    serde_json::to_string(reply).expect("replies are plain data")
+}
+
+impl Host {
+    /// The reply is JSON.
+    pub async fn call(&self, call: Call) -> Result<String> {
+        let visit = Visit { host: self.clone(), id: call.id, caller: call.caller, language: call.language };
+        let mut retries = 0;
+        loop {
+            match self.with_latest(|| visit.pass(call.request.clone(), true)).await {
+                Err(fault) if fault.key() == "again" && retries < RETRIES_MAX => retries += 1,
+                outcome => return outcome,
+            }
+            tokio::time::sleep(Duration::from_millis(10 << retries)).await;
+        }
+    }
+
+    /// A forwarded call is checked afresh, and never forwarded again.
+    pub(super) async fn serve_forwarded(&self, call: Call) -> Result<String> {
+        Visit { host: self.clone(), id: call.id, caller: call.caller, language: call.language }
+            .pass(call.request, false)
+            .await
+    }
+
+    pub async fn follow(&self, follow: SessionFollow, language: Language) -> Result<Follower> {
+        let find = || async {
+            self.store.read(|view| {
+                let session = Reader { host: self, view, language }.find_session(&follow.session)?;
+                let recent = follow.last.map(|last| Ok(view.log_length(session.id)?.saturating_sub(last)));
+                Ok((session.id, follow.from.map(Ok).or(recent).unwrap_or(Ok::<_, crate::locale::Fault>(0))?))
+            })
+        };
+        let (session, from) = self.with_latest(find).await?;
+        Ok(Follower::new(self.clone(), session, from, language))
+    }
+
+    /// What isn't found may have been made on another device a moment ago.
+    async fn with_latest<T, F: Future<Output = Result<T>>>(&self, attempt: impl Fn() -> F) -> Result<T> {
+        const UNKNOWN: [&str; 5] =
+            ["no-such-agent", "no-such-session", "no-such-item", "no-such-device", "secretary-off"];
+        match attempt().await {
+            Err(fault) if UNKNOWN.contains(&fault.key()) && self.catch_up().await => attempt().await,
+            outcome => outcome,
+        }
+    }
+}
+
+impl Visit {
+    async fn pass(&self, mut request: Request, first_stop: bool) -> Result<String> {
+        let (aim, decision) = self.read(|reader| {
+            let aim = self.aim(&mut request, reader)?;
+            let decision = self.decide(&aim.stake, reader)?;
+            Ok((aim, decision))
+        })?;
+        if self.host.is_stopping() && !matches!(aim.stake, Stake::Read) {
+            return Err(phrase!("node-stopping"));
+        }
+        if let (Decision::Ask, Stake::Act(act), Caller::Secretary(mandate)) = (decision, aim.stake, self.caller) {
+            return self.propose(*act, mandate).await;
+        }
+        match aim.device.filter(|&device| device != self.host.me) {
+            None => self.serve(request).await,
+            Some(device) if first_stop => {
+                let call = Call { id: self.id, caller: self.caller, language: self.language, request };
+                self.host.ask(device, Errand::Call(Box::new(call))).await
+            }
+            Some(_) => Err(phrase!("again")),
+        }
+    }
+
+    fn decide(&self, stake: &Stake, reader: &Reader) -> Result<Decision> {
+        let errand = match self.caller {
+            Caller::Secretary(mandate) => mandate.turn.handing().map(|handing| reader.view.item(handing.item)),
+            _ => None,
+        };
+        let custody = errand.transpose()?.flatten().map(|filed| filed.custody);
+        access::decide(self.caller, stake, &reader.view.secretary()?, custody.as_ref())
+    }
+
+    /// Puts the exact action in the inbox. It is never routed: only the person can answer it.
+    async fn propose(&self, act: Act, mandate: Mandate) -> Result<String> {
+        let (title, claim) =
+            self.read(|reader| Ok((reader.action_title(&act.action)?, reader.view.secretary()?.require_claim()?)))?;
+        let matter = Matter::Confirm(Box::new(Proposal { id: self.id, turn: mandate.turn, action: act.action }));
+        let id = ItemId::derive(&[self.id.as_ref()]);
+        let item = Item { id, raised: now(), session: claim.session, title, matter };
+        self.host.store.write([Record::raise(item, Custody::default())]).await?;
+        Ok(json(&serde_json::json!({"outcome": "asked", "request": id})))
+    }
+
+    fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+        self.host.store.read(|view| read(&Reader { host: &self.host, view, language: self.language }))
+    }
+
+    fn is_repeat(&self) -> Result<bool> {
+        self.host.store.read(|view| view.applied(self.id))
+    }
+
+    /// Stores the request's effect, unless this is a repeat of it.
+    async fn commit(&self, mut records: Vec<Record>) -> Result<()> {
+        if self.is_repeat()? {
+            return Ok(());
+        }
+        records.push(Record::Applied(self.id));
+        self.host.store.write(records).await
+    }
+
+    async fn tell(&self, session: SessionId, input: Input) -> Result<Applies> {
+        self.host.tell(session, Tell { id: Some(self.id), input, also: Vec::new() }).await
+    }
+}

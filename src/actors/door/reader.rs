@@ -1,0 +1,192 @@
+//! From what is stored to what a caller is shown, in the caller's language.
+
+use crate::actors::Host;
+use crate::locale::{Language, Phrase, Result};
+use crate::model::agent::{Agent, Mode};
+use crate::model::device::Device;
+use crate::model::event::Answer;
+use crate::model::id::{DeviceId, SessionId, short};
+use crate::model::item::{Action, Filed, Kind, Phase};
+use crate::model::reply::{AgentView, Author, DeviceView, ItemView, Line, SecretaryState, SecretaryView, SessionView};
+use crate::model::session::{Owner, Session, State};
+use crate::model::text::headline;
+use crate::phrase;
+use crate::store::View;
+
+pub struct Reader<'a> {
+    pub host: &'a Host,
+    pub view: &'a View<'a>,
+    pub language: Language,
+}
+
+impl Reader<'_> {
+    pub fn device_name(&self, id: DeviceId) -> String {
+        self.view.device(id).ok().flatten().map_or_else(|| short(id), |device| device.name)
+    }
+
+    pub fn device(&self, device: Device) -> DeviceView {
+        DeviceView {
+            name: device.name,
+            id: device.id,
+            online: self.host.is_online(device.id),
+            this: device.id == self.host.me,
+        }
+    }
+
+    pub fn agent(&self, agent: Agent) -> AgentView {
+        AgentView {
+            id: agent.id,
+            name: agent.name,
+            device: self.device_name(agent.device),
+            description: agent.description,
+            folder: agent.folder,
+            program: agent.engine.program,
+            profile: agent.engine.profile,
+            model: agent.engine.model,
+            effort: agent.engine.effort,
+            mode: agent.mode,
+            trust: agent.trust,
+            instructions: agent.instructions,
+            revision: agent.revision,
+        }
+    }
+
+    pub fn stored_session(&self, id: SessionId) -> Result<Session> {
+        self.view.session(id)?.ok_or_else(|| phrase!("no-such-session", name = id))
+    }
+
+    pub fn agent_of(&self, session: &Session) -> Result<Option<Agent>> {
+        match session.owner {
+            Owner::Agent(agent) => self.view.agent(agent),
+            Owner::Secretary => Ok(None),
+        }
+    }
+
+    pub fn session(&self, session: &Session) -> Result<SessionView> {
+        let (agent, engine, mode) = match self.agent_of(session)? {
+            Some(agent) => {
+                let mode = session.running.unwrap_or(session.next_mode(&agent));
+                (agent.name, agent.engine, mode)
+            }
+            None => (
+                self.language.say(&phrase!("secretary-name")),
+                self.view.secretary()?.engine_on(session.device),
+                Mode::Plan,
+            ),
+        };
+        let engine = session.engine(&engine)?;
+        Ok(SessionView {
+            id: session.id,
+            title: session.title.clone(),
+            agent,
+            device: self.device_name(session.device),
+            online: self.host.is_online(session.device),
+            state: session.state,
+            model: engine.model,
+            effort: engine.effort,
+            mode,
+            queued: session.queue.len(),
+            asks: session.asks.clone(),
+            error: session.problem.as_ref().map(|fault| self.language.explain(fault)),
+            updated: session.updated,
+        })
+    }
+
+    pub fn item(&self, filed: &Filed) -> Result<ItemView> {
+        let Filed { item, closed, custody } = filed;
+        let session = self.view.session(item.session)?.map(|session| self.session(&session)).transpose()?;
+        let (agent, device) = session.map(|session| (session.agent, session.device)).unwrap_or_default();
+        let on = self.view.secretary()?.active_claim().is_some();
+        Ok(ItemView {
+            id: item.id,
+            kind: item.kind(),
+            session: item.session,
+            agent,
+            device,
+            title: self.language.say(&item.title),
+            holder: if on && custody.with_secretary() { Author::Secretary } else { Author::Me },
+            suggested: on && custody.phase == Phase::Suggested,
+            note: if let Phase::Returned(note) = &custody.phase { Some(self.language.say(note)) } else { None },
+            raised: item.raised,
+            closed: closed.as_ref().map(|closed| self.language.say(&closed.why)),
+            text: None,
+        })
+    }
+
+    pub fn item_in_full(&self, filed: &Filed) -> Result<ItemView> {
+        Ok(ItemView { text: self.item_text(filed)?, ..self.item(filed)? })
+    }
+
+    /// `None` until the session's log has reached this device.
+    pub fn item_text(&self, filed: &Filed) -> Result<Option<String>> {
+        if let Some(proposal) = filed.item.proposal() {
+            return Ok(self.describe(&proposal.action, str::to_owned)?.map(|phrase| self.language.say(&phrase)));
+        }
+        let seq = filed.item.seq().unwrap_or_default();
+        Ok(self.view.event(filed.item.session, seq)?.map(|event| Line::new(seq, &event, self.language).text))
+    }
+
+    pub fn action_title(&self, action: &Action) -> Result<Phrase> {
+        self.describe(action, headline)?.ok_or_else(|| phrase!("history-not-here"))
+    }
+
+    /// The exact action, with each of its texts passed through `shape`.
+    fn describe(&self, action: &Action, shape: impl Fn(&str) -> String) -> Result<Option<Phrase>> {
+        let place = |session| -> Result<String> {
+            let session = self.session(&self.stored_session(session)?)?;
+            Ok(format!("{}@{} {}", session.agent, session.device, short(session.id)))
+        };
+        Ok(Some(match action {
+            Action::Open { agent, text } => {
+                let agent = self.find_agent(&agent.to_string())?;
+                phrase!(
+                    "action-open",
+                    agent = format!("{}@{}", agent.name, self.device_name(agent.device)),
+                    text = shape(text)
+                )
+            }
+            Action::Send { session, text } => phrase!("action-send", session = place(*session)?, text = shape(text)),
+            Action::Answer { item, answer } => {
+                let Some(filed) = self.view.item(*item)? else { return Ok(None) };
+                let Some(asked) = self.item_text(&filed)?.map(|text| shape(&text)) else { return Ok(None) };
+                let session = place(filed.item.session)?;
+                match answer {
+                    Answer::Allow => phrase!("action-allow", session = session, asked = asked),
+                    Answer::Deny { reason: None } => phrase!("action-deny", session = session, asked = asked),
+                    Answer::Deny { reason: Some(text) } => {
+                        phrase!("action-deny-because", session = session, asked = asked, text = shape(text))
+                    }
+                    Answer::Text(text) => {
+                        phrase!("action-answer", session = session, asked = asked, text = shape(text))
+                    }
+                }
+            }
+        }))
+    }
+
+    pub fn secretary(&self) -> Result<SecretaryView> {
+        let secretary = self.view.secretary()?;
+        let claim = secretary.active_claim();
+        let session = claim.map(|claim| self.view.session(claim.session)).transpose()?.flatten();
+        let desk = self.view.desk()?;
+        let awaiting = desk.iter().filter(|filed| filed.item.kind() == Kind::Confirm).count();
+        let state = match (claim, session.as_ref().map(|session| session.state)) {
+            (None, _) => SecretaryState::Off,
+            (Some(claim), _) if !self.host.is_online(claim.holder) => SecretaryState::Offline,
+            (_, Some(State::Working | State::Waiting)) => SecretaryState::Working,
+            _ if desk.iter().any(|filed| filed.custody.phase == Phase::Handed) => SecretaryState::Working,
+            (_, Some(State::Failed)) => SecretaryState::Stopped,
+            _ => SecretaryState::Idle,
+        };
+        Ok(SecretaryView {
+            state,
+            device: claim.map(|claim| self.device_name(claim.holder)),
+            level: secretary.level(),
+            session: claim.map(|claim| claim.session),
+            handoff: secretary.handoff().into(),
+            holding: desk.len() - awaiting,
+            awaiting,
+            error: session.and_then(|session| session.problem).map(|fault| self.language.explain(&fault)),
+        })
+    }
+}

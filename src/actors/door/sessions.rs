@@ -1,0 +1,258 @@
+//! Requests about sessions.
+
+use std::time::Duration;
+
+use super::{Aim, Reader, Serve, Visit};
+use crate::actors::agent::{AgentActor, Open};
+use crate::actors::now;
+use crate::locale::Result;
+use crate::model::access::{Act, Caller};
+use crate::model::agent::{EngineEdit, Mode};
+use crate::model::id::SessionId;
+use crate::model::item::{Action, Kind};
+use crate::model::record::Record;
+use crate::model::reply::{Applied, Done, Line, SessionView};
+use crate::model::request::{
+    SessionAnswer, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead, SessionResume, SessionSend,
+    SessionSet, SessionShow, SessionStop, SessionWait,
+};
+use crate::model::session::{Input, Owner, Session, State};
+use crate::model::text::{check_message, clip};
+use crate::phrase;
+
+const LINES_DEFAULT: usize = 50;
+const LINES_MAX: usize = 1000;
+
+impl Reader<'_> {
+    /// Finds the session, and leaves its whole id in place of `name`.
+    fn pin_session(&self, name: &mut String) -> Result<Session> {
+        let session = self.find_session(name)?;
+        *name = session.id.to_string();
+        Ok(session)
+    }
+
+    fn aim_at_session(&self, name: &mut String) -> Result<Aim> {
+        Ok(Aim::personal_on(self.pin_session(name)?.device))
+    }
+
+    /// Only the secretary's current conversation goes on. Earlier ones can be read.
+    fn check_current(&self, session: &Session) -> Result<()> {
+        if session.owner == Owner::Secretary && self.view.secretary()?.require_claim()?.session != session.id {
+            return Err(phrase!("conversation-over"));
+        }
+        Ok(())
+    }
+
+    /// Whether its program, as it runs or as it would start, never asks.
+    pub fn is_bypass(&self, session: &Session) -> Result<bool> {
+        Ok(session.running == Some(Mode::Bypass)
+            || self.agent_of(session)?.is_some_and(|agent| agent.mode == Mode::Bypass))
+    }
+}
+
+impl Visit {
+    fn session_id(&self, name: &str) -> Result<SessionId> {
+        self.read(|reader| Ok(reader.find_session(name)?.id))
+    }
+
+    pub fn show_session(&self, id: SessionId) -> Result<SessionView> {
+        self.read(|reader| reader.session(&reader.stored_session(id)?))
+    }
+
+    async fn tell_and_show(&self, session: SessionId, input: Input) -> Result<SessionView> {
+        self.tell(session, input).await?;
+        self.show_session(session)
+    }
+
+    fn message(&self, text: String) -> Input {
+        Input::Send { id: self.id, text, from: self.caller.sender() }
+    }
+}
+
+impl Serve for SessionNew {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        self.text.as_deref().map(check_message).transpose()?;
+        let agent = reader.find_agent(&self.agent)?;
+        self.agent = agent.id.to_string();
+        let action = Action::Open { agent: agent.id, text: self.text.clone().unwrap_or_default() };
+        Ok(Aim::act(Act {
+            action,
+            device: agent.device,
+            answers: None,
+            bypass: agent.mode == Mode::Bypass,
+            unseen: false,
+        }))
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let agent = visit.read(|reader| reader.find_agent(&self.agent))?;
+        let session = Self::session_id(visit.id);
+        visit.host.send::<AgentActor, _, _>(agent.id, Open(session)).await?;
+        visit.tell_and_show(session, self.text.map_or(Input::Resume, |text| visit.message(text))).await
+    }
+}
+
+impl Serve for SessionSend {
+    fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
+        check_message(&self.text)?;
+        let session = reader.pin_session(&mut self.session)?;
+        reader.check_current(&session)?;
+        if session.owner == Owner::Secretary && matches!(visit.caller, Caller::Secretary(_)) {
+            return Err(phrase!("own-request"));
+        }
+        let asks = session.asks.iter().map(|&item| reader.view.item(item)).collect::<Result<Vec<_>>>()?;
+        Ok(Aim::act(Act {
+            action: Action::Send { session: session.id, text: self.text.clone() },
+            device: session.device,
+            answers: asks.into_iter().flatten().find(|filed| filed.item.kind() == Kind::Question),
+            bypass: reader.is_bypass(&session)?,
+            unseen: false,
+        }))
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.tell_and_show(visit.session_id(&self.session)?, visit.message(self.text)).await
+    }
+}
+
+/// For a follower, who hears of an approval before the inbox has stored it.
+impl Serve for SessionAnswer {
+    fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.view.item(self.item)?.map(|filed| visit.check_open(&filed, reader)).transpose()?;
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        let input = Input::Answer { item: self.item, answer: self.answer, from: visit.caller.sender() };
+        visit.tell(visit.session_id(&self.session)?, input).await.map(|_| Done {})
+    }
+}
+
+impl Serve for SessionSet {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<Applied> {
+        let choice = EngineEdit { model: self.model, effort: self.effort, ..EngineEdit::default() };
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        let agent = visit.read(|reader| reader.agent_of(&session))?.ok_or_else(|| phrase!("use-secretary-set"))?;
+        visit.host.programs.check(&agent.engine.edited(choice.clone())?)?;
+        Ok(Applied { applies: visit.tell(session.id, Input::Choose(choice)).await? })
+    }
+}
+
+impl Serve for SessionInterrupt {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.tell_and_show(visit.session_id(&self.session)?, Input::Interrupt).await
+    }
+}
+
+impl Serve for SessionResume {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.check_current(&reader.find_session(&self.session)?)?;
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.tell_and_show(visit.session_id(&self.session)?, Input::Resume).await
+    }
+}
+
+impl Serve for SessionStop {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let session = visit.session_id(&self.session)?;
+        if !visit.is_repeat()? {
+            visit.tell(session, Input::Stop).await?;
+            visit.host.program_ended(session).await?;
+        }
+        visit.show_session(session)
+    }
+}
+
+impl Serve for SessionWait {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        let limit = self.timeout_seconds.map(Duration::try_from_secs_f64).transpose();
+        let limit = limit.map_err(|error| phrase!("bad-request", detail = error))?.unwrap_or(Duration::MAX);
+        let settled = async {
+            // This device's copy may not yet show a message that was sent elsewhere.
+            if session.device != visit.host.me && visit.host.is_online(session.device) {
+                visit.host.catch_up_with(session.device).await;
+            }
+            let settled = visit.host.store.until(|view| {
+                let length = view.log_length(session.id)?;
+                Ok(view
+                    .session(session.id)?
+                    .filter(|session| session.state != State::Working && length >= session.events))
+            });
+            settled.await
+        };
+        match tokio::time::timeout(limit, settled).await {
+            Ok(session) => visit.read(|reader| reader.session(&session?)),
+            Err(_) => visit.show_session(session.id),
+        }
+    }
+}
+
+impl Serve for SessionShow {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.show_session(visit.session_id(&self.session)?)
+    }
+}
+
+impl Serve for SessionList {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<SessionView>> {
+        let limit = self.limit.unwrap_or(usize::MAX);
+        visit.read(|reader| reader.view.recent_sessions(limit)?.iter().map(|session| reader.session(session)).collect())
+    }
+}
+
+impl Serve for SessionLog {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<Line>> {
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        if visit.host.is_online(session.device) {
+            visit.host.come_level((session.id.into(), session.events)).await;
+        }
+        let events = visit.read(|reader| {
+            let end = reader.view.log_length(session.id)?.min(self.before.unwrap_or(u64::MAX));
+            let count = self.limit.unwrap_or(LINES_DEFAULT).min(LINES_MAX) as u64;
+            match self.from {
+                Some(from) => reader.view.events(session.id, from..end.min(from.saturating_add(count))),
+                None => reader.view.last_events(session.id, end.saturating_sub(count)..end),
+            }
+        })?;
+        let mut lines: Vec<_> = events.iter().map(|(seq, event)| Line::new(*seq, event, visit.language)).collect();
+        lines.iter_mut().for_each(|line| clip(&mut line.text, self.clip.unwrap_or(usize::MAX)));
+        Ok(lines)
+    }
+}
+
+/// The person has seen the conversation's end, which closes its `reply` or `error` item.
+impl Serve for SessionRead {
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        let report = visit
+            .read(|reader| reader.find_session(&self.session)?.report.map(|item| reader.view.item(item)).transpose())?;
+        if let Some(filed) = report.flatten().filter(|filed| filed.closed.is_none() && !filed.custody.with_secretary())
+        {
+            visit.commit(vec![Record::close(filed.item.id, now(), phrase!("closed-read"))]).await?;
+        }
+        Ok(Done {})
+    }
+}

@@ -1,0 +1,183 @@
+//! What the actors of one node share, and the order in which a node starts and stops.
+
+use std::net::SocketAddr;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use actix::{Arbiter, ArbiterHandle};
+use futures_util::future::join_all;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use super::agent::AgentActor;
+use super::feed::Feed;
+use super::link::LinkActor;
+use super::node::NodeActor;
+use super::peers::Presence;
+use super::router::RouterActor;
+use super::secretary::SecretaryActor;
+use super::session::SessionActor;
+use super::supervisor::Registry;
+use crate::home::config::Config;
+use crate::home::{Home, Identity};
+use crate::locale::{Fault, Result};
+use crate::model::device::Device;
+use crate::model::id::DeviceId;
+use crate::model::record::Record;
+use crate::model::session::Input;
+use crate::model::text::{check_name, name_from};
+use crate::net::Network;
+use crate::programs::{Families, Programs};
+use crate::store::Store;
+
+/// Longer than a program's tree can take to end.
+const STOP_TIMEOUT: Duration = Duration::from_secs(10);
+const FAREWELL_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub struct Settings {
+    pub home: Home,
+    pub config: Config,
+    /// A new name for this device.
+    pub name: Option<String>,
+    pub web: SocketAddr,
+    pub token: String,
+}
+
+#[derive(Clone)]
+pub struct Host(Arc<Parts>);
+
+pub struct Parts {
+    pub me: DeviceId,
+    pub web: SocketAddr,
+    pub token: String,
+    pub(super) home: Home,
+    pub(super) config: Config,
+    pub(super) began: Instant,
+    pub(super) store: Store,
+    pub(super) network: Network,
+    pub(super) programs: Programs,
+    pub(super) feed: Feed,
+    pub(super) presence: Presence,
+    /// Held while a name is checked and taken, since agents' actors run side by side.
+    pub(super) agent_names: tokio::sync::Mutex<()>,
+    pub(super) arbiter: ArbiterHandle,
+    pub(super) actors: Actors,
+    stopping: watch::Sender<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Actors {
+    pub node: Registry<NodeActor>,
+    pub router: Registry<RouterActor>,
+    pub secretary: Registry<SecretaryActor>,
+    pub agents: Registry<AgentActor>,
+    pub sessions: Registry<SessionActor>,
+    pub links: Registry<LinkActor>,
+}
+
+impl Deref for Host {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl Host {
+    /// The caller holds the home's lock, and runs an actix system.
+    pub async fn boot(settings: Settings) -> Result<Self> {
+        let Settings { home, config, name, web, token } = settings;
+        name.as_deref().map(check_name).transpose()?;
+        let identity = Arc::new(Identity::load(&home)?);
+        let network = Network::bind(&home, config.node.listen, &identity)?;
+        let programs = Programs::new(&home, config.programs.clone(), Families::open(&home)?);
+        let host = Self(Arc::new(Parts {
+            me: identity.id(),
+            store: Store::open(&home.folder("store")?, identity)?,
+            web,
+            token,
+            home,
+            config,
+            began: Instant::now(),
+            network,
+            programs,
+            feed: Feed::default(),
+            presence: Presence::default(),
+            agent_names: tokio::sync::Mutex::default(),
+            arbiter: Arbiter::current(),
+            actors: Actors::default(),
+            stopping: watch::Sender::default(),
+        }));
+        host.describe_device(name).await?;
+        // Before any request, so that nobody sees an approval that died with the last node.
+        let interrupted = host.store.read(|view| view.active_sessions())?;
+        join_all(interrupted.iter().map(|session| host.tell(session.id, Input::Drain(false)))).await;
+        host.start::<NodeActor>(());
+        Ok(host)
+    }
+
+    async fn describe_device(&self, name: Option<String>) -> Result<()> {
+        let known = self.store.read(|view| view.device(self.me))?;
+        let host_name = || name_from(&rustix::system::uname().nodename().to_string_lossy());
+        let mut device = known.clone().unwrap_or_else(|| Device::founder(self.me, host_name()));
+        device.name = name.unwrap_or(device.name);
+        device.addresses = self.network.addresses();
+        if known.as_ref() == Some(&device) {
+            return Ok(());
+        }
+        device.revision += 1;
+        self.store.write([Record::Device(device)]).await
+    }
+
+    pub fn request_stop(&self) {
+        self.stopping.send_replace(true);
+    }
+
+    pub(super) fn is_stopping(&self) -> bool {
+        *self.stopping.borrow()
+    }
+
+    /// Ends when a stop is asked for, or with the fault that keeps the store from being written.
+    pub async fn stop_wanted(&self) -> Result<()> {
+        let mut stopping = self.stopping.subscribe();
+        tokio::select! {
+            _ = stopping.wait_for(|&stopping| stopping) => Ok(()),
+            fault = self.store.failure() => Err(fault),
+        }
+    }
+
+    /// Ends every program, stores the last of it, and lets the peers have that before it goes.
+    pub async fn stop(&self) {
+        self.request_stop();
+        let stop = async |session| {
+            _ = self.tell(session, Input::Drain(true)).await;
+            self.stop_session(session).await
+        };
+        let everything = async {
+            join_all(self.actors.sessions.keys().into_iter().map(stop)).await;
+            self.programs.families.all_ended().await;
+            self.store.flush().await
+        };
+        _ = timeout(STOP_TIMEOUT, everything).await;
+        _ = timeout(FAREWELL_TIMEOUT, self.catch_up()).await;
+        self.network.close().await;
+    }
+
+    pub async fn descends_from_a_program(&self, pid: Option<u32>) -> bool {
+        self.programs.families.includes(pid).await
+    }
+
+    pub(super) fn problems(&self) -> Vec<Fault> {
+        let Actors { node, router, secretary, agents, sessions, links } = &self.actors;
+        [
+            node.given_up(),
+            router.given_up(),
+            secretary.given_up(),
+            agents.given_up(),
+            sessions.given_up(),
+            links.given_up(),
+        ]
+        .concat()
+    }
+}

@@ -1,0 +1,102 @@
+//! All that goes on over one connection.
+
+use std::collections::BTreeSet;
+use std::convert::Infallible;
+use std::pin::pin;
+
+use futures_util::stream::FuturesUnordered;
+use futures_util::{StreamExt, TryFutureExt};
+use tokio_stream::StreamMap;
+use tokio_stream::wrappers::BroadcastStream;
+
+use crate::actors::Host;
+use crate::locale::{Fault, Result};
+use crate::model::event::Live;
+use crate::model::id::SessionId;
+use crate::net::sync::{self, PeerLengths};
+use crate::net::wire::{Errand, Purpose};
+use crate::net::{Channel, Peer};
+use crate::phrase;
+
+/// Returns why the connection is of no more use.
+pub async fn serve(host: Host, peer: Peer) -> Fault {
+    let lengths = PeerLengths::default();
+    let Err(fault) = tokio::select! {
+        ended = sync::pull(&peer, &host.store, &lengths) => ended,
+        ended = watch(&host, &peer) => ended,
+        ended = answer_streams(&host, &peer, &lengths) => ended,
+    };
+    fault
+}
+
+async fn answer_streams(host: &Host, peer: &Peer, lengths: &PeerLengths) -> Result<Infallible> {
+    // Bounded by QUIC's limit on streams.
+    let mut streams = FuturesUnordered::new();
+    loop {
+        tokio::select! {
+            channel = peer.accept() => streams.push(answer(host, channel?, lengths).unwrap_or_else(|fault| {
+                if fault.key() != "link-lost" {
+                    tracing::warn!(device = ?peer.device, "{fault}");
+                }
+            })),
+            Some(()) = streams.next() => {}
+        }
+    }
+}
+
+async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Result<()> {
+    match channel.receive().await? {
+        Purpose::Sync => match sync::push(channel, &host.store, lengths).await? {},
+        Purpose::Watch => match relay(host, channel).await? {},
+        Purpose::Errand(errand) => {
+            let level = host.come_level(errand.after).await;
+            let reply = match errand.body {
+                Errand::CatchUp if !level => Err(phrase!("again")),
+                errand => host.run_errand(errand).await,
+            };
+            channel.send(&host.causal(reply)?).await
+        }
+        Purpose::Transcript { program, conversation, files } => {
+            let outcome = host.receive_transcript(&mut channel, program, conversation, files).await;
+            channel.send(&outcome).await
+        }
+    }
+}
+
+/// Brings the peer's fast lane here, for the sessions that are followed here.
+async fn watch(host: &Host, peer: &Peer) -> Result<Infallible> {
+    let mut channel = peer.open(&Purpose::Watch).await?;
+    let mut interests = pin!(host.feed.interests());
+    loop {
+        tokio::select! {
+            Some(sessions) = interests.next() => channel.send(&sessions).await?,
+            burst = channel.receive::<(SessionId, Vec<Live>)>() => match burst {
+                Ok((session, live)) => host.feed.publish(session, false, live),
+                // From a newer banz. Sync brings the same events, and keeps them whole.
+                Err(fault) if fault.key() == "bad-frame" => {}
+                Err(fault) => return Err(fault),
+            },
+        }
+    }
+}
+
+/// The other end of [`watch`].
+async fn relay(host: &Host, mut channel: Channel) -> Result<Infallible> {
+    let mut lanes = StreamMap::new();
+    loop {
+        tokio::select! {
+            wanted = channel.receive::<BTreeSet<SessionId>>() => {
+                let mut earlier = std::mem::take(&mut lanes);
+                for session in wanted? {
+                    let lane = earlier.remove(&session).unwrap_or_else(|| BroadcastStream::new(host.feed.subscribe(session)));
+                    lanes.insert(session, lane);
+                }
+            }
+            Some((session, burst)) = lanes.next() => {
+                if let Some(burst) = burst.ok().filter(|burst| burst.hosted_here) {
+                    channel.send(&(session, burst.live)).await?;
+                }
+            }
+        }
+    }
+}

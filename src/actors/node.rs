@@ -1,0 +1,249 @@
+//! The root actor. It lets devices in, finds them on the network, and starts the other actors
+//! that the account calls for.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use actix::{
+    Actor, ActorFutureExt, AsyncContext, AtomicResponse, Context, Handler, Message, SpawnHandle, StreamHandler,
+    WrapFuture,
+};
+use futures_util::{StreamExt, stream};
+use quinn::Incoming;
+use tokio::sync::broadcast;
+use tokio::time::timeout;
+use tokio_stream::wrappers::BroadcastStream;
+
+use super::link::{Arrived, Dial, LinkActor};
+use super::secretary::SecretaryActor;
+use super::supervisor::{Registry, Supervised};
+use super::{Host, alone, now};
+use crate::home::random_bytes;
+use crate::locale::{Fault, Result};
+use crate::model::Millis;
+use crate::model::device::Device;
+use crate::model::invite::{Code, Invite};
+use crate::model::record::Record;
+use crate::model::text::check_name;
+use crate::net::Arrival;
+use crate::net::discovery::{Discovery, Sighting};
+use crate::phrase;
+
+/// Connections that haven't shown who they are. More are refused until some have.
+const GREETINGS_MAX: usize = 32;
+const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
+/// So that a flood of strangers can't fill the disk through the node's log.
+const COMPLAINT_INTERVAL: Duration = Duration::from_secs(1);
+
+pub struct NodeActor {
+    host: Host,
+    invite: Option<Invite>,
+    /// Started once there is someone to find, so a device on its own stays silent.
+    discovery: Option<(Discovery, SpawnHandle)>,
+    sightings: broadcast::Sender<Sighting>,
+    greetings: usize,
+    last_complaint: Option<Instant>,
+}
+
+/// Replaces any earlier invitation.
+pub struct NewInvite;
+
+impl Message for NewInvite {
+    type Result = Result<Code>;
+}
+
+/// Asks the local network who is there.
+pub struct Browse;
+
+impl Message for Browse {
+    type Result = Result<broadcast::Receiver<Sighting>>;
+}
+
+struct Attempt;
+
+impl Message for Attempt {
+    type Result = Result<Code>;
+}
+
+struct Admit {
+    code: Code,
+    device: Device,
+}
+
+impl Message for Admit {
+    type Result = Result<Vec<Device>>;
+}
+
+struct AccountChanged;
+
+impl Supervised for NodeActor {
+    type Key = ();
+    const NAME: &str = "node";
+
+    fn registry(host: &Host) -> &Registry<Self> {
+        &host.actors.node
+    }
+
+    async fn build(host: Host, (): ()) -> Result<Self> {
+        Ok(Self {
+            host,
+            invite: None,
+            discovery: None,
+            sightings: broadcast::Sender::new(64),
+            greetings: 0,
+            last_complaint: None,
+        })
+    }
+}
+
+impl Actor for NodeActor {
+    type Context = Context<Self>;
+
+    fn started(&mut self, context: &mut Context<Self>) {
+        let network = self.host.network.clone();
+        context.add_stream(stream::unfold(network, async |network| Some((network.accept().await?, network))));
+        let commits = BroadcastStream::new(self.host.store.commits());
+        let changes =
+            commits.filter(|commit| std::future::ready(commit.as_ref().map_or(true, |it| it.changes_views())));
+        context.add_stream(stream::iter([AccountChanged]).chain(changes.map(|_| AccountChanged)));
+        if self.host.store.read(|view| view.devices()).is_ok_and(|devices| devices.len() > 1) {
+            self.browse_or_log(context);
+        }
+    }
+}
+
+impl StreamHandler<AccountChanged> for NodeActor {
+    fn handle(&mut self, _: AccountChanged, _: &mut Context<Self>) {
+        let host = &self.host;
+        let Ok((devices, secretary)) = host.store.read(|view| Ok((view.devices()?, view.secretary()?))) else { return };
+        devices.iter().filter(|device| device.id != host.me).for_each(|device| host.start::<LinkActor>(device.id));
+        if secretary.active_claim().is_some_and(|claim| claim.holder == host.me) {
+            host.start::<SecretaryActor>(());
+        }
+    }
+}
+
+impl StreamHandler<Incoming> for NodeActor {
+    fn handle(&mut self, incoming: Incoming, context: &mut Context<Self>) {
+        if self.greetings >= GREETINGS_MAX {
+            return incoming.refuse();
+        }
+        self.greetings += 1;
+        let address = incoming.remote_address();
+        let greeting = timeout(GREETING_TIMEOUT, greet(self.host.clone(), incoming));
+        context.spawn(greeting.into_actor(self).map(move |outcome, actor, _| {
+            actor.greetings -= 1;
+            if let Ok(Err(fault)) = outcome {
+                actor.complain(address, &fault);
+            }
+        }));
+    }
+
+    /// The endpoint closes when the node stops, and the other actors are then still at work.
+    fn finished(&mut self, _: &mut Context<Self>) {}
+}
+
+async fn greet(host: Host, incoming: Incoming) -> Result<()> {
+    let is_member = |device| device != host.me && matches!(host.store.read(|view| view.device(device)), Ok(Some(_)));
+    match host.network.greet(incoming, is_member).await? {
+        Arrival::Member(peer) => host.send::<LinkActor, _, _>(peer.device, Arrived(peer)).await,
+        Arrival::Joiner(knock) => {
+            let attempt = async || host.send::<NodeActor, _, _>((), Attempt).await;
+            knock
+                .answer(attempt, async |code, device| host.send::<NodeActor, _, _>((), Admit { code, device }).await)
+                .await
+        }
+    }
+}
+
+impl StreamHandler<Sighting> for NodeActor {
+    fn handle(&mut self, sighting: Sighting, _: &mut Context<Self>) {
+        _ = self.sightings.send(sighting.clone());
+        if self.host.actors.links.keys().contains(&sighting.device) {
+            let (host, dial) = (self.host.clone(), Dial { hints: Some(sighting.addresses) });
+            actix::spawn(async move { host.send::<LinkActor, _, _>(sighting.device, dial).await });
+        }
+    }
+
+    fn finished(&mut self, context: &mut Context<Self>) {
+        context.run_later(Duration::from_secs(1), Self::browse_or_log);
+    }
+}
+
+impl Handler<NewInvite> for NodeActor {
+    type Result = Result<Code>;
+
+    fn handle(&mut self, _: NewInvite, context: &mut Context<Self>) -> Result<Code> {
+        let code = Code::new(self.host.me, random_bytes());
+        self.invite = Some(Invite::new(code, now() + self.host.config.node.invite_valid.as_millis() as Millis));
+        self.browse_or_log(context);
+        Ok(code)
+    }
+}
+
+impl Handler<Browse> for NodeActor {
+    type Result = Result<broadcast::Receiver<Sighting>>;
+
+    fn handle(&mut self, _: Browse, context: &mut Context<Self>) -> Self::Result {
+        self.browse(context).map(|()| self.sightings.subscribe())
+    }
+}
+
+impl Handler<Attempt> for NodeActor {
+    type Result = Result<Code>;
+
+    fn handle(&mut self, _: Attempt, _: &mut Context<Self>) -> Result<Code> {
+        self.invite.as_mut().ok_or_else(|| phrase!("code-none"))?.attempt(now())
+    }
+}
+
+impl Handler<Admit> for NodeActor {
+    type Result = AtomicResponse<Self, Result<Vec<Device>>>;
+
+    fn handle(&mut self, Admit { code, device }: Admit, _: &mut Context<Self>) -> Self::Result {
+        let invite = self.invite.as_mut().ok_or_else(|| phrase!("code-none"));
+        let redeemed = check_name(&device.name).and_then(|()| invite?.redeem(code));
+        let store = self.host.store.clone();
+        alone(self, async move {
+            redeemed?;
+            let account = store.read(|view| view.this_device())?.account;
+            tracing::info!(device = ?device.id, name = device.name, "joined");
+            store
+                .write([Record::Device(Device { account, revision: device.revision.saturating_add(1), ..device })])
+                .await?;
+            store.read(|view| view.devices())
+        })
+    }
+}
+
+impl NodeActor {
+    fn browse(&mut self, context: &mut Context<Self>) -> Result<()> {
+        if !self.host.config.node.mdns {
+            return Ok(());
+        }
+        let discovery = match self.discovery.take() {
+            Some((discovery, earlier)) => {
+                context.cancel_future(earlier);
+                discovery
+            }
+            None => Discovery::start(self.host.me, self.host.network.address)?,
+        };
+        let sightings = context.add_stream(discovery.browse()?);
+        self.discovery = Some((discovery, sightings));
+        Ok(())
+    }
+
+    fn browse_or_log(&mut self, context: &mut Context<Self>) {
+        if let Err(fault) = self.browse(context) {
+            tracing::warn!("{fault}");
+        }
+    }
+
+    fn complain(&mut self, address: SocketAddr, fault: &Fault) {
+        // A dialler tries all of our addresses, and drops the connections that came second.
+        if fault.key() != "link-lost" && self.last_complaint.is_none_or(|at| at.elapsed() >= COMPLAINT_INTERVAL) {
+            self.last_complaint = Some(Instant::now());
+            tracing::warn!(%address, "refused a connection: {fault}");
+        }
+    }
+}

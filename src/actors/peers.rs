@@ -1,0 +1,95 @@
+//! Asking other devices.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::sync::watch;
+use tokio::time::timeout;
+
+use super::Host;
+use super::link::{Dial, LinkActor};
+use crate::locale::Result;
+use crate::model::id::{DeviceId, LogId, short};
+use crate::net::Peer;
+use crate::net::wire::{Causal, Errand, Purpose};
+use crate::phrase;
+
+/// How long a request waits for a device that isn't connected, before it calls it offline.
+pub const REACH_TIMEOUT: Duration = Duration::from_secs(2);
+
+pub type Lines = HashMap<DeviceId, Peer>;
+/// The connections that are up. Each link keeps its own entry true.
+pub type Presence = watch::Sender<Lines>;
+
+impl Host {
+    pub(super) fn is_online(&self, device: DeviceId) -> bool {
+        device == self.me || self.presence.borrow().contains_key(&device)
+    }
+
+    pub(super) fn device_name(&self, device: DeviceId) -> String {
+        self.store.read(|view| view.device(device)).ok().flatten().map_or_else(|| short(device), |known| known.name)
+    }
+
+    pub(super) async fn reach(&self, device: DeviceId) -> Result<Peer> {
+        let mut lines = self.presence.subscribe();
+        if !self.is_online(device) {
+            self.send::<LinkActor, _, _>(device, Dial { hints: None }).await?;
+            _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.contains_key(&device))).await;
+        }
+        let peer = lines.borrow().get(&device).cloned();
+        peer.ok_or_else(|| phrase!("device-offline", device = self.device_name(device)))
+    }
+
+    /// Has `device`, which may be this one, run an errand. The reply is JSON.
+    pub(super) async fn ask(&self, device: DeviceId, errand: Errand) -> Result<String> {
+        if device == self.me {
+            return self.run_errand(errand).await;
+        }
+        let peer = self.reach(device).await?;
+        let purpose = Purpose::Errand(self.causal(errand)?);
+        let exchange = async { peer.open(&purpose).await?.receive::<Causal<Result<String>>>().await };
+        match exchange.await {
+            Ok(reply) => {
+                self.come_level(reply.after).await;
+                reply.body
+            }
+            // The connection gave way to a newer one.
+            Err(_) if self.presence.borrow().get(&device).is_some_and(|line| !line.is_same(&peer)) => {
+                Err(phrase!("again"))
+            }
+            Err(_) => Err(phrase!("no-reply", device = self.device_name(device))),
+        }
+    }
+
+    /// Whether `device` has everything that this one wrote, and this one all that it wrote.
+    pub(super) async fn catch_up_with(&self, device: DeviceId) -> bool {
+        let attempts = async {
+            while let Err(fault) = self.ask(device, Errand::CatchUp).await {
+                if fault.key() == "device-offline" {
+                    return false;
+                }
+                tokio::time::sleep(Duration::from_millis(20)).await;
+            }
+            true
+        };
+        timeout(REACH_TIMEOUT + Duration::from_secs(1), attempts).await.unwrap_or(false)
+    }
+
+    /// [`Self::catch_up_with`] every device that is connected. Returns whether there is any.
+    pub(super) async fn catch_up(&self) -> bool {
+        let devices: Vec<_> = self.presence.borrow().keys().copied().collect();
+        !join_all(devices.into_iter().map(|device| self.catch_up_with(device))).await.is_empty()
+    }
+
+    pub(super) fn causal<T>(&self, body: T) -> Result<Causal<T>> {
+        let log = self.store.control();
+        Ok(Causal { after: (log, self.store.read(|view| view.log_length(log))?), body })
+    }
+
+    /// Waits briefly for sync to bring a log up to a length. Returns whether it did.
+    pub(super) async fn come_level(&self, (log, length): (LogId, u64)) -> bool {
+        let level = self.store.until(|view| Ok((view.log_length(log)? >= length).then_some(())));
+        matches!(timeout(REACH_TIMEOUT, level).await, Ok(Ok(())))
+    }
+}

@@ -1,0 +1,78 @@
+//! What a session's program is started with. It is read afresh for each start.
+
+use crate::actors::Host;
+use crate::locale::Result;
+use crate::model::agent::Mode;
+use crate::model::event::{Body, Sender};
+use crate::model::id::SessionId;
+use crate::model::secretary::{briefing, tools};
+use crate::model::session::{Owner, Session};
+use crate::model::text::clip;
+use crate::phrase;
+use crate::programs::Launch;
+use crate::store::View;
+
+const RECOLLECTED_EVENTS: u64 = 60;
+const RECOLLECTED_TEXT_BYTES: usize = 4 << 10;
+
+pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
+    host.store.read(|view| {
+        let (id, conversation) = (session.id, session.conversation.clone());
+        let own_past = conversation.as_ref().map(|_| session.id);
+        match session.owner {
+            Owner::Agent(agent) => {
+                let agent = view.agent(agent)?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
+                Ok(Launch {
+                    session: id,
+                    conversation,
+                    engine: session.engine(&agent.engine)?,
+                    mode: session.next_mode(&agent),
+                    folder: agent.folder.into(),
+                    trust: agent.trust,
+                    instructions: agent.instructions,
+                    tools: None,
+                    recollection: recollection(view, own_past, session)?,
+                })
+            }
+            Owner::Secretary => {
+                let secretary = view.secretary()?;
+                let claim = secretary.require_claim()?;
+                if (claim.holder, claim.session) != (host.me, id) {
+                    return Err(phrase!("secretary-superseded"));
+                }
+                Ok(Launch {
+                    session: id,
+                    conversation,
+                    engine: session.engine(&secretary.engine_on(host.me))?,
+                    // It has none of the program's own tools for a mode to govern.
+                    mode: Mode::Ask,
+                    folder: host.home.folder("secretary")?,
+                    trust: false,
+                    instructions: briefing::PROMPT.into(),
+                    tools: Some(tools::TOOLS),
+                    recollection: recollection(view, own_past.or(claim.previous), session)?,
+                })
+            }
+        }
+    })
+}
+
+/// The latest messages of `past`, word for word, without those that `session` has yet to deliver.
+fn recollection(view: &View, past: Option<SessionId>, session: &Session) -> Result<Option<String>> {
+    let Some(past) = past else { return Ok(None) };
+    let end = view.log_length(past)?;
+    let mut messages = Vec::new();
+    for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS)..end)? {
+        let (speaker, mut text) = match event.body {
+            _ if past == session.id && session.queue.iter().any(|message| message.seq == seq) => continue,
+            Body::User { text, from: Sender::Person | Sender::Secretary } => ("user", text),
+            Body::Assistant { text } => ("you", text),
+            _ => continue,
+        };
+        clip(&mut text, RECOLLECTED_TEXT_BYTES);
+        messages.push(serde_json::json!({speaker: text}).to_string());
+    }
+    let preface = "[banz] This conversation began earlier, but its transcript isn't available here. These were its \
+                   latest messages, for context only. The new message follows them.";
+    Ok((!messages.is_empty()).then(|| format!("{preface}\n{}", messages.join("\n"))))
+}

@@ -1,0 +1,37 @@
+//! The JSON frames of the Unix socket (one a line) and of the WebSocket (one a message).
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::locale::Language;
+use crate::model::id::RequestId;
+use crate::model::reply::{Failure, Update};
+
+/// Ends the `session_follow` that has the same id.
+pub const UNFOLLOW: &str = "unfollow";
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ClientFrame<'a> {
+    pub id: RequestId,
+    pub method: Cow<'a, str>,
+    #[serde(borrow)]
+    pub params: Option<&'a RawValue>,
+    #[serde(default)]
+    pub language: Language,
+}
+
+/// Holds one of `result`, `updates` and `error`.
+#[derive(Default, Serialize, Deserialize)]
+pub struct NodeFrame {
+    /// Missing only if the client's frame had none that could be read.
+    pub id: Option<RequestId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Box<RawValue>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub updates: Option<Vec<Update>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Failure>,
+}

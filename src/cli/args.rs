@@ -1,0 +1,277 @@
+//! The commands and their flags. Their help is in `locales/`, so there are no doc comments here.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+
+use crate::home::config::Loopback;
+use crate::model::Word;
+use crate::model::agent::{EngineEdit, Mode, Program};
+use crate::model::secretary::Level;
+
+#[derive(Parser)]
+#[command(name = "banz", version, disable_help_subcommand = true)]
+pub struct Args {
+    #[arg(long, global = true, env = "BANZ_HOME", hide_env = true, value_name = "DIR", display_order = 900)]
+    pub home: Option<PathBuf>,
+    #[arg(long, global = true, display_order = 901)]
+    pub json: bool,
+    #[arg(long, short, global = true, display_order = 902)]
+    pub yes: bool,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    #[command(subcommand)]
+    Node(Node),
+    #[command(subcommand)]
+    Agent(Agent),
+    #[command(subcommand)]
+    Session(Session),
+    #[command(subcommand)]
+    Inbox(Inbox),
+    #[command(subcommand)]
+    Secretary(Secretary),
+    #[command(subcommand)]
+    Profile(Profile),
+    #[command(subcommand)]
+    Config(Config),
+}
+
+#[derive(Subcommand)]
+pub enum Node {
+    Start(NodeOptions),
+    Run {
+        #[command(flatten)]
+        options: NodeOptions,
+        #[arg(long, hide = true)]
+        detached: bool,
+    },
+    Stop,
+    Status,
+    List,
+    Invite,
+    Join {
+        code: String,
+        #[arg(long, value_name = "IP:PORT")]
+        addr: Option<SocketAddr>,
+    },
+    Migrate {
+        #[arg(long, value_name = "DEVICE")]
+        to: Option<String>,
+        #[command(flatten)]
+        engine: EngineOptions,
+        #[arg(long)]
+        force: bool,
+    },
+}
+
+#[derive(Default, clap::Args)]
+pub struct NodeOptions {
+    #[arg(long)]
+    pub name: Option<String>,
+    #[arg(long, value_name = "IP:PORT")]
+    pub listen: Option<SocketAddr>,
+    #[arg(long, value_name = "IP:PORT", value_parser = loopback)]
+    pub web: Option<Loopback>,
+    #[arg(long)]
+    pub no_mdns: bool,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct EngineOptions {
+    #[arg(long, value_parser = word::<Program>())]
+    program: Option<Program>,
+    #[arg(long)]
+    profile: Option<String>,
+    #[arg(long)]
+    model: Option<String>,
+    #[arg(long)]
+    effort: Option<String>,
+}
+
+impl From<EngineOptions> for EngineEdit {
+    fn from(EngineOptions { program, profile, model, effort }: EngineOptions) -> Self {
+        Self { program, profile, model, effort }
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Agent {
+    #[command(mut_arg("folder", |arg| arg.required(true)), mut_arg("program", |arg| arg.required(true)))]
+    Create {
+        name: String,
+        #[command(flatten)]
+        options: AgentOptions,
+    },
+    Set {
+        agent: String,
+        #[arg(long)]
+        name: Option<String>,
+        #[command(flatten)]
+        options: AgentOptions,
+        #[arg(long, value_name = "N")]
+        base_revision: Option<u64>,
+    },
+    Show {
+        agent: String,
+    },
+    List,
+}
+
+#[derive(clap::Args)]
+pub struct AgentOptions {
+    #[arg(long, value_name = "DIR")]
+    pub folder: Option<PathBuf>,
+    #[command(flatten)]
+    pub engine: EngineOptions,
+    #[arg(long, value_parser = word::<Mode>())]
+    pub mode: Option<Mode>,
+    #[arg(long)]
+    pub trust: Option<bool>,
+    #[arg(long, value_name = "TEXT")]
+    pub instructions: Option<String>,
+    #[arg(long, value_name = "TEXT")]
+    pub description: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Session {
+    New {
+        agent: Option<String>,
+        text: Option<String>,
+    },
+    Send {
+        session: String,
+        text: String,
+    },
+    Attach {
+        session: String,
+    },
+    Log {
+        session: String,
+        #[arg(long, value_name = "N")]
+        last: Option<u64>,
+        #[arg(long, short)]
+        follow: bool,
+    },
+    Wait {
+        session: String,
+        #[arg(long, value_name = "SECONDS")]
+        timeout: Option<f64>,
+    },
+    Show {
+        session: String,
+    },
+    List {
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+    },
+    #[command(group = clap::ArgGroup::new("change").required(true).multiple(true).args(["model", "effort"]))]
+    Set {
+        session: String,
+        #[arg(long)]
+        model: Option<String>,
+        #[arg(long)]
+        effort: Option<String>,
+    },
+    Interrupt {
+        session: String,
+    },
+    Stop {
+        session: String,
+    },
+    Resume {
+        session: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Inbox {
+    List,
+    Show { item: String },
+    Allow { item: String },
+    Deny { item: String, reason: Option<String> },
+    Answer { item: String, text: String },
+    Done { item: String },
+}
+
+#[derive(Subcommand)]
+pub enum Secretary {
+    Enable {
+        #[arg(long)]
+        device: Option<String>,
+        #[command(flatten)]
+        options: SecretaryOptions,
+    },
+    #[command(arg_required_else_help = true)]
+    Set(SecretaryOptions),
+    Disable,
+    Status,
+    Open,
+    Say {
+        text: String,
+    },
+    Hand {
+        item: String,
+    },
+    Take {
+        item: String,
+    },
+    Profiles {
+        #[command(subcommand)]
+        command: Option<Handoff>,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct SecretaryOptions {
+    #[command(flatten)]
+    pub engine: EngineOptions,
+    #[arg(long, value_parser = word::<Level>())]
+    pub level: Option<Level>,
+}
+
+#[derive(Subcommand)]
+pub enum Handoff {
+    Show { name: String },
+    Use { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum Profile {
+    Create {
+        name: String,
+        #[arg(long, value_parser = word::<Program>())]
+        program: Program,
+        #[arg(long, value_name = "URL")]
+        base_url: String,
+        #[arg(long, required = true)]
+        key_stdin: bool,
+        #[arg(long)]
+        model: Option<String>,
+    },
+    List,
+    Delete {
+        name: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Config {
+    Check,
+    Defaults,
+}
+
+fn word<W: Word + Send + Sync>() -> impl TypedValueParser<Value = W> {
+    PossibleValuesParser::new(W::ALL.iter().map(|value| value.word()))
+        .try_map(|word| W::ALL.iter().copied().find(|value| value.word() == word).ok_or("unknown value"))
+}
+
+fn loopback(text: &str) -> Result<Loopback, String> {
+    Ok(text.parse::<SocketAddr>().map_err(|error| error.to_string())?.try_into()?)
+}

@@ -1,0 +1,128 @@
+//! Talking to a session in the terminal, a line at a time.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc;
+use std::thread;
+
+use super::client::Client;
+use super::output::{ATTENTION, DIM};
+use super::transcript::Transcript;
+use super::{Cli, Error, Result, is_yes};
+use crate::model::event::{Answer, Seq};
+use crate::model::id::short;
+use crate::model::item::Kind;
+use crate::model::reply::{ItemView, SessionView, Update};
+use crate::model::request::{InboxAnswer, InboxShow, SessionFollow, SessionLog, SessionRead, SessionSend, SessionWait};
+use crate::model::session::State;
+use crate::phrase;
+
+const HISTORY_LINES: u64 = 30;
+
+enum Happening {
+    Updates(Result<Vec<Update>>),
+    Typed(String),
+    /// Input has ended. Leave once the lines before this one have been shown.
+    LeaveAt(Result<Seq>),
+}
+
+struct Attached<'a> {
+    cli: &'a Cli,
+    client: Client,
+    session: String,
+    /// What the next line typed would answer.
+    ask: Option<ItemView>,
+}
+
+pub fn run(cli: &Cli, session: &SessionView) -> Result {
+    if !cli.out.json {
+        let intro = phrase!("attached", agent = session.agent, device = session.device);
+        cli.out.line(DIM, &cli.out.language.say(&intro))?;
+    }
+    let session = session.id.to_string();
+    let (sender, happenings) = mpsc::sync_channel(0);
+    let follow = SessionFollow { session: session.clone(), from: None, last: Some(HISTORY_LINES) };
+    let (mut batches, updates) = (cli.connect()?.follow(&follow)?, sender.clone());
+    thread::spawn(move || batches.try_for_each(|batch| updates.send(Happening::Updates(batch))));
+    let (client, id) = (cli.connect()?, session.clone());
+    thread::spawn(move || read_input(&sender, client, id));
+
+    let mut attached = Attached { cli, client: cli.connect()?, session, ask: None };
+    let mut transcript = Transcript::new(cli.out);
+    let (mut shown, mut leave_at) = (0, None);
+    for happening in happenings {
+        match happening {
+            Happening::Updates(updates) => {
+                let updates = updates?;
+                transcript.print(&updates)?;
+                for update in updates {
+                    match update {
+                        Update::Line(line) => shown = line.seq + 1,
+                        Update::Session(session) => attached.track(&session)?,
+                        Update::Delta { .. } | Update::Rewind { .. } => {}
+                    }
+                }
+            }
+            Happening::Typed(line) => match attached.take(line.trim()) {
+                Err(Error::FromNode(failure)) => cli.out.error(&failure),
+                outcome => outcome?,
+            },
+            Happening::LeaveAt(seq) => leave_at = Some(seq?),
+        }
+        if leave_at.is_some_and(|end| shown >= end) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// When piped input ends, the reply to it is still wanted. On a terminal, Ctrl-D leaves at once.
+fn read_input(happenings: &mpsc::SyncSender<Happening>, mut client: Client, session: String) {
+    // The channel has no buffer, so once the empty line is taken, all before it have been sent.
+    for line in io::stdin().lines().map_while(io::Result::ok).chain([String::new()]) {
+        _ = happenings.send(Happening::Typed(line));
+    }
+    let settled_length = || {
+        client.call(&SessionWait { session: session.clone(), timeout_seconds: None })?;
+        let last = client.call(&SessionLog { session, from: None, before: None, limit: Some(1), clip: Some(0) })?;
+        Ok(last.last().map_or(0, |line| line.seq + 1))
+    };
+    _ = happenings.send(Happening::LeaveAt(if io::stdin().is_terminal() { Ok(0) } else { settled_length() }));
+}
+
+impl Attached<'_> {
+    fn track(&mut self, session: &SessionView) -> Result {
+        let out = self.cli.out;
+        if session.asks.first() != self.ask.as_ref().map(|ask| &ask.id) {
+            let show = |item: &_| self.client.call(&InboxShow { item: ToString::to_string(item) });
+            self.ask = session.asks.first().map(show).transpose()?;
+            if let Some(ask) = self.ask.as_ref().filter(|_| !out.json) {
+                let prompt = match ask.kind {
+                    Kind::Question => phrase!("attach-question", id = short(ask.id)),
+                    _ => phrase!("attach-approval", id = short(ask.id), title = ask.title),
+                };
+                out.line(ATTENTION, &out.language.say(&prompt))?;
+            }
+        }
+        if !matches!(session.state, State::Working | State::Waiting) && io::stdout().is_terminal() {
+            _ = self.client.call(&SessionRead { session: self.session.clone() });
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, line: &str) -> Result {
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let answer = match self.ask.as_ref().map(|ask| ask.kind) {
+            _ if line.is_empty() => return Ok(()),
+            Some(Kind::Question) => Some(Answer::Text(line.into())),
+            Some(_) if is_yes(line) => Some(Answer::Allow),
+            Some(_) if matches!(word.to_lowercase().as_str(), "n" | "no" | "否") => {
+                Some(Answer::Deny { reason: Some(rest.trim().to_owned()).filter(|reason| !reason.is_empty()) })
+            }
+            _ => None,
+        };
+        match answer.zip(self.ask.as_ref()) {
+            Some((answer, ask)) => self.client.call(&InboxAnswer { item: ask.id.to_string(), answer }).map(drop),
+            None => self.client.call(&SessionSend { session: self.session.clone(), text: line.into() }).map(drop),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The command line: arguments and printing.
+//!
+//! Invariant: it is a client of the API, and never opens the store.
+
+mod agent;
+mod args;
+mod attach;
+mod client;
+mod help;
+mod inbox;
+mod launch;
+mod node;
+mod output;
+mod secretary;
+mod session;
+mod transcript;
+
+use std::io::{self, IsTerminal, Read};
+use std::process::ExitCode;
+
+use self::args::{Args, Command};
+use self::client::Client;
+use self::output::Output;
+use crate::home::Home;
+use crate::locale::{Fault, Language};
+use crate::model::reply::Failure;
+use crate::model::request::Method;
+use crate::model::text::TEXT_BYTES_MAX;
+use crate::phrase;
+
+enum Error {
+    Here(Fault),
+    FromNode(Failure),
+    /// Whoever read the output has had enough, which is no failure.
+    ClosedPipe,
+}
+
+type Result<T = ()> = std::result::Result<T, Error>;
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self::Here(fault)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Self::ClosedPipe
+        } else {
+            phrase!("io-error", detail = error).into()
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let language = locale();
+    let args = help::parse(language);
+    let out = Output { language, json: args.json };
+    match run(args, out) {
+        Ok(()) | Err(Error::ClosedPipe) => return ExitCode::SUCCESS,
+        Err(Error::Here(fault)) => out.error(&Failure::new(&fault, language)),
+        Err(Error::FromNode(failure)) => out.error(&failure),
+    }
+    ExitCode::FAILURE
+}
+
+fn locale() -> Language {
+    sys_locale::get_locales().find(|tag| !tag.is_empty()).map(Language::from).unwrap_or_default()
+}
+
+fn run(args: Args, out: Output) -> Result {
+    let cli = Cli { home: Home::locate(args.home)?, yes: args.yes, out };
+    match args.command {
+        None => launch::bare(&cli),
+        Some(Command::Node(command)) => node::run(&cli, command),
+        Some(Command::Config(command)) => node::config(&cli, command),
+        Some(Command::Profile(command)) => agent::profile(&cli, command),
+        Some(Command::Agent(command)) => agent::run(&cli, command),
+        Some(Command::Session(command)) => session::run(&cli, command),
+        Some(Command::Inbox(command)) => inbox::run(&cli, command),
+        Some(Command::Secretary(command)) => secretary::run(&cli, command),
+    }
+}
+
+struct Cli {
+    home: Home,
+    yes: bool,
+    out: Output,
+}
+
+impl Cli {
+    fn connect(&self) -> Result<Client> {
+        Client::connect(&self.home, self.out.language)
+    }
+
+    fn call<M: Method>(&self, request: M) -> Result<M::Reply> {
+        self.connect()?.call(&request)
+    }
+
+    /// The node says what needs confirming. `request` is made with whether the person has.
+    fn call_confirming<M: Method>(&self, request: impl Fn(bool) -> M) -> Result<M::Reply> {
+        match self.call(request(self.yes)) {
+            Err(Error::FromNode(failure)) if failure.wants_confirmation() && io::stdin().is_terminal() => {
+                self.out.prompt(&format!("{} {} ", failure.message, self.out.language.say(&phrase!("ask-go-on"))));
+                let mut line = String::new();
+                io::stdin().read_line(&mut line)?;
+                if is_yes(&line) { self.call(request(true)) } else { Err(phrase!("cancelled").into()) }
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+fn is_yes(line: &str) -> bool {
+    matches!(line.trim().to_lowercase().as_str(), "y" | "yes" | "是")
+}
+
+/// A text argument: `-` reads standard input.
+fn text(argument: String) -> Result<String> {
+    if argument != "-" {
+        return Ok(argument);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().take(TEXT_BYTES_MAX as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > TEXT_BYTES_MAX {
+        return Err(phrase!("message-too-long", max = TEXT_BYTES_MAX).into());
+    }
+    let text = str::from_utf8(&bytes).map_err(|_| phrase!("stdin-not-utf8"))?;
+    Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into())
+}

@@ -1,0 +1,93 @@
+//! `banz node` and `banz config`.
+
+use super::args::{Config, Node};
+use super::output::{PLAIN, TROUBLE};
+use super::{Cli, Result, launch};
+use crate::home::config;
+use crate::model::id::short;
+use crate::model::reply::{DeviceView, Invitation};
+use crate::model::request::{NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeStatus, NodeStop};
+use crate::phrase;
+
+pub fn run(cli: &Cli, command: Node) -> Result {
+    let out = cli.out;
+    match command {
+        Node::Start(options) => launch::background(cli, options),
+        Node::Run { options, detached: true } => launch::detached(cli, options),
+        Node::Run { options, detached: false } => launch::foreground(cli, options),
+        Node::Stop => {
+            let mut client = cli.connect()?;
+            let done = client.call(&NodeStop {})?;
+            client.wait_for_exit();
+            out.report(&done, |_| phrase!("node-stopped"))
+        }
+        Node::Status => out.show(&cli.call(NodeStatus {})?, |node| {
+            out.fields([
+                ("name", node.name.clone()),
+                ("id", node.id.to_string()),
+                ("version", node.version.clone()),
+                ("pid", node.pid.to_string()),
+                ("listen", node.listen.to_string()),
+                ("api", node.web_url.clone()),
+            ])?;
+            node.problems.iter().try_for_each(|problem| out.line(TROUBLE, problem))
+        }),
+        Node::List => out.show(&cli.call(NodeList {})?, |devices| {
+            let row = |device: &DeviceView| {
+                let state = match device {
+                    DeviceView { this: true, .. } => "this-device",
+                    DeviceView { online: true, .. } => "online",
+                    DeviceView { online: false, .. } => "offline",
+                };
+                [device.name.clone(), short(device.id), out.label(state)]
+            };
+            out.table(["name", "id", "state"], devices.iter().map(row), &phrase!("nothing"))
+        }),
+        Node::Invite => out.show(&cli.call(NodeInvite {})?, |invitation| invite(cli, invitation)),
+        Node::Join { code, addr } => {
+            let inviter = cli.call_confirming(|confirmed| NodeJoin { code: code.clone(), address: addr, confirmed })?;
+            out.report(&inviter, |inviter| phrase!("joined", device = inviter.name))
+        }
+        Node::Migrate { to, engine, force } => {
+            let migrate = |confirmed| NodeMigrate { to: to.clone(), engine: engine.clone().into(), force, confirmed };
+            out.report(&cli.call_confirming(migrate)?, super::secretary::whereabouts)
+        }
+    }
+}
+
+fn invite(cli: &Cli, Invitation { code, valid_seconds, addresses, mdns }: &Invitation) -> Result {
+    let out = cli.out;
+    out.say(&phrase!("invite-intro", minutes = valid_seconds.div_ceil(60)))?;
+    if *mdns {
+        out.line(PLAIN, &format!("  banz node join {code}"))?;
+    }
+    if *mdns && !addresses.is_empty() {
+        out.say(&phrase!("invite-by-address"))?;
+    }
+    addresses.iter().try_for_each(|address| out.line(PLAIN, &format!("  banz node join {code} --addr {address}")))?;
+    if !mdns && addresses.is_empty() {
+        out.line(PLAIN, &format!("  banz node join {code} --addr IP:PORT"))?;
+    }
+    Ok(())
+}
+
+pub fn config(cli: &Cli, command: Config) -> Result {
+    match command {
+        Config::Defaults => cli.out.show(&config::DEFAULTS, |text| cli.out.line(PLAIN, text.trim_end())),
+        Config::Check => {
+            let settings = config::Config::load(&cli.home)?;
+            let path = config::Config::path(&cli.home);
+            cli.out.show(&settings, |settings| {
+                cli.out.say(&if path.exists() {
+                    phrase!("config-fine", path = path.display())
+                } else {
+                    phrase!("config-absent", path = path.display())
+                })?;
+                cli.out.line(
+                    PLAIN,
+                    &format!("\n{}", toml::to_string(settings).expect("settings are plain data").trim_end()),
+                )
+            })
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Printing. Everything goes through [`inert`], because much of it was written by a model.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anstyle::{AnsiColor, Style};
+use comfy_table::{Table, presets};
+use serde::Serialize;
+
+use super::Result;
+use crate::locale::{Language, Phrase};
+use crate::model::reply::Failure;
+use crate::model::{Millis, Word};
+use crate::phrase;
+
+pub const PLAIN: Style = Style::new();
+pub const DIM: Style = Style::new().dimmed();
+pub const BOLD: Style = Style::new().bold();
+pub const ATTENTION: Style = AnsiColor::Yellow.on_default().bold();
+pub const TROUBLE: Style = AnsiColor::Red.on_default().bold();
+
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub language: Language,
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints `value` under `--json`, and otherwise lets `for_people` print.
+    pub fn show<T: Serialize>(self, value: &T, for_people: impl FnOnce(&T) -> Result) -> Result {
+        if self.json { Self::json_lines([value]) } else { for_people(value) }
+    }
+
+    /// [`Self::show`], for what takes one sentence.
+    pub fn report<T: Serialize>(self, value: &T, sentence: impl FnOnce(&T) -> Phrase) -> Result {
+        self.show(value, |value| self.say(&sentence(value)))
+    }
+
+    pub fn json_lines(values: impl IntoIterator<Item = impl Serialize>) -> Result {
+        let mut lines = String::new();
+        for value in values {
+            // JSON leaves DEL, C1 controls and direction marks as they are.
+            for letter in serde_json::to_string(&value).expect("replies are plain data").chars() {
+                if is_active(letter) { lines += &format!("\\u{:04x}", letter as u32) } else { lines.push(letter) }
+            }
+            lines.push('\n');
+        }
+        Ok(std::io::stdout().write_all(lines.as_bytes())?)
+    }
+
+    pub fn say(self, phrase: &Phrase) -> Result {
+        self.line(PLAIN, &self.language.say(phrase))
+    }
+
+    pub fn line(self, style: Style, text: &str) -> Result {
+        self.write(&(styled(style, text) + "\n"))
+    }
+
+    /// For text that has been through [`styled`]. Colour is dropped unless this is a terminal.
+    pub fn write(self, text: &str) -> Result {
+        let mut stdout = anstream::stdout().lock();
+        stdout.write_all(text.as_bytes())?;
+        Ok(stdout.flush()?)
+    }
+
+    pub fn prompt(self, text: &str) {
+        _ = write!(anstream::stderr(), "{}", styled(ATTENTION, text));
+    }
+
+    pub fn error(self, failure: &Failure) {
+        let mut text = styled(TROUBLE, &self.language.say(&phrase!("error-label"))) + &inert(&failure.message);
+        if let Some(hint) = &failure.hint {
+            text += &format!("\n{}{}", styled(BOLD, &self.language.say(&phrase!("hint-label"))), inert(hint));
+        }
+        _ = writeln!(anstream::stderr(), "{text}");
+    }
+
+    /// `columns` are attributes of the message `label`.
+    pub fn table<const N: usize>(
+        self,
+        columns: [&str; N],
+        rows: impl Iterator<Item = [String; N]>,
+        empty: &Phrase,
+    ) -> Result {
+        let rows: Vec<_> = rows.map(|row| row.map(|cell| cell.replace('\n', " "))).collect();
+        if rows.is_empty() {
+            return self.say(empty);
+        }
+        let lines = aligned([columns.map(|column| self.label(column))].into_iter().chain(rows));
+        let (header, body) = lines.split_once('\n').unwrap_or_default();
+        self.write(&format!("{}\n{body}\n", styled(DIM, header)))
+    }
+
+    /// Leaves out those that are empty.
+    pub fn fields<const N: usize>(self, fields: [(&str, String); N]) -> Result {
+        let filled = fields.into_iter().filter(|(_, value)| !value.is_empty());
+        self.write(&(aligned(filled.map(|(name, value)| [self.label(name), value])) + "\n"))
+    }
+
+    pub fn label(self, name: &str) -> String {
+        self.language.format(&phrase!("label"), Some(name)).unwrap_or_else(|| name.into())
+    }
+
+    /// In English, these read as they are typed.
+    pub fn word(self, word: impl Word) -> String {
+        self.language.format(&phrase!("word"), Some(word.word())).unwrap_or_else(|| word.word().into())
+    }
+
+    pub fn ago(self, then: Millis) -> String {
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        self.language.say(&match now.saturating_sub(then / 1000) / 60 {
+            0 => phrase!("just-now"),
+            minutes @ ..60 => phrase!("minutes-ago", count = minutes),
+            minutes @ ..2880 => phrase!("hours-ago", count = minutes / 60),
+            minutes => phrase!("days-ago", count = minutes / 1440),
+        })
+    }
+}
+
+fn aligned<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).add_rows(rows.map(|row| row.map(|cell| inert(&cell).into_owned())));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
+}
+
+pub fn styled(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", inert(text))
+}
+
+/// Whether a terminal would act on it, or let it reorder what is shown.
+fn is_active(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn inert(text: &str) -> Cow<'_, str> {
+    let must_escape = |letter| is_active(letter) && !matches!(letter, '\n' | '\t');
+    if !text.contains(must_escape) {
+        return text.into();
+    }
+    let escape = |letter: char| if must_escape(letter) { letter.escape_default().to_string() } else { letter.into() };
+    text.replace("\r\n", "\n").chars().map(escape).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_printed_can_drive_the_terminal() {
+        assert_eq!(inert("a\u{1b}[2J\rb\u{9b}\u{202e}\r\n\t说"), "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n\t说");
+    }
+
+    #[test]
+    fn columns_line_up_in_chinese() {
+        let rows = [["前端助手", "x"], ["api", "y"]].map(|row| row.map(String::from));
+        assert_eq!(aligned(rows.into_iter()), "前端助手  x\napi       y");
+    }
+}

@@ -1,0 +1,144 @@
+//! `config.toml`. The defaults here are those that `config/default.toml` documents.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Home;
+use crate::locale::Result;
+use crate::phrase;
+
+pub const DEFAULTS: &str = include_str!("../../config/default.toml");
+const FILE: &str = "config.toml";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub node: Node,
+    pub sessions: Sessions,
+    pub programs: Programs,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Node {
+    pub listen: SocketAddr,
+    pub web: Loopback,
+    pub mdns: bool,
+    #[serde(with = "duration")]
+    pub invite_valid: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sessions {
+    #[serde(with = "duration")]
+    pub start_timeout: Duration,
+    #[serde(with = "duration")]
+    pub idle_stop: Duration,
+    #[serde(with = "duration")]
+    pub secretary_idle_stop: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Programs {
+    pub claude: PathBuf,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self {
+            listen: (Ipv4Addr::UNSPECIFIED, 0).into(),
+            web: Loopback((Ipv4Addr::LOCALHOST, 0).into()),
+            mdns: true,
+            invite_valid: Duration::from_mins(10),
+        }
+    }
+}
+
+impl Default for Sessions {
+    fn default() -> Self {
+        Self {
+            start_timeout: Duration::from_secs(60),
+            idle_stop: Duration::from_mins(30),
+            secretary_idle_stop: Duration::from_mins(1),
+        }
+    }
+}
+
+impl Default for Programs {
+    fn default() -> Self {
+        Self { claude: "claude".into() }
+    }
+}
+
+/// The API is plain HTTP, so its token must never cross a network.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "SocketAddr")]
+pub struct Loopback(pub SocketAddr);
+
+impl TryFrom<SocketAddr> for Loopback {
+    type Error = &'static str;
+
+    fn try_from(address: SocketAddr) -> Result<Self, Self::Error> {
+        if address.ip().is_loopback() {
+            Ok(Self(address))
+        } else {
+            Err("expected a loopback address, such as 127.0.0.1:0")
+        }
+    }
+}
+
+/// Times as people write them, such as `90s` or `1h 30m`.
+mod duration {
+    use std::time::Duration;
+
+    use jiff::SignedDuration;
+    use serde::{Deserialize, Deserializer, Serializer, de, ser};
+
+    const LONGEST: Duration = Duration::from_hours(24 * 365);
+    const EXPECTED: &str = r#"expected a time above zero and up to a year, such as "90s", "30m" or "8h""#;
+
+    pub fn serialize<S: Serializer>(duration: &Duration, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(&format_args!("{:#}", SignedDuration::try_from(*duration).map_err(ser::Error::custom)?))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Duration, D::Error> {
+        let signed = String::deserialize(input).ok().and_then(|text| text.parse::<SignedDuration>().ok());
+        let duration = signed.and_then(|signed| Duration::try_from(signed).ok());
+        duration
+            .filter(|duration| !duration.is_zero() && *duration <= LONGEST)
+            .ok_or_else(|| de::Error::custom(EXPECTED))
+    }
+}
+
+impl Config {
+    pub fn path(home: &Home) -> PathBuf {
+        home.path().join(FILE)
+    }
+
+    pub fn load(home: &Home) -> Result<Self> {
+        let Some(bytes) = home.read(FILE)? else { return Ok(Self::default()) };
+        let path = Self::path(home);
+        let line_at = |offset: usize| bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count() + 1;
+        let text = str::from_utf8(&bytes)
+            .map_err(|error| phrase!("not-utf8", path = path.display(), line = line_at(error.valid_up_to())))?;
+        toml::from_str(text).map_err(|error| {
+            let line = line_at(error.span().map_or(0, |span| span.start));
+            phrase!("bad-config", path = path.display(), line = line, detail = error.message())
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_documented_defaults_are_the_real_ones() {
+        assert_eq!(toml::from_str::<Config>(DEFAULTS).unwrap(), Config::default());
+    }
+}

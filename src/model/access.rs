@@ -1,0 +1,207 @@
+//! Who may do what. [`decide`] is the only place that says so.
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Answer, Sender};
+use super::id::DeviceId;
+use super::item::{Action, Custody, Filed, Matter, Phase};
+use super::secretary::{Level, Rank, Secretary};
+use crate::locale::Result;
+use crate::phrase;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Caller {
+    Person,
+    /// A process that descends from an agent's program.
+    Program,
+    Secretary(Mandate),
+}
+
+/// What the node stamps on each call of the secretary's.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mandate {
+    pub rank: Rank,
+    pub holder: DeviceId,
+    /// Who started the turn, and about which item.
+    pub turn: Sender,
+    /// The person has seen this very action, and allowed it.
+    pub allowed: bool,
+}
+
+impl Caller {
+    pub fn sender(self) -> Sender {
+        if matches!(self, Self::Secretary(_)) { Sender::Secretary } else { Sender::Person }
+    }
+}
+
+/// What a request would do, as far as permission goes.
+#[derive(Clone, Debug)]
+pub enum Stake {
+    Read,
+    /// A change that only the person makes.
+    Personal,
+    /// A change that the secretary might make too.
+    Act(Box<Act>),
+    /// Handing an item back.
+    Return(Custody),
+}
+
+#[derive(Clone, Debug)]
+pub struct Act {
+    pub action: Action,
+    pub device: DeviceId,
+    /// The item that it answers. A message to a session with an open question counts.
+    pub answers: Option<Filed>,
+    /// It puts an agent to work that never asks.
+    pub bypass: bool,
+    /// The item's text is longer than what the secretary is shown.
+    pub unseen: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    Allow,
+    /// Put the exact action in the inbox, and do it only if the person allows it.
+    Ask,
+}
+
+/// `errand` is the custody of the item that the caller's turn is about, as this device knows it.
+/// Both the secretary's device and the device that would act decide, each on what it knows.
+pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Option<&Custody>) -> Result<Decision> {
+    let mandate = match (caller, stake) {
+        (Caller::Person, Stake::Return(_)) => return Err(phrase!("secretary-only")),
+        (Caller::Person, _) | (_, Stake::Read) => return Ok(Decision::Allow),
+        (Caller::Program, _) => return Err(phrase!("not-the-person")),
+        (Caller::Secretary(mandate), _) => mandate,
+    };
+    if secretary.require_claim()?.rank > mandate.rank {
+        return Err(phrase!("secretary-superseded"));
+    }
+    if mandate.turn.handing().zip(errand).is_some_and(|(handing, custody)| custody.has_ended(handing)) {
+        return Err(phrase!("item-not-yours"));
+    }
+    match stake {
+        Stake::Act(act) => decide_act(mandate, act, secretary.level()),
+        Stake::Return(custody) if custody.with_secretary() => Ok(Decision::Allow),
+        Stake::Return(_) => Err(phrase!("item-not-yours")),
+        Stake::Read | Stake::Personal => Err(phrase!("not-the-person")),
+    }
+}
+
+fn decide_act(mandate: Mandate, act: &Act, level: Level) -> Result<Decision> {
+    if let Some(filed) = &act.answers {
+        check_may_answer(mandate, filed, &act.action)?;
+    }
+    let free = match level {
+        _ if act.bypass || act.unseen => false,
+        Level::AskFirst => false,
+        Level::Autonomous => act.answers.is_none() && act.device == mandate.holder,
+        Level::ActForMe => true,
+    };
+    Ok(if free || mandate.allowed { Decision::Allow } else { Decision::Ask })
+}
+
+fn check_may_answer(mandate: Mandate, filed: &Filed, action: &Action) -> Result<()> {
+    let told_to = mandate.turn == Sender::Person && filed.custody.phase != Phase::Taken;
+    match filed.item.matter {
+        Matter::Confirm(_) => Err(phrase!("own-request")),
+        Matter::Plan(_) if matches!(action, Action::Answer { answer: Answer::Allow, .. }) => {
+            Err(phrase!("plan-is-personal"))
+        }
+        _ if told_to || filed.custody.with_secretary() => Ok(()),
+        _ => Err(phrase!("item-not-yours")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Decision::{Allow, Ask};
+    use super::*;
+    use crate::locale::Phrase;
+    use crate::model::Word;
+    use crate::model::id::{AgentId, ItemId, RequestId, SessionId};
+    use crate::model::item::{Handing, Item, Proposal};
+    use crate::model::secretary::{Claim, Latest};
+
+    const HERE: DeviceId = DeviceId([1; 32]);
+    const THERE: DeviceId = DeviceId([2; 32]);
+
+    fn secretary(level: Level) -> Secretary {
+        Secretary {
+            claim: Some(Claim::take_over(None, HERE, HERE, SessionId::derive(&[]))),
+            enabled: Some(Latest::after(None, 0, true)),
+            level: Some(Latest::after(None, 0, level)),
+            ..Secretary::default()
+        }
+    }
+
+    fn mandate() -> Mandate {
+        let turn = Sender::Node(Some(Handing { item: ItemId::derive(&[]), round: 1 }));
+        Mandate { rank: secretary(Level::AskFirst).claim.unwrap().rank, holder: HERE, turn, allowed: false }
+    }
+
+    fn open(device: DeviceId) -> Act {
+        let action = Action::Open { agent: AgentId::derive(&[]), text: "go".into() };
+        Act { action, device, answers: None, bypass: false, unseen: false }
+    }
+
+    fn allow(matter: Matter, custody: Custody) -> Act {
+        let id = ItemId::derive(&[]);
+        let item = Item { id, raised: 0, session: SessionId::derive(&[]), title: Phrase::verbatim(""), matter };
+        let answers = Some(Filed { item, closed: None, custody });
+        Act { action: Action::Answer { item: id, answer: Answer::Allow }, answers, ..open(HERE) }
+    }
+
+    fn handed() -> Custody {
+        Custody::default().handed()
+    }
+
+    fn verdict(mandate: Mandate, act: &Act, secretary: &Secretary, errand: &Custody) -> Result<Decision, String> {
+        decide(Caller::Secretary(mandate), &Stake::Act(Box::new(act.clone())), secretary, Some(errand))
+            .map_err(|fault| fault.key().to_owned())
+    }
+
+    #[test]
+    fn the_level_table() {
+        let check = |act: Act, expected: [Decision; 3]| {
+            for (&level, expected) in Level::ALL.iter().zip(expected) {
+                assert_eq!(verdict(mandate(), &act, &secretary(level), &handed()), Ok(expected), "{level} {act:?}");
+                let allowed = Mandate { allowed: true, ..mandate() };
+                assert_eq!(verdict(allowed, &act, &secretary(level), &handed()), Ok(Allow));
+            }
+        };
+        check(open(HERE), [Ask, Allow, Allow]);
+        check(open(THERE), [Ask, Ask, Allow]);
+        check(allow(Matter::Approval(0), handed()), [Ask, Ask, Allow]);
+        check(Act { bypass: true, ..open(HERE) }, [Ask, Ask, Ask]);
+        check(Act { unseen: true, ..allow(Matter::Approval(0), handed()) }, [Ask, Ask, Ask]);
+    }
+
+    #[test]
+    fn what_no_level_and_no_confirmation_permits() {
+        let trusted = secretary(Level::ActForMe);
+        let allowed = Mandate { allowed: true, ..mandate() };
+        let refused = |mandate, act: Act, secretary: &Secretary, errand: Custody, key: &str| {
+            assert_eq!(verdict(mandate, &act, secretary, &errand), Err(key.into()));
+        };
+        let proposal = Proposal { id: RequestId::derive(&[]), turn: Sender::Person, action: open(HERE).action };
+        refused(allowed, allow(Matter::Confirm(Box::new(proposal)), handed()), &trusted, handed(), "own-request");
+        refused(allowed, allow(Matter::Plan(0), handed()), &trusted, handed(), "plan-is-personal");
+        refused(allowed, allow(Matter::Approval(0), Custody::default()), &trusted, handed(), "item-not-yours");
+        refused(allowed, open(HERE), &trusted, handed().taken(), "item-not-yours");
+        refused(allowed, open(HERE), &trusted, handed().taken().handed(), "item-not-yours");
+        let moved = Secretary { claim: trusted.claim.map(|claim| claim.moved_to(THERE)), ..trusted.clone() };
+        refused(allowed, open(HERE), &moved, handed(), "secretary-superseded");
+        refused(allowed, open(HERE), &Secretary::default(), handed(), "secretary-off");
+        assert!(decide(Caller::Secretary(allowed), &Stake::Personal, &trusted, None).is_err());
+    }
+
+    #[test]
+    fn a_turn_that_the_person_started_reaches_any_item_but_one_taken_back() {
+        let told = Mandate { turn: Sender::Person, ..mandate() };
+        let check =
+            |custody| verdict(told, &allow(Matter::Approval(0), custody), &secretary(Level::ActForMe), &handed());
+        assert_eq!(check(Custody::default()), Ok(Allow));
+        assert_eq!(check(handed().taken()), Err("item-not-yours".into()));
+    }
+}

@@ -1,0 +1,146 @@
+//! An agent: a saved set-up of a program, a folder and settings, on one device.
+
+use serde::{Deserialize, Serialize};
+
+use super::id::{AgentId, DeviceId};
+use super::text::{check_length, check_name};
+use crate::locale::Result;
+use crate::phrase;
+
+const DESCRIPTION_CHARS_MAX: usize = 500;
+const INSTRUCTIONS_CHARS_MAX: usize = 20_000;
+const MODEL_CHARS_MAX: usize = 200;
+
+/// The value that takes a profile, a model or an effort back to the program's own.
+const PROGRAM_DEFAULT: &str = "default";
+
+words! {
+    #[derive(Default)]
+    Program {
+        #[default]
+        Claude = "claude",
+    }
+}
+
+words! {
+    /// Each mode is a promise. Where a program's own is looser, its driver tightens it.
+    #[derive(Default)]
+    Mode {
+        Plan = "plan",
+        #[default]
+        Ask = "ask",
+        AcceptEdits = "accept-edits",
+        Auto = "auto",
+        DontAsk = "dont-ask",
+        Bypass = "bypass",
+    }
+}
+
+/// What does the thinking. `None` leaves the choice to the program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Engine {
+    pub program: Program,
+    pub profile: Option<String>,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+/// `None` leaves a field as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EngineEdit {
+    pub program: Option<Program>,
+    pub profile: Option<String>,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+impl Engine {
+    pub fn edited(mut self, edit: EngineEdit) -> Result<Self> {
+        self.program = edit.program.unwrap_or(self.program);
+        choose("profile", &mut self.profile, edit.profile)?;
+        choose("model", &mut self.model, edit.model)?;
+        choose("effort", &mut self.effort, edit.effort)?;
+        Ok(self)
+    }
+}
+
+fn choose(field: &str, slot: &mut Option<String>, choice: Option<String>) -> Result<()> {
+    let Some(choice) = choice else { return Ok(()) };
+    check_length(field, &choice, MODEL_CHARS_MAX)?;
+    if choice.contains(char::is_control) {
+        return Err(phrase!("control-character", field = field));
+    }
+    *slot = Some(choice).filter(|choice| !choice.is_empty() && choice != PROGRAM_DEFAULT);
+    Ok(())
+}
+
+/// Only its own device writes an agent, so the highest revision wins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Agent {
+    pub id: AgentId,
+    pub revision: u64,
+    pub device: DeviceId,
+    pub name: String,
+    pub description: String,
+    pub folder: String,
+    pub engine: Engine,
+    pub mode: Mode,
+    /// Whether the program loads its own settings from the folder.
+    pub trust: bool,
+    pub instructions: String,
+}
+
+/// `None` leaves a field as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AgentEdit {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub folder: Option<String>,
+    pub engine: EngineEdit,
+    pub mode: Option<Mode>,
+    pub trust: Option<bool>,
+    pub instructions: Option<String>,
+    /// The second confirmation that `bypass` takes.
+    pub confirmed: bool,
+}
+
+impl Agent {
+    /// An agent before its first edit, which has to give it a name and a folder.
+    pub fn blank(id: AgentId, device: DeviceId) -> Self {
+        Self {
+            id,
+            revision: 0,
+            device,
+            name: String::new(),
+            description: String::new(),
+            folder: String::new(),
+            engine: Engine::default(),
+            mode: Mode::default(),
+            trust: true,
+            instructions: String::new(),
+        }
+    }
+
+    pub fn edited(self, edit: AgentEdit) -> Result<Self> {
+        if edit.mode == Some(Mode::Bypass) && self.mode != Mode::Bypass && !edit.confirmed {
+            return Err(phrase!("confirm-bypass"));
+        }
+        let agent = Self {
+            revision: self.revision + 1,
+            name: edit.name.unwrap_or(self.name),
+            description: edit.description.unwrap_or(self.description),
+            folder: edit.folder.unwrap_or(self.folder),
+            engine: self.engine.edited(edit.engine)?,
+            mode: edit.mode.unwrap_or(self.mode),
+            trust: edit.trust.unwrap_or(self.trust),
+            instructions: edit.instructions.unwrap_or(self.instructions),
+            ..self
+        };
+        check_name(&agent.name)?;
+        check_length("description", &agent.description, DESCRIPTION_CHARS_MAX)?;
+        check_length("instructions", &agent.instructions, INSTRUCTIONS_CHARS_MAX)?;
+        Ok(agent)
+    }
+}

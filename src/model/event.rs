@@ -1,0 +1,131 @@
+//! What a session's log holds, and what streams to those who follow it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Millis;
+use super::id::ItemId;
+use super::item::Handing;
+use super::text::{TEXT_BYTES_MAX, clip};
+use crate::locale::Phrase;
+use crate::phrase;
+
+/// An event's place in its session's log, from 0.
+pub type Seq = u64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub at: Millis,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Body {
+    User { text: String, from: Sender },
+    Assistant { text: String },
+    Thinking { text: String },
+    Tool { id: String, call: ToolUse },
+    ToolResult { id: String, text: String, failed: bool },
+    Asked { item: ItemId, ask: Ask },
+    Closed { item: ItemId, why: Phrase },
+    Notice(Phrase),
+    Error(Phrase),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Sender {
+    Person,
+    Secretary,
+    /// The node, telling the secretary of an item or of how one of its requests ended.
+    Node(Option<Handing>),
+}
+
+impl Sender {
+    pub fn handing(self) -> Option<Handing> {
+        if let Self::Node(handing) = self { handing } else { None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ToolUse {
+    pub tool: String,
+    /// The argument that says most, such as a command or a path.
+    pub subject: String,
+    /// Every other argument, as JSON.
+    pub rest: String,
+}
+
+/// Something that a program waits for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ask {
+    Tool(ToolUse),
+    Plan { text: String },
+    Question { text: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Answer {
+    Allow,
+    Deny { reason: Option<String> },
+    Text(String),
+}
+
+/// What followers get ahead of the store.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Live {
+    Event(Seq, Arc<Event>),
+    /// A piece of the reply that will become the event with this number. Never stored.
+    Delta(Seq, String),
+}
+
+impl Body {
+    /// Bounds every text, so that any event fits in a frame.
+    pub fn clipped(mut self) -> Self {
+        match &mut self {
+            Self::Tool { call, .. } | Self::Asked { ask: Ask::Tool(call), .. } => {
+                clip(&mut call.subject, TEXT_BYTES_MAX);
+                clip(&mut call.rest, TEXT_BYTES_MAX);
+            }
+            Self::Assistant { text }
+            | Self::Thinking { text }
+            | Self::ToolResult { text, .. }
+            | Self::Asked { ask: Ask::Plan { text } | Ask::Question { text }, .. } => clip(text, TEXT_BYTES_MAX),
+            Self::User { .. } | Self::Closed { .. } | Self::Notice(_) | Self::Error(_) => {}
+        }
+        self
+    }
+}
+
+impl ToolUse {
+    pub fn summary(&self) -> String {
+        if self.subject.is_empty() {
+            format!("{} {}", self.tool, self.rest)
+        } else {
+            format!("{}: {}", self.tool, self.subject)
+        }
+    }
+
+    /// The whole call: nobody should allow what they weren't shown.
+    pub fn in_full(&self) -> String {
+        if self.subject.is_empty() || self.rest.is_empty() {
+            self.summary()
+        } else {
+            format!("{}\n{}", self.summary(), self.rest)
+        }
+    }
+}
+
+impl Answer {
+    /// Why the item closed, for its history and for whoever answers second.
+    pub fn closing(&self, from: Sender) -> Phrase {
+        let by = if from == Sender::Secretary { "secretary" } else { "person" };
+        match self {
+            Self::Allow => phrase!("closed-allowed", by = by),
+            Self::Deny { reason: None } => phrase!("closed-denied", by = by),
+            Self::Deny { reason: Some(reason) } => phrase!("closed-denied-because", by = by, reason = reason),
+            Self::Text(text) => phrase!("closed-answered", by = by, text = text),
+        }
+    }
+}

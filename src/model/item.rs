@@ -1,0 +1,215 @@
+//! Items: what waits for the person, and who holds it.
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Answer, Sender, Seq};
+use super::id::{AgentId, ItemId, RequestId, SessionId};
+use super::{Merge, Millis};
+use crate::locale::{Phrase, Result};
+use crate::phrase;
+
+words! {
+    /// In the inbox's order: what blocks an agent comes first.
+    Kind {
+        Approval = "approval",
+        Question = "question",
+        Confirm = "confirm",
+        Error = "error",
+        Chat = "chat",
+        Reply = "reply",
+    }
+}
+
+/// What was raised. It never changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub id: ItemId,
+    pub raised: Millis,
+    pub session: SessionId,
+    pub title: Phrase,
+    pub matter: Matter,
+}
+
+/// Each number is the event that holds the whole text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Matter {
+    Approval(Seq),
+    Plan(Seq),
+    Question(Seq),
+    Reply(Seq),
+    Error(Seq),
+    Confirm(Box<Proposal>),
+}
+
+/// An action of the secretary's that happens only if the person allows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proposal {
+    pub id: RequestId,
+    /// Who started the turn that proposed it.
+    pub turn: Sender,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Open { agent: AgentId, text: String },
+    Send { session: SessionId, text: String },
+    Answer { item: ItemId, answer: Answer },
+}
+
+impl Item {
+    pub fn kind(&self) -> Kind {
+        match self.matter {
+            Matter::Approval(_) | Matter::Plan(_) => Kind::Approval,
+            Matter::Question(_) => Kind::Question,
+            Matter::Reply(_) => Kind::Reply,
+            Matter::Error(_) => Kind::Error,
+            Matter::Confirm(_) => Kind::Confirm,
+        }
+    }
+
+    pub fn seq(&self) -> Option<Seq> {
+        match self.matter {
+            Matter::Approval(seq)
+            | Matter::Plan(seq)
+            | Matter::Question(seq)
+            | Matter::Reply(seq)
+            | Matter::Error(seq) => Some(seq),
+            Matter::Confirm(_) => None,
+        }
+    }
+
+    pub fn proposal(&self) -> Option<&Proposal> {
+        if let Matter::Confirm(proposal) = &self.matter { Some(proposal) } else { None }
+    }
+}
+
+impl Kind {
+    /// Whether it closes by being answered, rather than by being read.
+    pub fn takes_answer(self) -> bool {
+        matches!(self, Self::Approval | Self::Question | Self::Confirm)
+    }
+
+    pub fn check_answer(self, answer: &Answer) -> Result<()> {
+        if let Answer::Text(text) | Answer::Deny { reason: Some(text) } = answer {
+            super::text::check_message(text)?;
+        }
+        match (self, answer) {
+            _ if !self.takes_answer() => Err(phrase!("takes-no-answer")),
+            (Self::Question, Answer::Allow) => Err(phrase!("needs-text")),
+            (Self::Approval | Self::Confirm, Answer::Text(_)) => Err(phrase!("needs-verdict")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Everything that is known of an item. A record holds a part of it, and the parts merge.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Marks {
+    /// Missing while a mark has arrived ahead of the item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<Item>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closed: Option<Closed>,
+    pub custody: Custody,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Closed {
+    pub at: Millis,
+    pub why: Phrase,
+}
+
+impl Merge for Marks {
+    fn merge(&mut self, other: Self) {
+        self.item = self.item.take().or(other.item);
+        self.closed = self.closed.take().into_iter().chain(other.closed).min();
+        self.custody = other.custody.max(std::mem::take(&mut self.custody));
+    }
+}
+
+/// An item that has arrived, with its marks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filed {
+    pub item: Item,
+    pub closed: Option<Closed>,
+    pub custody: Custody,
+}
+
+impl Marks {
+    pub fn filed(self) -> Option<Filed> {
+        Some(Filed { item: self.item?, closed: self.closed, custody: self.custody })
+    }
+}
+
+/// Who holds an item. The greater value wins: a later round, then a later phase.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Custody {
+    /// How many times it has been handed over.
+    pub round: u32,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Phase {
+    #[default]
+    Kept,
+    Suggested,
+    Handed,
+    /// Put to the secretary in this conversation.
+    Begun(SessionId),
+    Returned(Phrase),
+    Taken,
+}
+
+/// One spell of an item with the secretary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Handing {
+    pub item: ItemId,
+    pub round: u32,
+}
+
+impl Custody {
+    pub fn with_secretary(&self) -> bool {
+        matches!(self.phase, Phase::Handed | Phase::Begun(_))
+    }
+
+    /// Whether `handing` is known to be over. A round that this device hasn't heard of isn't.
+    pub fn has_ended(&self, handing: Handing) -> bool {
+        self.round > handing.round || self.round == handing.round && !self.with_secretary()
+    }
+
+    pub fn then(&self, phase: Phase) -> Self {
+        Self { round: self.round, phase }
+    }
+
+    pub fn handed(&self) -> Self {
+        Self { round: self.current_or_next_round(), phase: Phase::Handed }
+    }
+
+    /// Lands in the same round as a hand that happens at the same time, and so beats it.
+    pub fn taken(&self) -> Self {
+        Self { round: self.current_or_next_round(), phase: Phase::Taken }
+    }
+
+    fn current_or_next_round(&self) -> u32 {
+        self.round.saturating_add(u32::from(!self.with_secretary()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_take_beats_a_concurrent_hand_and_yields_to_a_later_one() {
+        let handed = Custody::default().handed();
+        let returned = handed.then(Phase::Returned(Phrase::verbatim("unsure")));
+        for seen in [Custody::default(), handed, returned] {
+            let merged = seen.handed().max(seen.taken());
+            assert_eq!(merged.phase, Phase::Taken);
+            assert!(merged.handed().max(merged).with_secretary());
+        }
+    }
+}

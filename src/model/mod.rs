@@ -1,0 +1,60 @@
+//! Types, rules and state machines.
+//!
+//! Invariant: nothing here does I/O, reads a clock or draws a random number. Time is an argument,
+//! and new ids derive from the id of whatever caused them.
+
+/// An enum whose variants have one spelling on disk, in JSON and on the command line.
+macro_rules! words {
+    ($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        pub enum $name {
+            $($(#[$note])* #[serde(rename = $word)] $variant),+
+        }
+
+        impl $crate::model::Word for $name {
+            const ALL: &[Self] = &[$(Self::$variant),+];
+
+            fn word(self) -> &'static str {
+                match self { $(Self::$variant => $word),+ }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+                out.pad($crate::model::Word::word(*self))
+            }
+        }
+    };
+}
+
+pub mod access;
+pub mod agent;
+pub mod device;
+pub mod event;
+pub mod handoff;
+pub mod id;
+pub mod invite;
+pub mod item;
+pub mod profile;
+pub mod record;
+pub mod reply;
+pub mod request;
+pub mod secretary;
+pub mod session;
+pub mod text;
+
+/// Milliseconds since the Unix epoch.
+pub type Millis = u64;
+
+pub trait Word: Copy + 'static {
+    const ALL: &[Self];
+
+    fn word(self) -> &'static str;
+}
+
+/// State that several devices change without asking each other. Merging is commutative,
+/// associative and idempotent, so they agree whatever order their logs arrive in.
+pub trait Merge {
+    fn merge(&mut self, other: Self);
+}

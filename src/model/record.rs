@@ -1,0 +1,54 @@
+//! What a device's control log holds.
+//!
+//! Invariant: records give the same views in whatever order they are folded. Each is either a
+//! whole value with a revision, or a part of something that implements [`Merge`](super::Merge).
+
+use std::net::SocketAddr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Millis;
+use super::agent::Agent;
+use super::device::Device;
+use super::id::{AccountId, DeviceId, ItemId, RequestId};
+use super::item::{Closed, Custody, Item, Marks};
+use super::secretary::Secretary;
+use super::session::Session;
+use crate::locale::Phrase;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Record {
+    Device(Device),
+    /// The writer reached a device at an address that the device doesn't publish.
+    Reached {
+        device: DeviceId,
+        address: SocketAddr,
+    },
+    Agent(Agent),
+    Session(Session),
+    Item {
+        id: ItemId,
+        marks: Marks,
+    },
+    /// Named by account, so that a device that joins another leaves its own secretary behind.
+    Secretary {
+        account: AccountId,
+        change: Secretary,
+    },
+    /// This request has taken effect, and a repeat of it must not.
+    Applied(RequestId),
+}
+
+impl Record {
+    pub fn raise(item: Item, custody: Custody) -> Self {
+        Self::Item { id: item.id, marks: Marks { item: Some(item), closed: None, custody } }
+    }
+
+    pub fn close(id: ItemId, at: Millis, why: Phrase) -> Self {
+        Self::Item { id, marks: Marks { closed: Some(Closed { at, why }), ..Marks::default() } }
+    }
+
+    pub fn custody(id: ItemId, custody: Custody) -> Self {
+        Self::Item { id, marks: Marks { custody, ..Marks::default() } }
+    }
+}

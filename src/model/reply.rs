@@ -1,0 +1,262 @@
+//! What requests answer with. These are the JSON of the API and of `--json`.
+
+use std::net::SocketAddr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Millis;
+use super::agent::{Mode, Program};
+use super::event::{Ask, Body, Event, Sender, Seq};
+use super::id::{AgentId, DeviceId, ItemId, SessionId};
+use super::item::Kind;
+use super::secretary::Level;
+use super::session::{Applies, State};
+use crate::locale::{Fault, Language};
+use crate::phrase;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Done {}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    /// The same in every language.
+    pub code: String,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Failure {
+    pub fn new(fault: &Fault, language: Language) -> Self {
+        Self { code: fault.key().into(), message: language.say(fault), hint: language.hint(fault) }
+    }
+
+    /// Whether the same request would go through with `confirmed` set.
+    pub fn wants_confirmation(&self) -> bool {
+        self.code.starts_with("confirm-")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NodeView {
+    pub name: String,
+    pub id: DeviceId,
+    pub pid: u32,
+    pub version: String,
+    pub listen: SocketAddr,
+    /// With the API's token, for the person only.
+    pub web_url: String,
+    /// Parts of the node that kept crashing, and were given up on.
+    pub problems: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DeviceView {
+    pub name: String,
+    pub id: DeviceId,
+    pub online: bool,
+    pub this: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Invitation {
+    pub code: String,
+    pub valid_seconds: u64,
+    pub addresses: Vec<SocketAddr>,
+    /// Whether the other device can find this one without an address.
+    pub mdns: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProfileView {
+    pub name: String,
+    pub program: Program,
+    pub base_url: String,
+    pub model: Option<String>,
+    pub agents: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AgentView {
+    pub id: AgentId,
+    pub name: String,
+    pub device: String,
+    pub description: String,
+    pub folder: String,
+    pub program: Program,
+    pub profile: Option<String>,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub mode: Mode,
+    pub trust: bool,
+    pub instructions: String,
+    pub revision: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SessionView {
+    pub id: SessionId,
+    pub title: String,
+    pub agent: String,
+    pub device: String,
+    /// While its host is off, `state` is the last that was heard.
+    pub online: bool,
+    pub state: State,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub mode: Mode,
+    pub queued: usize,
+    /// Open approvals and questions.
+    pub asks: Vec<ItemId>,
+    pub error: Option<String>,
+    pub updated: Millis,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Applied {
+    pub applies: Applies,
+}
+
+words! {
+    LineKind {
+        User = "user",
+        Assistant = "assistant",
+        Thinking = "thinking",
+        Tool = "tool",
+        Result = "result",
+        Approval = "approval",
+        Question = "question",
+        Notice = "notice",
+        Error = "error",
+    }
+}
+
+words! {
+    Author {
+        Me = "me",
+        Secretary = "secretary",
+        Banz = "banz",
+    }
+}
+
+/// An event, in its reader's language.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub seq: Seq,
+    pub at: Millis,
+    pub kind: LineKind,
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Author>,
+    /// The item that this line opens or closes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<ItemId>,
+}
+
+impl Line {
+    pub fn new(seq: Seq, event: &Event, language: Language) -> Self {
+        let (kind, text) = match &event.body {
+            Body::User { text, .. } => (LineKind::User, text.clone()),
+            Body::Assistant { text } => (LineKind::Assistant, text.clone()),
+            Body::Thinking { text } => (LineKind::Thinking, text.clone()),
+            Body::Tool { call, .. } => (LineKind::Tool, call.summary()),
+            Body::ToolResult { text, .. } => (LineKind::Result, text.clone()),
+            Body::Asked { ask: Ask::Tool(call), .. } => (LineKind::Approval, call.in_full()),
+            Body::Asked { ask: Ask::Plan { text }, .. } => {
+                (LineKind::Approval, language.say(&phrase!("title-plan", text = text)))
+            }
+            Body::Asked { ask: Ask::Question { text }, .. } => (LineKind::Question, text.clone()),
+            Body::Closed { why: notice, .. } | Body::Notice(notice) => (LineKind::Notice, language.say(notice)),
+            Body::Error(fault) => (LineKind::Error, language.explain(fault)),
+        };
+        let (from, item) = match event.body {
+            Body::User { from: Sender::Person, .. } => (Some(Author::Me), None),
+            Body::User { from: Sender::Secretary, .. } => (Some(Author::Secretary), None),
+            Body::User { from: Sender::Node(_), .. } => (Some(Author::Banz), None),
+            Body::Asked { item, .. } | Body::Closed { item, .. } => (None, Some(item)),
+            _ => (None, None),
+        };
+        Self { seq, at: event.at, kind, text, from, item }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Update {
+    Line(Line),
+    /// A piece of the next line. Pieces can be missed; the line itself never is.
+    Delta {
+        text: String,
+    },
+    Session(SessionView),
+    /// The host crashed before it stored the lines from `seq` on. Drop them: they come again.
+    Rewind {
+        seq: Seq,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ItemView {
+    pub id: ItemId,
+    pub kind: Kind,
+    pub session: SessionId,
+    pub agent: String,
+    pub device: String,
+    pub title: String,
+    pub holder: Author,
+    pub suggested: bool,
+    /// What the secretary said when it handed the item back.
+    pub note: Option<String>,
+    pub raised: Millis,
+    /// Why it closed, if it has.
+    pub closed: Option<String>,
+    /// All of it. Lists leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+words! {
+    SecretaryState {
+        Off = "off",
+        Stopped = "stopped",
+        Idle = "idle",
+        Working = "working",
+        Offline = "offline",
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SecretaryView {
+    pub state: SecretaryState,
+    pub device: Option<String>,
+    pub level: Level,
+    pub session: Option<SessionId>,
+    pub handoff: String,
+    /// Items that it holds.
+    pub holding: usize,
+    /// Its requests that wait for the person.
+    pub awaiting: usize,
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "kebab-case")]
+pub enum TakeBack {
+    Taken,
+    /// The secretary can still act on the item until `device` hears of it.
+    Pending {
+        device: String,
+    },
+    TooLate {
+        done: String,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HandoffView {
+    pub name: String,
+    pub active: bool,
+    pub builtin: bool,
+    pub description: String,
+    /// As TOML.
+    pub rules: String,
+}

@@ -1,0 +1,179 @@
+//! The one set of requests. The command line, the API, the secretary's tools and other devices
+//! all send these. A field that names a thing takes its name, its id or a unique prefix of the id.
+
+use std::net::SocketAddr;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::access::Caller;
+use super::agent::{AgentEdit, EngineEdit};
+use super::event::{Answer, Seq};
+use super::id::{RequestId, SessionId};
+use super::item::Action;
+use super::profile::Profile;
+use super::reply::*;
+use super::secretary::Level;
+use crate::locale::{Language, Result};
+use crate::phrase;
+
+/// A request with its sender's particulars.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    /// A repeat with the same id has no second effect.
+    pub id: RequestId,
+    pub caller: Caller,
+    pub language: Language,
+    pub request: Request,
+}
+
+pub trait Method: Serialize + Into<Request> {
+    const NAME: &str;
+    type Reply: Serialize + DeserializeOwned;
+}
+
+/// Hands the table of requests to a macro, so that it is written once.
+#[macro_export]
+#[doc(hidden)]
+macro_rules! with_requests {
+    ($then:ident) => {
+        $then! {
+            "node_status" NodeStatus {} -> NodeView;
+            "node_list" NodeList {} -> Vec<DeviceView>;
+            "node_invite" NodeInvite {} -> Invitation;
+            "node_join" NodeJoin { code: String, address: Option<SocketAddr>, #[serde(default)] confirmed: bool } -> DeviceView;
+            "node_stop" NodeStop {} -> Done;
+            "node_migrate" NodeMigrate {
+                to: Option<String>,
+                #[serde(default)] engine: EngineEdit,
+                #[serde(default)] force: bool,
+                #[serde(default)] confirmed: bool
+            } -> SecretaryView;
+
+            "profile_create" ProfileCreate { profile: Profile } -> ProfileView;
+            "profile_list" ProfileList {} -> Vec<ProfileView>;
+            "profile_delete" ProfileDelete { name: String, #[serde(default)] confirmed: bool } -> Done;
+
+            "agent_create" AgentCreate { edit: AgentEdit } -> AgentView;
+            "agent_set" AgentSet { agent: String, base_revision: Option<u64>, edit: AgentEdit } -> AgentView;
+            "agent_show" AgentShow { agent: String } -> AgentView;
+            "agent_list" AgentList {} -> Vec<AgentView>;
+            "agent_default" AgentDefault { folder: String } -> AgentView;
+
+            "session_new" SessionNew { agent: String, text: Option<String> } -> SessionView;
+            "session_send" SessionSend { session: String, text: String } -> SessionView;
+            "session_answer" SessionAnswer { session: String, item: $crate::model::id::ItemId, answer: Answer } -> Done;
+            "session_set" SessionSet { session: String, model: Option<String>, effort: Option<String> } -> Applied;
+            "session_interrupt" SessionInterrupt { session: String } -> SessionView;
+            "session_stop" SessionStop { session: String } -> SessionView;
+            "session_resume" SessionResume { session: String } -> SessionView;
+            "session_wait" SessionWait { session: String, timeout_seconds: Option<f64> } -> SessionView;
+            "session_show" SessionShow { session: String } -> SessionView;
+            "session_list" SessionList { limit: Option<usize> } -> Vec<SessionView>;
+            "session_log" SessionLog {
+                session: String,
+                from: Option<Seq>,
+                before: Option<Seq>,
+                limit: Option<usize>,
+                clip: Option<usize>
+            } -> Vec<Line>;
+            "session_read" SessionRead { session: String } -> Done;
+
+            "inbox_list" InboxList { limit: Option<usize> } -> Vec<ItemView>;
+            "inbox_show" InboxShow { item: String } -> ItemView;
+            "inbox_answer" InboxAnswer { item: String, answer: Answer } -> Done;
+            "inbox_done" InboxDone { item: String } -> Done;
+            "inbox_return" InboxReturn { item: String, note: String } -> Done;
+
+            "secretary_enable" SecretaryEnable {
+                device: Option<String>,
+                #[serde(default)] engine: EngineEdit,
+                level: Option<Level>
+            } -> SecretaryView;
+            "secretary_set" SecretarySet {
+                #[serde(default)] engine: EngineEdit,
+                level: Option<Level>,
+                handoff: Option<String>
+            } -> SecretaryView;
+            "secretary_disable" SecretaryDisable {} -> SecretaryView;
+            "secretary_status" SecretaryStatus {} -> SecretaryView;
+            "secretary_say" SecretarySay { text: String } -> SessionView;
+            "secretary_hand" SecretaryHand { item: String } -> ItemView;
+            "secretary_take" SecretaryTake { item: String } -> TakeBack;
+            "handoff_list" HandoffList {} -> Vec<HandoffView>;
+            "handoff_show" HandoffShow { name: String } -> HandoffView;
+        }
+    };
+}
+
+macro_rules! define {
+    ($($method:literal $name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty),* } -> $reply:ty;)+) => {
+        $(
+            #[derive(Clone, Debug, Serialize, Deserialize)]
+            #[serde(deny_unknown_fields)]
+            pub struct $name { $($(#[$meta])* pub $field: $kind),* }
+
+            impl Method for $name {
+                const NAME: &str = $method;
+                type Reply = $reply;
+            }
+
+            impl From<$name> for Request {
+                fn from(request: $name) -> Self {
+                    Self::$name(request)
+                }
+            }
+        )+
+
+        #[derive(Clone, Debug, Serialize, Deserialize)]
+        pub enum Request { $($name($name)),+ }
+
+        impl Request {
+            pub const METHODS: &[&str] = &[$($method),+];
+
+            pub fn parse(method: &str, params: &str) -> Result<Self> {
+                match method {
+                    $($method => parse_params(params).map(Self::$name),)+
+                    _ => Err(phrase!("no-such-method", method = method)),
+                }
+            }
+        }
+    };
+}
+
+with_requests!(define);
+
+pub fn parse_params<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| phrase!("bad-request", detail = error))
+}
+
+/// Not a [`Request`], because it has no one reply: it gives [`Update`]s until it is dropped.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SessionFollow {
+    pub session: String,
+    /// The first event wanted. After a lost connection: one more than the last that was seen.
+    pub from: Option<Seq>,
+    /// Without `from`, how many past events to start with. Without either, all of them.
+    pub last: Option<u64>,
+}
+
+impl SessionFollow {
+    pub const NAME: &str = "session_follow";
+}
+
+impl SessionNew {
+    pub fn session_id(request: RequestId) -> SessionId {
+        SessionId::derive(&[request.as_ref()])
+    }
+}
+
+impl From<Action> for Request {
+    fn from(action: Action) -> Self {
+        match action {
+            Action::Open { agent, text } => SessionNew { agent: agent.to_string(), text: Some(text) }.into(),
+            Action::Send { session, text } => SessionSend { session: session.to_string(), text }.into(),
+            Action::Answer { item, answer } => InboxAnswer { item: item.to_string(), answer }.into(),
+        }
+    }
+}

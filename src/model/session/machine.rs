@@ -1,0 +1,509 @@
+//! The life of a session: `state + input → new state + effects`.
+
+use std::mem::take;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Applies, Message, Order, Owner, Report, Session, State, ToolCall, TurnEnd};
+use crate::locale::{Fault, Phrase, Result};
+use crate::model::Millis;
+use crate::model::agent::{EngineEdit, Mode};
+use crate::model::event::{Answer, Ask, Body, Event, Live, Sender, Seq};
+use crate::model::id::{DeviceId, ItemId, RequestId};
+use crate::model::item::{Item, Kind, Matter};
+use crate::model::record::Record;
+use crate::model::text::{check_message, headline};
+use crate::phrase;
+
+/// More messages than this, sent while the agent works, are refused.
+const QUEUE_MAX: usize = 100;
+
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// The machine was rebuilt from the store: whatever was running is gone.
+    Recover,
+    Fail(Fault),
+    /// Start the program, and go on with any messages that were kept.
+    Resume,
+    Send {
+        id: RequestId,
+        text: String,
+        from: Sender,
+    },
+    Answer {
+        item: ItemId,
+        answer: Answer,
+        from: Sender,
+    },
+    Choose(EngineEdit),
+    Note(Phrase),
+    Interrupt,
+    Stop,
+    /// While set, no turn begins and the program stops as soon as it is idle.
+    Drain(bool),
+    /// Give the drained session to another device.
+    HandOver(DeviceId),
+    Reports(Vec<Report>),
+    /// [`Machine::deadline`] has come.
+    Deadline,
+}
+
+#[derive(Debug, Default)]
+pub struct Effects {
+    /// For followers at once. The events among them are also for the session's log.
+    pub live: Vec<Live>,
+    /// For the router, and then for the control log together with `records`.
+    pub raised: Vec<Item>,
+    pub records: Vec<Record>,
+    pub commands: Vec<Command>,
+    /// For the program, but only once all the above is on disk: it must never get one twice.
+    pub deliver: Option<Message>,
+    /// The device that writes the session's log from now on.
+    pub successor: Option<DeviceId>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    Launch,
+    Order(Order),
+    /// Put a tool call to the node, under an id that a repeat of the turn would share.
+    Call {
+        id: RequestId,
+        turn: Sender,
+        call: ToolCall,
+    },
+    Terminate,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// How long a program may take to answer its handshake.
+    pub start: Duration,
+    /// How long a program may have nothing to do.
+    pub idle: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Run {
+    Down,
+    Starting,
+    Idle,
+    Busy,
+    Stopping,
+}
+
+struct OpenAsk {
+    item: ItemId,
+    ticket: String,
+    kind: Kind,
+    plan: bool,
+}
+
+pub struct Machine {
+    session: Session,
+    stored: Session,
+    patience: Patience,
+    run: Run,
+    /// When `run` last changed, or the program last did something between turns.
+    since: Millis,
+    now: Millis,
+    next_seq: Seq,
+    asks: Vec<OpenAsk>,
+    /// The queue waits for the person after a failure, a stop or a restart.
+    held: bool,
+    draining: bool,
+    /// The program was started with a model or effort that no longer holds.
+    outdated: bool,
+    background: bool,
+    calls_this_turn: u32,
+    last_reply: Option<(Seq, String)>,
+    effects: Effects,
+}
+
+impl Machine {
+    pub fn new(session: Session, log_length: Seq, patience: Patience) -> Self {
+        Self {
+            stored: session.clone(),
+            session,
+            patience,
+            run: Run::Down,
+            since: 0,
+            now: 0,
+            next_seq: log_length,
+            asks: Vec::new(),
+            held: true,
+            draining: false,
+            outdated: false,
+            background: false,
+            calls_this_turn: 0,
+            last_reply: None,
+            effects: Effects::default(),
+        }
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Whether the store holds everything, so that the machine can be dropped.
+    pub fn is_at_rest(&self) -> bool {
+        self.run == Run::Down && !self.draining
+    }
+
+    /// When a change of model or effort would count.
+    pub fn applies(&self) -> Applies {
+        match self.run {
+            Run::Down | Run::Stopping => Applies::NextStart,
+            Run::Starting | Run::Idle if !self.background => Applies::Restart,
+            Run::Starting | Run::Idle | Run::Busy => Applies::WhenIdle,
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Millis> {
+        let wait = match self.run {
+            Run::Starting => self.patience.start,
+            Run::Idle if !self.background && self.asks.is_empty() => self.patience.idle,
+            _ => return None,
+        };
+        Some(self.since.saturating_add(wait.as_millis() as Millis))
+    }
+
+    /// A refused input changes nothing.
+    pub fn step(&mut self, now: Millis, input: Input) -> Result<Effects> {
+        self.now = now;
+        match input {
+            Input::Recover => self.recover(),
+            Input::Fail(cause) => self.fail(cause),
+            Input::Resume => self.resume(),
+            Input::Send { id, text, from } => self.send(id, text, from)?,
+            Input::Answer { item, answer, from } => self.answer(item, answer, from)?,
+            Input::Choose(choice) => self.choose(choice),
+            Input::Note(note) => _ = self.log(Body::Notice(note)),
+            Input::Interrupt => self.interrupt(),
+            Input::Stop => self.stop(),
+            Input::Drain(draining) => self.draining = draining,
+            Input::HandOver(device) => self.hand_over(device)?,
+            Input::Reports(reports) => reports.into_iter().for_each(|report| self.hear(report)),
+            Input::Deadline => self.time_out(),
+        }
+        self.advance();
+        self.snapshot();
+        Ok(take(&mut self.effects))
+    }
+
+    fn recover(&mut self) {
+        for item in take(&mut self.session.asks) {
+            self.close_ask(item, phrase!("closed-node-stopped"));
+        }
+        self.session.running = None;
+        self.session.turn = None;
+        if matches!(self.session.state, State::Working | State::Waiting) {
+            self.raise_error(phrase!("turn-cut"));
+            self.hold();
+        }
+    }
+
+    fn resume(&mut self) {
+        self.held = false;
+        self.session.problem = None;
+        self.close_report(phrase!("closed-carried-on"));
+        if self.run == Run::Down && !self.draining {
+            self.launch();
+        }
+    }
+
+    fn send(&mut self, id: RequestId, text: String, from: Sender) -> Result<()> {
+        check_message(&text)?;
+        if self.session.queue.len() >= QUEUE_MAX {
+            return Err(phrase!("queue-full", max = QUEUE_MAX));
+        }
+        match from {
+            Sender::Person => self.session.secretary_rounds = 0,
+            Sender::Secretary => self.session.secretary_rounds += 1,
+            Sender::Node(_) => {}
+        }
+        if !matches!(from, Sender::Node(_)) {
+            self.close_report(phrase!("closed-carried-on"));
+            if self.session.title.is_empty() {
+                self.session.title = headline(&text);
+            }
+        }
+        let seq = self.log(Body::User { text, from });
+        self.session.queue.push_back(Message { id, seq, from });
+        self.session.problem = None;
+        self.held = false;
+        Ok(())
+    }
+
+    fn answer(&mut self, item: ItemId, answer: Answer, from: Sender) -> Result<()> {
+        let place = self.asks.iter().position(|ask| ask.item == item).ok_or_else(|| phrase!("not-waiting"))?;
+        self.asks[place].kind.check_answer(&answer)?;
+        let ask = self.asks.remove(place);
+        self.session.plan_approved |= ask.plan && answer == Answer::Allow;
+        self.close_ask(item, answer.closing(from));
+        self.command(Command::Order(Order::Answer { ticket: ask.ticket, answer }));
+        Ok(())
+    }
+
+    fn choose(&mut self, choice: EngineEdit) {
+        let current = &mut self.session.choice;
+        current.model = choice.model.or(current.model.take());
+        current.effort = choice.effort.or(current.effort.take());
+        self.outdated = self.applies() != Applies::NextStart;
+    }
+
+    fn interrupt(&mut self) {
+        match self.run {
+            Run::Busy => self.command(Command::Order(Order::Interrupt)),
+            // No turn has begun, so keep the one that is about to from beginning.
+            _ => self.hold(),
+        }
+    }
+
+    fn stop(&mut self) {
+        if self.run == Run::Busy {
+            self.log(Body::Notice(phrase!("turn-stopped")));
+        }
+        self.hold();
+        self.terminate();
+    }
+
+    fn hand_over(&mut self, device: DeviceId) -> Result<()> {
+        if !self.draining || self.run != Run::Down {
+            return Err(phrase!("move-disturbed"));
+        }
+        self.log(Body::Notice(phrase!("session-moved")));
+        self.held = true;
+        self.session.device = device;
+        self.effects.successor = Some(device);
+        Ok(())
+    }
+
+    fn time_out(&mut self) {
+        if self.run == Run::Starting {
+            self.fail(phrase!("start-timeout", seconds = self.patience.start.as_secs()));
+        }
+        if self.deadline().is_some() {
+            self.terminate();
+        }
+    }
+
+    fn hear(&mut self, report: Report) {
+        match report {
+            Report::Delta(text) => self.effects.live.push(Live::Delta(self.next_seq, text)),
+            Report::Said(body) => self.record_output(body),
+            Report::Exited(cause) => {
+                let expected = self.run == Run::Stopping;
+                self.end_turn(phrase!("closed-program-died"));
+                self.enter(Run::Down);
+                self.session.running = None;
+                if !expected {
+                    self.fail(cause);
+                }
+            }
+            // Whatever else a program says on its way out no longer counts.
+            _ if matches!(self.run, Run::Stopping | Run::Down) => {}
+            Report::Ready if self.run == Run::Starting => self.enter(Run::Idle),
+            Report::Ready => {}
+            Report::Mode(mode) => self.session.running = Some(mode),
+            Report::TurnBegan { conversation } => {
+                self.session.conversation = Some(conversation);
+                self.enter(Run::Busy);
+            }
+            Report::Asked { ticket, ask } => self.raise_ask(ticket, ask),
+            Report::Withdrawn { ticket } => {
+                if let Some(place) = self.asks.iter().position(|ask| ask.ticket == ticket) {
+                    let ask = self.asks.remove(place);
+                    self.close_ask(ask.item, phrase!("closed-withdrawn"));
+                }
+            }
+            Report::Called(call) => self.call(call),
+            Report::Background(background) => {
+                self.background = background;
+                self.since = self.now;
+            }
+            Report::TurnEnded(end) => self.finish_turn(end),
+        }
+    }
+
+    fn record_output(&mut self, body: Body) {
+        if let Body::Assistant { text } = &body {
+            self.last_reply = Some((self.next_seq, headline(text)));
+        }
+        self.log(body);
+    }
+
+    fn call(&mut self, call: ToolCall) {
+        let Some(turn) = self.session.turn else {
+            let result = Err(phrase!("no-turn").to_string());
+            return self.command(Command::Order(Order::ToolResult { ticket: call.ticket, result }));
+        };
+        self.calls_this_turn += 1;
+        let id = RequestId::derive(&[turn.id.as_ref(), call.tool.as_bytes(), &self.calls_this_turn.to_be_bytes()]);
+        self.command(Command::Call { id, turn: turn.from, call });
+    }
+
+    fn finish_turn(&mut self, end: TurnEnd) {
+        let for_node = self.session.turn.take().is_some_and(|turn| matches!(turn.from, Sender::Node(_)));
+        let reply = self.last_reply.take();
+        // After a turn that completed, a subagent in the background may still wait for its answer.
+        if end != TurnEnd::Completed {
+            self.end_turn(phrase!("closed-withdrawn"));
+        }
+        self.enter(Run::Idle);
+        match end {
+            TurnEnd::Failed(cause) => self.fail(cause),
+            TurnEnd::Interrupted => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
+            TurnEnd::Completed
+                if for_node || !self.session.queue.is_empty() && self.session.owner != Owner::Secretary => {}
+            TurnEnd::Completed => {
+                let (seq, title) = match reply {
+                    Some((seq, text)) => (seq, Phrase::verbatim(text)),
+                    None => (self.log(Body::Notice(phrase!("turn-silent"))), phrase!("turn-silent")),
+                };
+                self.raise_report(title, Matter::Reply(seq));
+            }
+        }
+    }
+
+    /// Does whatever is due, whichever input made it so.
+    fn advance(&mut self) {
+        let quiet = matches!(self.run, Run::Starting | Run::Idle) && self.asks.is_empty();
+        if quiet && (self.draining || self.outdated && !self.background) {
+            return self.terminate();
+        }
+        match self.run {
+            _ if self.held || self.draining => {}
+            Run::Down if self.outdated || !self.session.queue.is_empty() => self.launch(),
+            Run::Idle => {
+                if let Some(message) = self.session.queue.pop_front() {
+                    self.session.turn = Some(message);
+                    self.effects.deliver = Some(message);
+                    self.calls_this_turn = 0;
+                    self.enter(Run::Busy);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn snapshot(&mut self) {
+        let session = &mut self.session;
+        session.asks = self.asks.iter().map(|ask| ask.item).collect();
+        session.state = match self.run {
+            _ if !self.asks.is_empty() => State::Waiting,
+            Run::Busy => State::Working,
+            _ if !self.held && !session.queue.is_empty() => State::Working,
+            _ if session.problem.is_some() => State::Failed,
+            Run::Down => State::Stopped,
+            Run::Starting | Run::Idle | Run::Stopping => State::Idle,
+        };
+        if *session != self.stored {
+            session.revision += 1;
+            session.updated = self.now;
+            session.events = self.next_seq;
+            self.stored = session.clone();
+            self.effects.records.push(Record::Session(session.clone()));
+        }
+    }
+
+    fn launch(&mut self) {
+        self.outdated = false;
+        self.background = false;
+        // Stands until the driver's first report, which gives the true mode.
+        self.session.running = Some(Mode::default());
+        self.enter(Run::Starting);
+        self.command(Command::Launch);
+    }
+
+    fn terminate(&mut self) {
+        if !matches!(self.run, Run::Down | Run::Stopping) {
+            self.end_turn(phrase!("closed-session-stopped"));
+            self.enter(Run::Stopping);
+            self.command(Command::Terminate);
+        }
+    }
+
+    fn end_turn(&mut self, why: Phrase) {
+        self.session.turn = None;
+        self.last_reply = None;
+        for ask in take(&mut self.asks) {
+            self.close_ask(ask.item, why.clone());
+        }
+    }
+
+    fn fail(&mut self, cause: Fault) {
+        self.raise_error(cause.clone());
+        self.session.problem = Some(cause);
+        // The secretary's items go back to the person, so their briefings would be stale.
+        self.session.queue.retain(|message| message.from.handing().is_none());
+        self.hold();
+    }
+
+    fn hold(&mut self) {
+        self.held = true;
+        if !self.session.queue.is_empty() {
+            self.log(Body::Notice(phrase!("messages-kept", count = self.session.queue.len())));
+        }
+    }
+
+    fn raise_ask(&mut self, ticket: String, ask: Ask) {
+        let seq = self.next_seq;
+        let (title, matter) = match &ask {
+            Ask::Tool(call) => (Phrase::verbatim(headline(&call.summary())), Matter::Approval(seq)),
+            Ask::Plan { text } => (phrase!("title-plan", text = headline(text)), Matter::Plan(seq)),
+            Ask::Question { text } => (Phrase::verbatim(headline(text)), Matter::Question(seq)),
+        };
+        let plan = matches!(matter, Matter::Plan(_));
+        let item = self.item(title, matter);
+        self.log(Body::Asked { item: item.id, ask });
+        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan });
+        self.effects.raised.push(item);
+    }
+
+    fn close_ask(&mut self, item: ItemId, why: Phrase) {
+        self.effects.records.push(Record::close(item, self.now, why.clone()));
+        self.log(Body::Closed { item, why });
+    }
+
+    fn raise_error(&mut self, cause: Fault) {
+        let seq = self.log(Body::Error(cause.clone()));
+        self.raise_report(cause, Matter::Error(seq));
+    }
+
+    fn raise_report(&mut self, title: Phrase, matter: Matter) {
+        self.close_report(phrase!("closed-carried-on"));
+        let item = self.item(title, matter);
+        self.session.report = Some(item.id);
+        self.effects.raised.push(item);
+    }
+
+    fn close_report(&mut self, why: Phrase) {
+        if let Some(item) = self.session.report.take() {
+            self.effects.records.push(Record::close(item, self.now, why));
+        }
+    }
+
+    fn item(&self, title: Phrase, matter: Matter) -> Item {
+        // The time keeps it apart from an item that was shown, and then lost in a crash.
+        let place = [self.next_seq, self.now, self.effects.raised.len() as u64].map(u64::to_be_bytes);
+        let id = ItemId::derive(&[self.session.id.as_ref(), place.as_flattened()]);
+        Item { id, raised: self.now, session: self.session.id, title, matter }
+    }
+
+    fn log(&mut self, body: Body) -> Seq {
+        let seq = self.next_seq;
+        self.next_seq += 1;
+        self.effects.live.push(Live::Event(seq, Arc::new(Event { at: self.now, body: body.clipped() })));
+        seq
+    }
+
+    fn enter(&mut self, run: Run) {
+        self.run = run;
+        self.since = self.now;
+    }
+
+    fn command(&mut self, command: Command) {
+        self.effects.commands.push(command);
+    }
+}

@@ -1,0 +1,123 @@
+//! A session: one conversation with an agent or with the secretary, hosted on one device.
+
+mod machine;
+mod program;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::machine::{Command, Effects, Input, Machine, Patience};
+pub use self::program::{Order, Report, ToolCall, TurnEnd};
+use super::Millis;
+use super::agent::{Agent, Engine, EngineEdit, Mode};
+use super::event::{Sender, Seq};
+use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
+use crate::locale::{Fault, Result};
+
+words! {
+    State {
+        Working = "working",
+        Waiting = "waiting",
+        Idle = "idle",
+        Stopped = "stopped",
+        Failed = "failed",
+    }
+}
+
+words! {
+    /// When a change of model or effort counts.
+    Applies {
+        NextStart = "next-start",
+        Restart = "restart",
+        WhenIdle = "when-idle",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Owner {
+    Agent(AgentId),
+    Secretary,
+}
+
+/// A message whose text is in the session's log.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub id: RequestId,
+    pub seq: Seq,
+    pub from: Sender,
+}
+
+/// All that outlives the program, the node and a move. Only the host writes it, so the highest
+/// revision wins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Session {
+    pub id: SessionId,
+    pub revision: u64,
+    pub device: DeviceId,
+    pub owner: Owner,
+    pub title: String,
+    pub updated: Millis,
+    pub state: State,
+    /// The length of its log when this was written.
+    pub events: Seq,
+    /// The model and effort chosen for this session alone.
+    pub choice: EngineEdit,
+    /// The mode that the program is running in, while there is one.
+    pub running: Option<Mode>,
+    pub plan_approved: bool,
+    /// The program's own id for the conversation, from its first turn on.
+    pub conversation: Option<String>,
+    /// Stored, and not yet given to the program.
+    pub queue: VecDeque<Message>,
+    /// Given to the program. It is never given again, whatever becomes of the turn.
+    pub turn: Option<Message>,
+    /// Open approvals and questions.
+    pub asks: Vec<ItemId>,
+    /// The one `reply` or `error` item.
+    pub report: Option<ItemId>,
+    /// Messages from the secretary since the last one from the person.
+    pub secretary_rounds: u32,
+    pub problem: Option<Fault>,
+}
+
+impl Session {
+    pub fn new(id: SessionId, device: DeviceId, owner: Owner, now: Millis) -> Self {
+        Self {
+            id,
+            revision: 0,
+            device,
+            owner,
+            title: String::new(),
+            updated: now,
+            state: State::Stopped,
+            events: 0,
+            choice: EngineEdit::default(),
+            running: None,
+            plan_approved: false,
+            conversation: None,
+            queue: VecDeque::new(),
+            turn: None,
+            asks: Vec::new(),
+            report: None,
+            secretary_rounds: 0,
+            problem: None,
+        }
+    }
+
+    /// Whether it needs an actor, and so recovery if its host has just started.
+    pub fn is_active(&self) -> bool {
+        self.running.is_some() || self.state == State::Working
+    }
+
+    pub fn engine(&self, owners: &Engine) -> Result<Engine> {
+        owners.clone().edited(self.choice.clone())
+    }
+
+    /// The mode that its next start will be in.
+    pub fn next_mode(&self, agent: &Agent) -> Mode {
+        if agent.mode == Mode::Plan && self.plan_approved { Mode::Ask } else { agent.mode }
+    }
+}

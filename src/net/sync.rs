@@ -1,0 +1,86 @@
+//! Log sync. Each side says how long its logs are, and from then on is sent what it lacks,
+//! control logs first. Any member passes on any log.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+use std::convert::Infallible;
+
+use futures_util::FutureExt;
+
+use super::wire::Purpose;
+use super::{Channel, Peer};
+use crate::locale::Result;
+use crate::model::id::LogId;
+use crate::store::{LogKind, Page, Store};
+
+const LENGTHS_PER_FRAME: usize = 4096;
+/// Pages that have arrived share a commit, up to this many.
+const PAGES_PER_COMMIT_MAX: usize = 64;
+
+/// How much of each log the peer is known to have. Both directions of a connection share it, so
+/// that nothing is sent back where it came from.
+#[derive(Default)]
+pub struct PeerLengths(RefCell<HashMap<LogId, u64>>);
+
+impl PeerLengths {
+    fn get(&self, log: LogId) -> u64 {
+        self.0.borrow().get(&log).copied().unwrap_or_default()
+    }
+
+    fn raise(&self, log: LogId, len: u64) {
+        let len = len.max(self.get(log));
+        self.0.borrow_mut().insert(log, len);
+    }
+}
+
+/// Stores what the peer has and gets, for as long as the connection lasts.
+pub async fn pull(peer: &Peer, store: &Store, theirs: &PeerLengths) -> Result<Infallible> {
+    let mut channel = peer.open(&Purpose::Sync).await?;
+    let ours: Vec<_> = store.read(|view| view.heads())?.iter().map(|head| (head.log, head.seal.len)).collect();
+    // An empty frame ends the list.
+    for lengths in ours.chunks(LENGTHS_PER_FRAME).chain([&[][..]]) {
+        channel.send(&lengths).await?;
+    }
+    let mut last_complaint = None;
+    loop {
+        let mut pages: Vec<Page> = vec![channel.receive().await?];
+        while pages.len() < PAGES_PER_COMMIT_MAX
+            && let Some(page) = channel.receive().now_or_never()
+        {
+            pages.push(page?);
+        }
+        pages.iter().for_each(|page| theirs.raise(page.log, page.seal.len));
+        if let Err(fault) = store.ingest(pages).await
+            && last_complaint.replace(fault.clone()).as_ref() != Some(&fault)
+        {
+            tracing::error!(from = ?peer.device, "{fault}");
+        }
+    }
+}
+
+/// The other end of [`pull`].
+pub async fn push(mut channel: Channel, store: &Store, theirs: &PeerLengths) -> Result<Infallible> {
+    channel.yield_to_others();
+    while let lengths @ [_, ..] = &channel.receive::<Vec<(LogId, u64)>>().await?[..] {
+        lengths.iter().for_each(|&(log, len)| theirs.raise(log, len));
+    }
+    let every_log = || store.read(|view| Ok(view.heads()?.into_iter().map(|head| (head.kind, head.log))));
+    let mut commits = store.commits();
+    let mut unsent: BTreeSet<(LogKind, LogId)> = every_log()?.collect();
+    loop {
+        match unsent.first() {
+            // New commits come first, so that a control log overtakes a long history.
+            Some(&(_, log)) if commits.is_empty() => match store.read(|view| view.page(log, theirs.get(log)))? {
+                Some(page) => {
+                    theirs.raise(log, page.seal.len);
+                    channel.send(&page).await?;
+                }
+                None => _ = unsent.pop_first(),
+            },
+            _ => match commits.recv().await {
+                Ok(commit) => unsent.extend(commit.logs.iter()),
+                Err(_lagged) => unsent.extend(every_log()?),
+            },
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What members say to each other. Each stream starts with its [`Purpose`].
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::agent::{Engine, EngineEdit, Program};
+use crate::model::id::{DeviceId, LogId};
+use crate::model::request::Call;
+use crate::model::secretary::Claim;
+use crate::programs::TranscriptFile;
+
+/// The first frame each way on a connection's first stream.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hello {
+    /// Random for each start of a node.
+    pub boot: u64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Purpose {
+    /// See [`sync`](super::sync).
+    Sync,
+    /// The opener sends the set of sessions that it follows, whenever that changes. It gets
+    /// `(SessionId, Vec<Live>)` for those, ahead of sync and with no promise of delivery.
+    Watch,
+    /// Answered by one `Causal<Result<String>>`, which holds JSON.
+    Errand(Causal<Errand>),
+    /// The files' bytes follow, in order and in pieces. Answered by one `Result<()>`.
+    Transcript { program: Program, conversation: String, files: Vec<TranscriptFile> },
+}
+
+/// The receiver first catches up on the sender's control log. So a request finds what its
+/// sender knew, and a sender finds what its request did.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Causal<T> {
+    pub after: (LogId, u64),
+    pub body: T,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Errand {
+    Call(Box<Call>),
+    /// Does nothing but bring both sides up to date.
+    CatchUp,
+    /// Can the secretary run there with this engine?
+    Check(Engine),
+    /// To the secretary's holder: move it.
+    Move {
+        to: DeviceId,
+        engine: EngineEdit,
+    },
+    /// To the device that a claim names: answer once you hold the secretary.
+    Hold(Claim),
+}

@@ -1,0 +1,261 @@
+//! One conversation in stream-json: frames in, reports out, and orders the other way.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::frames::{self, BlockKind, Frame, Message, StreamEvent, text_of};
+use super::mcp::{self, Served};
+use super::modes;
+use crate::model::agent::Mode;
+use crate::model::event::{Answer, Ask, Body};
+use crate::model::secretary::tools::Tool;
+use crate::model::session::{Order, Report, ToolCall, TurnEnd};
+use crate::model::text::headline;
+use crate::phrase;
+use crate::programs::{Dialect, Launch, Output};
+
+const HANDSHAKE: &str = "initialize";
+const QUESTION_TOOL: &str = "AskUserQuestion";
+const PLAN_TOOL: &str = "ExitPlanMode";
+
+pub struct StreamJson {
+    mode: Mode,
+    instructions: String,
+    tools: Option<&'static [Tool]>,
+    recollection: Option<String>,
+    /// What each of the program's open requests needs in its reply, by the request's id.
+    pending: HashMap<String, Pending>,
+    interrupts: u32,
+}
+
+enum Pending {
+    Tool,
+    Plan,
+    Question { input: Value },
+    Mcp { id: Value },
+}
+
+impl StreamJson {
+    pub fn new(launch: Launch) -> Self {
+        let Launch { mode, instructions, tools, recollection, .. } = launch;
+        Self { mode, instructions, tools, recollection, pending: HashMap::new(), interrupts: 0 }
+    }
+}
+
+impl Dialect for StreamJson {
+    fn open(&mut self, out: &mut Output) {
+        let mut request = json!({"subtype": HANDSHAKE});
+        if !self.instructions.is_empty() {
+            request["appendSystemPrompt"] = std::mem::take(&mut self.instructions).into();
+        }
+        if modes::is_gated(self.mode) {
+            request["hooks"] = json!({"PreToolUse": [{"hookCallbackIds": ["gate"], "onFailure": "block"}]});
+        }
+        if self.tools.is_some() {
+            request["sdkMcpServers"] = json!([mcp::SERVER]);
+        }
+        send(out, &json!({"type": "control_request", "request_id": HANDSHAKE, "request": request}));
+        out.reports.push(Report::Mode(self.mode));
+        if self.recollection.is_some() {
+            out.reports.push(Report::Said(Body::Notice(phrase!("recollected"))));
+        }
+    }
+
+    fn hear(&mut self, line: &[u8], out: &mut Output) {
+        let Ok(frame) = serde_json::from_slice::<Frame>(line) else { return };
+        let from_subagent = frame.parent_tool_use_id.is_some();
+        // Messages and deltas are the bulk, and are read into types. The rest is rare.
+        let whole = || serde_json::from_slice::<Value>(line).unwrap_or_default();
+        match &*frame.kind {
+            "stream_event" if !from_subagent => {
+                out.reports.extend(parse(frame.event).map(|event: StreamEvent| Report::Delta(event.delta.text)));
+            }
+            // The `result` that follows says the same, as a failure.
+            "assistant" if frame.is_api_error_message == Some(true) => {}
+            "assistant" => hear_message(parse(frame.message), !from_subagent, out),
+            // Text in these is the program's own, never the person's.
+            "user" => hear_message(parse(frame.message), false, out),
+            "system" => self.hear_system(&whole(), out),
+            "result" => out.reports.push(Report::TurnEnded(turn_end(&whole()))),
+            "control_request" => self.hear_request(whole(), out),
+            "control_response" => hear_response(&whole()["response"], out),
+            "control_cancel_request" => {
+                let ticket = text_of(&whole()["request_id"]).to_owned();
+                self.pending.remove(&ticket);
+                out.reports.push(Report::Withdrawn { ticket });
+            }
+            _ => {}
+        }
+    }
+
+    fn obey(&mut self, order: Order, out: &mut Output) {
+        match order {
+            Order::Prompt { id, text } => {
+                let blocks = self.recollection.take().into_iter().chain([text]);
+                let content: Value = blocks.map(|text| json!({"type": "text", "text": text})).collect();
+                // Without `client_composed`, an `@path` in the text would inline that file unasked.
+                let message = json!({"role": "user", "content": content});
+                send(out, &json!({"type": "user", "uuid": id, "client_composed": true, "message": message}));
+            }
+            Order::Answer { ticket, answer } => {
+                if let Some(pending) = self.pending.remove(&ticket) {
+                    respond(out, &ticket, &verdict(pending, answer));
+                }
+            }
+            Order::ToolResult { ticket, result } => {
+                if let Some(Pending::Mcp { id }) = self.pending.remove(&ticket) {
+                    respond(out, &ticket, &mcp::tool_result(&id, result));
+                }
+            }
+            Order::Interrupt => {
+                self.interrupts += 1;
+                let id = format!("interrupt-{}", self.interrupts);
+                send(out, &json!({"type": "control_request", "request_id": id, "request": {"subtype": "interrupt"}}));
+            }
+        }
+    }
+}
+
+impl StreamJson {
+    fn hear_system(&mut self, frame: &Value, out: &mut Output) {
+        if let Some(mode) = modes::from_flag(text_of(&frame["permissionMode"])) {
+            self.mode = mode;
+            out.reports.push(Report::Mode(mode));
+        }
+        out.reports.push(match text_of(&frame["subtype"]) {
+            "init" => Report::TurnBegan { conversation: text_of(&frame["session_id"]).into() },
+            "api_retry" => {
+                Report::Said(Body::Notice(phrase!("retrying", attempt = frame["attempt"], max = frame["max_retries"])))
+            }
+            "background_tasks_changed" => {
+                Report::Background(frame["tasks"].as_array().is_some_and(|tasks| !tasks.is_empty()))
+            }
+            _ => return,
+        });
+    }
+
+    fn hear_request(&mut self, mut frame: Value, out: &mut Output) {
+        let ticket = text_of(&frame["request_id"]).to_owned();
+        let Some(request) = frame.get_mut("request").filter(|request| request.is_object()) else { return };
+        match (text_of(&request["subtype"]), self.tools) {
+            ("can_use_tool", _) => {
+                let input = request["input"].take();
+                self.ask(ticket, text_of(&request["tool_name"]), input, out);
+            }
+            ("hook_callback", _) => {
+                let call = &request["input"];
+                respond(out, &ticket, &modes::gate(self.mode, text_of(&call["tool_name"]), &call["tool_input"]));
+            }
+            ("mcp_message", Some(tools)) => match mcp::serve(tools, &request["message"]) {
+                Served::Reply(reply) => respond(out, &ticket, &reply),
+                Served::Call { tool, arguments } => {
+                    self.pending.insert(ticket.clone(), Pending::Mcp { id: request["message"]["id"].clone() });
+                    out.reports.push(Report::Called(ToolCall { ticket, tool, arguments }));
+                }
+            },
+            // Silence would leave the program waiting for ever.
+            _ => {
+                let response = json!({"subtype": "error", "request_id": ticket, "error": "Not supported by banz"});
+                send(out, &json!({"type": "control_response", "response": response}));
+            }
+        }
+    }
+
+    fn ask(&mut self, ticket: String, tool: &str, input: Value, out: &mut Output) {
+        // In these two cases nothing may wait for a person.
+        let unasked = match (self.tools, self.mode, tool) {
+            (Some(_), ..) if tool.starts_with(&format!("{}__", mcp::TOOL_PREFIX)) => Some(json!({"behavior": "allow"})),
+            (Some(_), ..) => Some(deny("Only banz's own tools are available.")),
+            (None, Mode::Bypass, QUESTION_TOOL) => Some(deny("Nobody is there to ask. Use your own judgement.")),
+            (None, Mode::Bypass, _) => Some(json!({"behavior": "allow"})),
+            _ => None,
+        };
+        if let Some(verdict) = unasked {
+            return respond(out, &ticket, &verdict);
+        }
+        let (ask, pending) = match tool {
+            QUESTION_TOOL => (Ask::Question { text: frames::questions_text(&input) }, Pending::Question { input }),
+            PLAN_TOOL => (Ask::Plan { text: text_of(&input["plan"]).into() }, Pending::Plan),
+            _ => (Ask::Tool(frames::tool_use(tool, input)), Pending::Tool),
+        };
+        self.pending.insert(ticket.clone(), pending);
+        out.reports.push(Report::Asked { ticket, ask });
+    }
+}
+
+fn hear_message(message: Option<Message>, speaks: bool, out: &mut Output) {
+    let bodies = message.into_iter().flat_map(|message| message.content).filter_map(|block| match block.kind {
+        BlockKind::Text if speaks && !block.text.is_empty() => Some(Body::Assistant { text: block.text }),
+        BlockKind::Thinking if speaks && !block.thinking.is_empty() => Some(Body::Thinking { text: block.thinking }),
+        BlockKind::ToolUse => Some(Body::Tool { id: block.id, call: frames::tool_use(&block.name, block.input) }),
+        BlockKind::ToolResult => {
+            let (text, failed) = (frames::result_text(block.content), block.is_error == Some(true));
+            Some(Body::ToolResult { id: block.tool_use_id, text, failed })
+        }
+        _ => None,
+    });
+    out.reports.extend(bodies.map(Report::Said));
+}
+
+/// If the handshake is refused, so is the gate. The session then never starts, and says why.
+fn hear_response(response: &Value, out: &mut Output) {
+    if response["request_id"] == HANDSHAKE {
+        out.reports.push(match text_of(&response["subtype"]) {
+            "success" => Report::Ready,
+            _ => Report::Said(Body::Error(phrase!("turn-failed", detail = headline(text_of(&response["error"]))))),
+        });
+    }
+}
+
+/// Failures of the API also have the subtype `success`, so that isn't what decides.
+fn turn_end(result: &Value) -> TurnEnd {
+    if text_of(&result["terminal_reason"]).starts_with("aborted") {
+        return TurnEnd::Interrupted;
+    }
+    if result["is_error"] != true {
+        return TurnEnd::Completed;
+    }
+    let causes = [&result["result"], &result["errors"][0], &result["terminal_reason"], &result["subtype"]];
+    let mut detail = causes.into_iter().map(text_of).find(|cause| !cause.is_empty()).unwrap_or_default().to_owned();
+    crate::model::text::clip(&mut detail, 2 << 10);
+    TurnEnd::Failed(match result["api_error_status"].as_u64() {
+        Some(status) => phrase!("turn-failed-http", status = status, detail = detail),
+        None => phrase!("turn-failed", detail = detail),
+    })
+}
+
+fn verdict(pending: Pending, answer: Answer) -> Value {
+    match (pending, answer) {
+        (Pending::Tool, Answer::Allow) => json!({"behavior": "allow"}),
+        (Pending::Plan, Answer::Allow) => {
+            let next = json!({"type": "setMode", "mode": modes::flag(Mode::Ask), "destination": "session"});
+            json!({"behavior": "allow", "updatedPermissions": [next]})
+        }
+        (Pending::Question { input }, Answer::Text(text)) => {
+            json!({"behavior": "allow", "updatedInput": frames::with_answers(input, &text)})
+        }
+        (_, Answer::Deny { reason: Some(reason) }) => deny(&reason),
+        _ => deny("The user declined."),
+    }
+}
+
+fn deny(message: &str) -> Value {
+    json!({"behavior": "deny", "message": message})
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>) -> Option<T> {
+    serde_json::from_str(json?.get()).ok()
+}
+
+fn respond(out: &mut Output, ticket: &str, response: &Value) {
+    let response = json!({"subtype": "success", "request_id": ticket, "response": response});
+    send(out, &json!({"type": "control_response", "response": response}));
+}
+
+fn send(out: &mut Output, frame: &Value) {
+    serde_json::to_writer(&mut out.bytes, frame).expect("JSON values serialise");
+    out.bytes.push(b'\n');
+}

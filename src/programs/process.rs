@@ -1,0 +1,214 @@
+//! One run of a program, from its start until nothing that it started is left.
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::pin::pin;
+use std::process::Stdio;
+use std::time::Duration;
+
+use futures_util::{FutureExt, StreamExt};
+use rustix::process::{Pid, Signal};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+use tokio_stream::wrappers::ReceiverStream;
+use tokio_util::codec::FramedRead;
+
+use super::family::{Family, GRACE};
+use super::lines::{Lines, Oversized};
+use super::{Dialect, Launch, Output, Programs, driver, existing_folder};
+use crate::home::unblock;
+use crate::locale::{Fault, Result};
+use crate::model::event::Body;
+use crate::model::session::{Order, Report};
+use crate::phrase;
+
+/// A longer line is skipped, with a notice.
+const LINE_BYTES_MAX: usize = 64 << 20;
+/// Lines that are ready go to the session together, up to about this size.
+const BURST_BYTES: usize = 64 << 10;
+const STDERR_TAIL_BYTES: usize = 2 << 10;
+/// A child of the program may hold its pipes open, so their end isn't waited for.
+const LAST_WORDS: Duration = Duration::from_millis(50);
+
+/// Dropping it stops the program.
+pub struct Running {
+    /// Bounded by the session, which orders one thing for each that the program or a person asks.
+    orders: mpsc::UnboundedSender<Order>,
+}
+
+impl Running {
+    pub fn order(&self, order: Order) {
+        _ = self.orders.send(order);
+    }
+}
+
+impl Programs {
+    /// The reports end with [`Report::Exited`], also if it couldn't start. While they aren't
+    /// read, the program waits.
+    pub fn start(&self, launch: Result<Launch>) -> (Running, ReceiverStream<Vec<Report>>) {
+        let (orders, inbox) = mpsc::unbounded_channel();
+        let (reports, outbox) = mpsc::channel(1);
+        let programs = self.clone();
+        tokio::task::spawn_local(async move {
+            let run = async { Ok(programs.spawn(launch?).await?.attend(inbox, &reports).await) };
+            let (Ok(cause) | Err(cause)) = run.await;
+            _ = reports.send(vec![Report::Exited(cause)]).await;
+        });
+        (Running { orders }, ReceiverStream::new(outbox))
+    }
+
+    async fn spawn(&self, launch: Launch) -> Result<Process> {
+        let (mut command, profile) = self.resolve(&launch.engine)?;
+        existing_folder(&launch.folder.to_string_lossy())?;
+        let family = self.families.found(launch.session).await?;
+        let program = launch.engine.program;
+        command.current_dir(&launch.folder).process_group(0);
+        family.adopt(&mut command);
+        let prepare =
+            move || driver(program).prepare(&mut command, launch, profile.as_ref()).map(|dialect| (command, dialect));
+        let (command, dialect) = unblock(prepare).await?;
+        // On this thread, which lives as long as the node: the parent-death signal follows it.
+        let mut child = tokio::process::Command::from(command)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(|error| phrase!("program-unstartable", program = program, detail = error))?;
+        Ok(Process {
+            stdin: child.stdin.take(),
+            stdout: FramedRead::with_capacity(
+                child.stdout.take().expect("it is piped"),
+                Lines::new(LINE_BYTES_MAX),
+                16 << 10,
+            ),
+            stderr: child.stderr.take().expect("it is piped"),
+            child,
+            family,
+            dialect,
+            output: Output::default(),
+            stderr_tail: Vec::new(),
+        })
+    }
+}
+
+struct Process {
+    child: Child,
+    family: Family,
+    stdin: Option<ChildStdin>,
+    stdout: FramedRead<ChildStdout, Lines>,
+    stderr: ChildStderr,
+    dialect: Box<dyn Dialect>,
+    output: Output,
+    stderr_tail: Vec<u8>,
+}
+
+impl Process {
+    /// Returns how the program ended.
+    async fn attend(
+        mut self,
+        mut orders: mpsc::UnboundedReceiver<Order>,
+        reports: &mpsc::Sender<Vec<Report>>,
+    ) -> Fault {
+        self.dialect.open(&mut self.output);
+        let mut stderr_open = true;
+        loop {
+            self.report(reports).await;
+            let unsent = !self.output.bytes.is_empty();
+            tokio::select! {
+                biased;
+                Some(written) = write(&mut self.stdin, &self.output.bytes), if unsent => match written {
+                    Ok(count) => drop(self.output.bytes.drain(..count)),
+                    Err(_) => self.stdin = None,
+                },
+                order = orders.recv() => match order {
+                    Some(order) => self.dialect.obey(order, &mut self.output),
+                    None => break,
+                },
+                line = self.stdout.next() => match line {
+                    Some(Ok(line)) => self.hear_burst(line),
+                    None | Some(Err(_)) => break,
+                },
+                open = read_tail(&mut self.stderr, &mut self.stderr_tail), if stderr_open => stderr_open = open,
+                _ = self.child.wait() => break,
+            }
+        }
+        self.finish(reports).await
+    }
+
+    async fn finish(mut self, reports: &mpsc::Sender<Vec<Report>>) -> Fault {
+        // Taken first, because a child that cleared its environment is known only by its parent.
+        let members = self.family.members().await;
+        if let Some(pid) = self.child.id().and_then(|pid| Pid::from_raw(pid.cast_signed())) {
+            _ = rustix::process::kill_process(pid, Signal::TERM);
+        }
+        let status = {
+            let mut last_words = pin!(async {
+                while let Some(Ok(line)) = self.stdout.next().await {
+                    hear(&mut *self.dialect, line, &mut self.output);
+                }
+                while read_tail(&mut self.stderr, &mut self.stderr_tail).await {}
+            });
+            _ = timeout(GRACE, async {
+                tokio::select! {
+                    () = &mut last_words => drop(self.child.wait().await),
+                    _ = self.child.wait() => drop(timeout(LAST_WORDS, &mut last_words).await),
+                }
+            })
+            .await;
+            _ = self.child.start_kill();
+            self.child.wait().await
+        };
+        self.report(reports).await;
+        self.family.end(members).await;
+        let detail = String::from_utf8_lossy(&self.stderr_tail);
+        match status.map(|status| (status.code(), status.signal())).unwrap_or_default() {
+            (_, Some(signal)) => phrase!("program-killed", signal = signal, detail = detail.trim()),
+            (code, None) => phrase!("program-exited", code = code.unwrap_or(-1), detail = detail.trim()),
+        }
+    }
+
+    fn hear_burst(&mut self, first: Line) {
+        let mut bytes = hear(&mut *self.dialect, first, &mut self.output);
+        while bytes < BURST_BYTES
+            && !self.stdout.read_buffer().is_empty()
+            && let Some(Some(Ok(line))) = self.stdout.next().now_or_never()
+        {
+            bytes += hear(&mut *self.dialect, line, &mut self.output);
+        }
+    }
+
+    async fn report(&mut self, reports: &mpsc::Sender<Vec<Report>>) {
+        if !self.output.reports.is_empty() {
+            _ = reports.send(std::mem::take(&mut self.output.reports)).await;
+        }
+    }
+}
+
+type Line = Result<tokio_util::bytes::Bytes, Oversized>;
+
+/// Returns the line's size.
+fn hear(dialect: &mut dyn Dialect, line: Line, output: &mut Output) -> usize {
+    match line {
+        Ok(line) => {
+            dialect.hear(&line, output);
+            line.len() + 1
+        }
+        Err(Oversized) => {
+            output.reports.push(Report::Said(Body::Notice(phrase!("line-too-long", max = LINE_BYTES_MAX))));
+            LINE_BYTES_MAX
+        }
+    }
+}
+
+async fn write(stdin: &mut Option<ChildStdin>, bytes: &[u8]) -> Option<std::io::Result<usize>> {
+    Some(stdin.as_mut()?.write(bytes).await)
+}
+
+/// Returns whether the pipe is still open.
+async fn read_tail(stderr: &mut ChildStderr, tail: &mut Vec<u8>) -> bool {
+    tail.reserve(STDERR_TAIL_BYTES);
+    let open = matches!(stderr.read_buf(tail).await, Ok(1..));
+    tail.drain(..tail.len().saturating_sub(STDERR_TAIL_BYTES));
+    open
+}

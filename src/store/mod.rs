@@ -1,0 +1,202 @@
+//! Logs and their views, in LMDB.
+//!
+//! Invariant: a view changes only in the transaction that appends the entry behind it. So a start
+//! replays nothing, and the views can always be folded again from the logs.
+
+pub mod codec;
+mod fold;
+mod log;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod view;
+mod writer;
+
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+
+use heed::{Env, EnvOpenOptions, WithoutTls};
+use serde::{Deserialize, Serialize};
+use tokio::sync::{broadcast, oneshot, watch};
+
+pub use self::log::{LogKind, Page};
+use self::tables::Tables;
+pub use self::view::View;
+use self::writer::{Job, Work};
+use crate::home::Identity;
+use crate::locale::{Fault, Result};
+use crate::model::event::{Event, Seq};
+use crate::model::id::{DeviceId, LogId, SessionId};
+use crate::model::record::Record;
+use crate::phrase;
+
+/// The layout of the logs. A store with a higher one is refused.
+const FORMAT: u32 = 1;
+/// Raised whenever the views or the records that feed them change, which folds them anew.
+const VIEWS: u32 = 1;
+/// Address space, not disk: the file grows as it fills.
+const MAP_BYTES: usize = 256 << 30;
+/// A listener that is this many commits behind is told to look at everything.
+const COMMITS_BUFFERED: usize = 256;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Meta {
+    format: u32,
+    views: u32,
+    device: DeviceId,
+    control: LogId,
+}
+
+/// What is written together or not at all.
+#[derive(Default)]
+pub struct Batch {
+    pub tail: Option<Tail>,
+    pub records: Vec<Record>,
+}
+
+/// The next events of a session that is hosted here.
+pub struct Tail {
+    pub session: SessionId,
+    pub first: Seq,
+    pub events: Vec<Arc<Event>>,
+    /// The device that writes the log after these.
+    pub successor: Option<DeviceId>,
+}
+
+impl<R: IntoIterator<Item = Record>> From<R> for Batch {
+    fn from(records: R) -> Self {
+        Self { tail: None, records: records.into_iter().collect() }
+    }
+}
+
+/// The logs that one commit made longer.
+#[derive(Clone)]
+pub struct Commit {
+    pub logs: Arc<[(LogKind, LogId)]>,
+}
+
+impl Commit {
+    pub fn changes_views(&self) -> bool {
+        self.logs.iter().any(|(kind, _)| *kind == LogKind::Control)
+    }
+}
+
+struct Shared {
+    env: Env<WithoutTls>,
+    tables: Tables,
+    me: DeviceId,
+    control: LogId,
+    commits: broadcast::Sender<Commit>,
+    failure: watch::Sender<Option<Fault>>,
+}
+
+#[derive(Clone)]
+pub struct Store {
+    shared: Arc<Shared>,
+    /// Bounded by its senders: each waits for a receipt before it has sent much.
+    jobs: mpsc::Sender<Job>,
+}
+
+impl Store {
+    /// The caller holds the home's lock.
+    pub fn open(folder: &Path, identity: Arc<Identity>) -> Result<Self> {
+        let mut options = EnvOpenOptions::new().read_txn_without_tls();
+        options.map_size(MAP_BYTES).max_dbs(tables::COUNT as u32);
+        // SAFETY: the lock keeps other nodes out, and nothing else in banz touches these files.
+        #[expect(unsafe_code)]
+        let env = unsafe { options.open(folder) }?;
+        // LMDB leaves its data file open across exec, where an agent's program would inherit it.
+        close_fds::set_fds_cloexec_threadsafe(3, &[]);
+        let tables = Tables::open(&env)?;
+        let me = identity.id();
+        let control = prepare(&env, &tables, me)?;
+        let (commits, failure) = (broadcast::Sender::new(COMMITS_BUFFERED), watch::Sender::default());
+        let shared = Arc::new(Shared { env, tables, me, control, commits, failure });
+        let (jobs, queue) = mpsc::channel();
+        let store = Self { shared: shared.clone(), jobs };
+        let write = move || {
+            let outcome =
+                std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| writer::run(&shared, &identity, &queue)));
+            shared.failure.send_replace(outcome.unwrap_or_else(|_| Err(phrase!("store-closed"))).err());
+        };
+        std::thread::Builder::new().name("store".into()).spawn(write).map_err(heed::Error::Io)?;
+        Ok(store)
+    }
+
+    /// This device's control log.
+    pub fn control(&self) -> LogId {
+        self.shared.control
+    }
+
+    /// Takes a closure so that no snapshot is held across an `await`, which would grow the file.
+    pub fn read<T>(&self, read: impl FnOnce(&View) -> Result<T>) -> Result<T> {
+        read(&View { txn: self.shared.env.read_txn()?, tables: &self.shared.tables, me: self.shared.me })
+    }
+
+    /// Queues the batch at once. The future ends when it is on disk.
+    pub fn write<B: Into<Batch>>(&self, batch: B) -> impl Future<Output = Result<()>> + use<B> {
+        self.submit(Work::Append(batch.into()))
+    }
+
+    /// For what nobody has been promised yet. It is on disk within a few milliseconds.
+    pub fn write_behind(&self, batch: Batch) {
+        _ = self.jobs.send(Job { work: Work::Append(batch), receipt: None });
+    }
+
+    /// Ends when all that was queued before it is on disk.
+    pub async fn flush(&self) -> Result<()> {
+        self.write(Batch::default()).await
+    }
+
+    /// Stores other devices' entries, once their seals are checked.
+    pub async fn ingest(&self, pages: Vec<Page>) -> Result<()> {
+        self.submit(Work::Ingest(pages)).await
+    }
+
+    fn submit(&self, work: Work) -> impl Future<Output = Result<()>> + use<> {
+        let (receipt, outcome) = oneshot::channel();
+        _ = self.jobs.send(Job { work, receipt: Some(receipt) });
+        async { outcome.await.unwrap_or_else(|_| Err(phrase!("store-closed"))) }
+    }
+
+    pub fn commits(&self) -> broadcast::Receiver<Commit> {
+        self.shared.commits.subscribe()
+    }
+
+    /// Reads after each commit, until `found` gives something.
+    pub async fn until<T>(&self, mut found: impl FnMut(&View) -> Result<Option<T>>) -> Result<T> {
+        loop {
+            let mut commits = self.commits();
+            if let Some(value) = self.read(&mut found)? {
+                return Ok(value);
+            }
+            _ = commits.recv().await;
+        }
+    }
+
+    /// Ends if a commit fails. Nothing is written after that, so nothing is written out of order.
+    pub async fn failure(&self) -> Fault {
+        let mut failure = self.shared.failure.subscribe();
+        let fault = failure.wait_for(Option::is_some).await.ok().and_then(|fault| fault.clone());
+        fault.unwrap_or_else(|| phrase!("store-closed"))
+    }
+}
+
+/// Checks that the store is ours to open, brings its views up to date, and names our control log.
+fn prepare(env: &Env<WithoutTls>, tables: &Tables, me: DeviceId) -> Result<LogId> {
+    let mut txn = env.write_txn()?;
+    let fresh = || Meta { format: FORMAT, views: 0, device: me, control: LogId(uuid::Uuid::new_v4()) };
+    let meta = tables.meta.get(&txn, "meta")?.unwrap_or_else(fresh);
+    if meta.format > FORMAT {
+        return Err(phrase!("store-too-new", path = env.path().display()));
+    }
+    if meta.device != me {
+        return Err(phrase!("store-of-another-device", path = env.path().display()));
+    }
+    if meta.views != VIEWS {
+        tables.refold(&mut txn, meta.control)?;
+        tables.meta.put(&mut txn, "meta", &Meta { views: VIEWS, ..meta })?;
+        txn.commit()?;
+    }
+    Ok(meta.control)
+}

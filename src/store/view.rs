@@ -1,0 +1,168 @@
+//! Reading: one consistent snapshot of the logs and their views.
+
+use std::net::SocketAddr;
+use std::ops::{Bound, Range};
+
+use heed::{RoTxn, WithoutTls};
+use serde_bytes::ByteBuf;
+
+use super::codec::decode;
+use super::log::{Head, Page};
+use super::tables::{Table, Tables, place};
+use crate::locale::Result;
+use crate::model::agent::Agent;
+use crate::model::device::Device;
+use crate::model::event::{Body, Event, Seq};
+use crate::model::id::{AgentId, DeviceId, ItemId, LogId, RequestId, SessionId};
+use crate::model::item::Filed;
+use crate::model::secretary::Secretary;
+use crate::model::session::Session;
+use crate::phrase;
+
+/// One read of events ends with the event that takes it past this size.
+const READ_BYTES_MAX: usize = 4 << 20;
+
+pub struct View<'a> {
+    pub(super) txn: RoTxn<'a, WithoutTls>,
+    pub(super) tables: &'a Tables,
+    pub me: DeviceId,
+}
+
+impl View<'_> {
+    pub fn devices(&self) -> Result<Vec<Device>> {
+        self.tables.devices.values(&self.txn)?.collect()
+    }
+
+    pub fn device(&self, id: DeviceId) -> Result<Option<Device>> {
+        self.tables.devices.get(&self.txn, id)
+    }
+
+    pub fn this_device(&self) -> Result<Device> {
+        self.device(self.me)?.ok_or_else(|| phrase!("no-such-device", name = self.me))
+    }
+
+    /// Where this device last reached that one, if that one doesn't publish the address.
+    pub fn reached(&self, id: DeviceId) -> Result<Option<SocketAddr>> {
+        self.tables.reached.get(&self.txn, id)
+    }
+
+    pub fn agents(&self) -> Result<Vec<Agent>> {
+        self.tables.agents.values(&self.txn)?.collect()
+    }
+
+    pub fn agent(&self, id: AgentId) -> Result<Option<Agent>> {
+        self.tables.agents.get(&self.txn, id)
+    }
+
+    pub fn session(&self, id: SessionId) -> Result<Option<Session>> {
+        self.tables.sessions.get(&self.txn, id)
+    }
+
+    /// At most two sessions, starting with the first whose id is `from` or above.
+    pub fn sessions_from(&self, from: &[u8]) -> Result<Vec<Session>> {
+        self.tables.sessions.values_from(&self.txn, from)?.take(2).collect()
+    }
+
+    /// Agents' sessions, the latest to change first.
+    pub fn recent_sessions(&self, limit: usize) -> Result<Vec<Session>> {
+        let ids = self.tables.recent.values_from_last(&self.txn)?.take(limit);
+        ids.filter_map(|id| id.and_then(|id| self.session(id)).transpose()).collect()
+    }
+
+    /// Sessions hosted here that had something going on when they were last written.
+    pub fn active_sessions(&self) -> Result<Vec<Session>> {
+        let sessions =
+            self.tables.active.values(&self.txn)?.filter_map(|id| id.and_then(|id| self.session(id)).transpose());
+        sessions.filter(|session| !matches!(session, Ok(session) if session.device != self.me)).collect()
+    }
+
+    pub fn item(&self, id: ItemId) -> Result<Option<Filed>> {
+        Ok(self.tables.items.get(&self.txn, id)?.and_then(|marks| marks.filed()))
+    }
+
+    /// At most two items, starting with the first whose id is `from` or above.
+    pub fn items_from(&self, from: &[u8]) -> Result<Vec<Filed>> {
+        let items = self.tables.items.values_from(&self.txn, from)?;
+        items.filter_map(|marks| marks.map(|marks| marks.filed()).transpose()).take(2).collect()
+    }
+
+    pub fn inbox(&self, limit: usize) -> Result<Vec<Filed>> {
+        self.indexed_items(&self.tables.inbox, limit)
+    }
+
+    /// The open items that are with the secretary, and its own requests.
+    pub fn desk(&self) -> Result<Vec<Filed>> {
+        self.indexed_items(&self.tables.desk, usize::MAX)
+    }
+
+    fn indexed_items(&self, index: &Table<ItemId>, limit: usize) -> Result<Vec<Filed>> {
+        index.values(&self.txn)?.take(limit).filter_map(|id| id.and_then(|id| self.item(id)).transpose()).collect()
+    }
+
+    pub fn secretary(&self) -> Result<Secretary> {
+        Ok(self.tables.secretary.get(&self.txn, self.this_device()?.account)?.unwrap_or_default())
+    }
+
+    pub fn applied(&self, request: RequestId) -> Result<bool> {
+        Ok(self.tables.applied.get(&self.txn, request)?.is_some())
+    }
+
+    pub fn heads(&self) -> Result<Vec<Head>> {
+        self.tables.heads.values(&self.txn)?.collect()
+    }
+
+    pub fn head(&self, log: impl Into<LogId>) -> Result<Option<Head>> {
+        self.tables.heads.get(&self.txn, log.into())
+    }
+
+    pub fn log_length(&self, log: impl Into<LogId>) -> Result<u64> {
+        Ok(self.head(log)?.map_or(0, |head| head.seal.len))
+    }
+
+    pub fn event(&self, session: SessionId, seq: Seq) -> Result<Option<Event>> {
+        Ok(self.tables.entries.get(&self.txn, &place(session.into(), seq))?.map(event))
+    }
+
+    /// The first events of `range`: fewer than all, if they are large.
+    pub fn events(&self, session: SessionId, range: Range<Seq>) -> Result<Vec<(Seq, Event)>> {
+        self.read_events(session, range)
+    }
+
+    /// The last events of `range`, in order: fewer than all, if they are large.
+    pub fn last_events(&self, session: SessionId, range: Range<Seq>) -> Result<Vec<(Seq, Event)>> {
+        let mut events = self.read_events(session, range.rev())?;
+        events.reverse();
+        Ok(events)
+    }
+
+    fn read_events(&self, session: SessionId, seqs: impl Iterator<Item = Seq>) -> Result<Vec<(Seq, Event)>> {
+        let (mut events, mut bytes) = (Vec::new(), 0);
+        for seq in seqs {
+            match self.tables.entries.get(&self.txn, &place(session.into(), seq))? {
+                Some(entry) if bytes < READ_BYTES_MAX => {
+                    bytes += entry.len();
+                    events.push((seq, event(entry)));
+                }
+                _ => break,
+            }
+        }
+        Ok(events)
+    }
+
+    /// The next page for a device that has the first `from` entries, if there is more.
+    pub fn page(&self, log: LogId, from: u64) -> Result<Option<Page>> {
+        let Some(head) = self.head(log)?.filter(|head| head.seal.len > from) else { return Ok(None) };
+        let seal = match self.tables.seals.raw.get_greater_than(&self.txn, &place(log, from))? {
+            Some((key, seal)) if key.starts_with(log.as_ref()) => decode(seal)?,
+            _ => head.seal,
+        };
+        let (first, end) = (place(log, from), place(log, seal.len));
+        let rows = self.tables.entries.range(&self.txn, &(Bound::Included(&first[..]), Bound::Excluded(&end[..])))?;
+        let entries = rows.map(|row| Ok(ByteBuf::from(row?.1))).collect::<Result<_>>()?;
+        Ok(Some(Page { log, kind: head.kind, entries, seal }))
+    }
+}
+
+fn event(entry: &[u8]) -> Event {
+    decode(entry).unwrap_or_else(|_| Event { at: 0, body: Body::Notice(phrase!("unknown-event")) })
+}

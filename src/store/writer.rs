@@ -1,0 +1,183 @@
+//! The one thread that writes. It gathers what is waiting into a single durable commit.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use heed::RwTxn;
+use tokio::sync::oneshot;
+
+use super::codec::encode;
+use super::log::{Head, LogKind, Page};
+use super::tables::place;
+use super::{Batch, Commit, Shared};
+use crate::home::Identity;
+use crate::locale::Result;
+use crate::model::id::LogId;
+use crate::phrase;
+
+/// How long writes that nobody waits for may gather. It is also all that a crash can lose.
+const LINGER: Duration = Duration::from_millis(4);
+/// Bounds how long one commit keeps the next from starting.
+const JOBS_PER_COMMIT_MAX: usize = 1024;
+
+pub enum Work {
+    Append(Batch),
+    Ingest(Vec<Page>),
+}
+
+pub struct Job {
+    pub work: Work,
+    pub receipt: Option<oneshot::Sender<Result<()>>>,
+}
+
+/// Returns when every [`Store`](super::Store) is gone, or with the fault that ends all writing.
+pub fn run(shared: &Shared, identity: &Identity, queue: &Receiver<Job>) -> Result<()> {
+    while let Ok(first) = queue.recv() {
+        let (work, receipts): (Vec<_>, Vec<_>) =
+            gather(first, queue).into_iter().map(|job| (job.work, job.receipt)).unzip();
+        let outcomes = commit(shared, identity, work);
+        for (index, receipt) in receipts.into_iter().enumerate() {
+            let outcome = outcomes.as_ref().map_or_else(|fault| Err(fault.clone()), |each| each[index].clone());
+            match (receipt, outcome) {
+                (Some(receipt), outcome) => _ = receipt.send(outcome),
+                (None, Err(fault)) => tracing::error!("{fault}"),
+                (None, Ok(())) => {}
+            }
+        }
+        outcomes?;
+    }
+    Ok(())
+}
+
+fn gather(first: Job, queue: &Receiver<Job>) -> Vec<Job> {
+    let mut deadline = Instant::now() + LINGER;
+    let mut jobs = Vec::new();
+    let mut next = Some(first);
+    while let Some(job) = next.take() {
+        if job.receipt.is_some() {
+            deadline = Instant::now();
+        }
+        jobs.push(job);
+        if jobs.len() < JOBS_PER_COMMIT_MAX {
+            next = queue.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+        }
+    }
+    jobs
+}
+
+/// The outer error is the store's, and fatal. An inner one refuses a single job.
+fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<Result<()>>> {
+    let mut writing = Writing { shared, identity, txn: shared.env.write_txn()?, touched: BTreeMap::new() };
+    let outcomes = work.into_iter().map(|work| match work {
+        Work::Append(batch) => writing.append(batch),
+        Work::Ingest(pages) => writing.ingest(&pages),
+    });
+    let outcomes = outcomes.collect::<Result<_>>()?;
+    writing.finish()?;
+    Ok(outcomes)
+}
+
+struct Writing<'a> {
+    shared: &'a Shared,
+    identity: &'a Identity,
+    txn: RwTxn<'a>,
+    /// Each with whether it still has to be signed.
+    touched: BTreeMap<LogId, (Head, bool)>,
+}
+
+impl Writing<'_> {
+    fn append(&mut self, batch: Batch) -> Result<Result<()>> {
+        let me = self.shared.me;
+        if let Some(tail) = batch.tail {
+            let mut head =
+                self.head(tail.session.into())?.unwrap_or(Head::empty(tail.session.into(), LogKind::Session, me));
+            if head.seal.len != tail.first || head.seal.writer != me {
+                return Ok(Err(phrase!("log-conflict", log = head.log)));
+            }
+            for (index, event) in tail.events.iter().enumerate() {
+                if index + 1 == tail.events.len() {
+                    head.seal.writer = tail.successor.unwrap_or(me);
+                }
+                self.push_own(&mut head, &encode(event))?;
+            }
+            self.touched.insert(head.log, (head, true));
+        }
+        if !batch.records.is_empty() {
+            let log = self.shared.control;
+            let mut head = self.head(log)?.unwrap_or(Head::empty(log, LogKind::Control, me));
+            for record in batch.records {
+                self.push_own(&mut head, &encode(&record))?;
+                self.shared.tables.fold(&mut self.txn, record, true)?;
+            }
+            self.touched.insert(log, (head, true));
+        }
+        Ok(Ok(()))
+    }
+
+    fn push_own(&mut self, head: &mut Head, entry: &[u8]) -> Result<()> {
+        self.shared.tables.entries.put(&mut self.txn, &place(head.log, head.seal.len), entry)?;
+        head.push(entry);
+        if head.page_is_full() || head.seal.writer != self.shared.me {
+            head.sign(self.identity);
+            self.keep_seal(head)?;
+        }
+        Ok(())
+    }
+
+    /// Stores every page that fits, and names the first that didn't.
+    fn ingest(&mut self, pages: &[Page]) -> Result<Result<()>> {
+        let tables = &self.shared.tables;
+        let mut outcome = Ok(());
+        for page in pages {
+            let before = self.head(page.log)?.unwrap_or_else(|| page.origin());
+            match before.extended(page) {
+                Ok((_, [])) => {}
+                Ok((mut head, entries)) => {
+                    for (index, entry) in (before.seal.len..).zip(entries) {
+                        tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;
+                        if head.kind == LogKind::Control {
+                            tables.fold_entry(&mut self.txn, entry, head.log == self.shared.control)?;
+                        }
+                    }
+                    self.keep_seal(&mut head)?;
+                    self.touched.insert(head.log, (head, false));
+                }
+                Err(misfit) => {
+                    outcome = outcome.and(Err(phrase!("log-misfit", log = page.log, detail = format!("{misfit:?}"))));
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn keep_seal(&mut self, head: &mut Head) -> Result<()> {
+        if head.end_page() {
+            self.shared.tables.seals.put(&mut self.txn, place(head.log, head.seal.len), &head.seal)?;
+        }
+        Ok(())
+    }
+
+    fn head(&self, log: LogId) -> Result<Option<Head>> {
+        match self.touched.get(&log) {
+            Some((head, _)) => Ok(Some(head.clone())),
+            None => self.shared.tables.heads.get(&self.txn, log),
+        }
+    }
+
+    fn finish(mut self) -> Result<()> {
+        for (head, unsigned) in self.touched.values_mut() {
+            if *unsigned {
+                head.sign(self.identity);
+            }
+            self.shared.tables.heads.put(&mut self.txn, head.log, head)?;
+        }
+        self.txn.commit()?;
+        if !self.touched.is_empty() {
+            let logs: Arc<[_]> = self.touched.values().map(|(head, _)| (head.kind, head.log)).collect();
+            _ = self.shared.commits.send(Commit { logs });
+        }
+        Ok(())
+    }
+}
