@@ -1,1 +1,80 @@
+use futures_util::future::join;
+use tempfile::TempDir;
 
+use super::*;
+
+struct Side {
+    network: Network,
+    _folder: TempDir,
+}
+
+/// With `shown`, it shows that device's key, which it doesn't hold.
+fn side(shown: Option<DeviceId>) -> Side {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::locate(Some(folder.path().into())).unwrap();
+    let identity = Identity::load(&home).unwrap();
+    let me = shown.unwrap_or(identity.id());
+    let network = Network::bind_as(&home, "127.0.0.1:0".parse().unwrap(), Tls::new(&identity, me), me).unwrap();
+    Side { network, _folder: folder }
+}
+
+fn run(test: impl Future<Output = ()>) {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(test);
+}
+
+/// Whether each side took the connection.
+async fn meet(dialler: &Side, expected: DeviceId, listener: &Side, member: DeviceId) -> (bool, bool) {
+    let greet = async { listener.network.greet(listener.network.accept().await.unwrap(), |id| id == member).await };
+    let (dialled, greeted) = join(dialler.network.dial(expected, &[listener.network.address]), greet).await;
+    (dialled.is_ok(), greeted.is_ok())
+}
+
+#[test]
+fn only_members_that_hold_their_keys_get_a_link() {
+    run(async {
+        let [desk, laptop, stranger] = [(); 3].map(|()| side(None));
+        let (desk_id, laptop_id) = (desk.network.me, laptop.network.me);
+        assert_eq!(meet(&laptop, desk_id, &desk, laptop_id).await, (true, true));
+        assert_eq!(meet(&stranger, desk_id, &desk, laptop_id).await, (false, false));
+        assert_eq!(meet(&laptop, desk_id, &stranger, laptop_id).await, (false, false));
+        assert_eq!(meet(&side(Some(laptop_id)), desk_id, &desk, laptop_id).await, (false, false));
+        assert_eq!(meet(&laptop, desk_id, &side(Some(desk_id)), laptop_id).await, (false, false));
+    });
+}
+
+#[test]
+fn a_joiner_that_goes_on_without_the_code_is_not_admitted() {
+    use crate::model::device::Device;
+    use crate::model::invite::Code;
+
+    #[derive(serde::Serialize)]
+    struct Application {
+        proof: [u8; 32],
+        device: Device,
+    }
+
+    run(async {
+        let (desk, guesser) = (side(None).network, side(None).network);
+        let guess = async {
+            let connection = guesser.connect(PAIR_PROTOCOL, None, &[desk.address]).await.unwrap();
+            let mut channel = Channel::open(&connection, MEMBER_FRAME_BYTES).await.unwrap();
+            let nobody = spake2::Identity::new(b"");
+            let (_, message) =
+                spake2::Spake2::<spake2::Ed25519Group>::start_a(&spake2::Password::new("guess"), &nobody, &nobody);
+            channel.send(&serde_bytes::ByteBuf::from(message)).await.unwrap();
+            channel.receive::<serde::de::IgnoredAny>().await.unwrap();
+            channel
+                .send(&Application { proof: [0; 32], device: Device::founder(guesser.me, "guesser".into()) })
+                .await
+                .unwrap();
+            channel.receive::<Result<Vec<Device>>>().await.unwrap()
+        };
+        let answer = async {
+            let Ok(Arrival::Joiner(knock)) = desk.greet(desk.accept().await.unwrap(), |_| false).await else {
+                panic!()
+            };
+            knock.answer(async || Ok(Code::new(desk.me, [7; 9])), async |_, _| panic!("admitted")).await
+        };
+        assert_eq!(join(guess, answer).await, (Err(phrase!("code-wrong")), Err(phrase!("code-wrong"))));
+    });
+}

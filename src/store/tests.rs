@@ -1,1 +1,187 @@
+use futures_util::future::join_all;
+use tempfile::TempDir;
 
+use super::codec::{decode, encode};
+use super::log::Head;
+use super::*;
+use crate::home::Home;
+use crate::locale::Phrase;
+use crate::model::event::Body;
+use crate::model::id::ItemId;
+use crate::model::item::{Custody, Filed, Item, Matter};
+
+struct Device {
+    store: Store,
+    identity: Arc<Identity>,
+    _folder: TempDir,
+}
+
+fn device() -> Device {
+    let folder = tempfile::tempdir().unwrap();
+    let identity = Arc::new(Identity::load(&Home::locate(Some(folder.path().into())).unwrap()).unwrap());
+    Device { store: Store::open(folder.path(), identity.clone()).unwrap(), identity, _folder: folder }
+}
+
+fn session() -> SessionId {
+    SessionId::derive(&[])
+}
+
+fn item(name: &str) -> Item {
+    let (id, title) = (ItemId::derive(&[name.as_bytes()]), Phrase::verbatim(name));
+    Item { id, raised: 1, session: session(), title, matter: Matter::Reply(0) }
+}
+
+impl Device {
+    fn length(&self) -> u64 {
+        self.store.read(|view| view.log_length(session())).unwrap()
+    }
+
+    async fn append(&self, count: usize, text: &str, successor: Option<&Self>) -> Result<()> {
+        let event = Arc::new(Event { at: 0, body: Body::Assistant { text: text.into() } });
+        let events = vec![event; count];
+        let tail =
+            Tail { session: session(), first: self.length(), events, successor: successor.map(|it| it.identity.id()) };
+        self.store.write(Batch { tail: Some(tail), records: Vec::new() }).await
+    }
+
+    fn page(&self, log: impl Into<LogId>, from: u64) -> Option<Page> {
+        self.store.read(|view| view.page(log.into(), from)).unwrap()
+    }
+
+    /// Returns how many pages that took.
+    async fn pull(&self, source: &Self, log: impl Into<LogId> + Copy) -> Result<usize> {
+        let mut pages = 0;
+        while let Some(page) = source.page(log, self.store.read(|view| view.log_length(log))?) {
+            self.store.ingest(vec![page]).await?;
+            pages += 1;
+        }
+        Ok(pages)
+    }
+
+    fn inbox(&self) -> Vec<Filed> {
+        self.store.read(|view| view.inbox(usize::MAX)).unwrap()
+    }
+}
+
+fn run(test: impl Future<Output = ()>) {
+    actix::System::new().block_on(test);
+}
+
+#[test]
+fn a_log_is_passed_on_in_bounded_pages_across_a_change_of_writer() {
+    run(async {
+        let [first, second, relay, last] = [(); 4].map(|()| device());
+        let text = "x".repeat(10_000);
+        first.append(10, &text, None).await.unwrap();
+        relay.pull(&first, session()).await.unwrap();
+        first.append(60, &text, Some(&second)).await.unwrap();
+        assert!(first.append(1, "late", None).await.is_err());
+        second.pull(&first, session()).await.unwrap();
+        second.append(5, &text, None).await.unwrap();
+        relay.pull(&second, session()).await.unwrap();
+
+        assert_eq!(last.pull(&relay, session()).await, Ok(4));
+        let head = |device: &Device| device.store.read(|view| view.head(session())).unwrap();
+        assert_eq!((last.length(), head(&last)), (75, head(&second)));
+    });
+}
+
+#[test]
+fn a_page_that_was_altered_forged_or_skips_ahead_is_refused_and_a_repeat_is_harmless() {
+    run(async {
+        let [writer, forger, reader] = [(); 3].map(|()| device());
+        writer.append(2, "true", None).await.unwrap();
+        reader.pull(&writer, session()).await.unwrap();
+        writer.append(2, "true", None).await.unwrap();
+        forger.append(4, "true", None).await.unwrap();
+
+        let mut altered = writer.page(session(), 2).unwrap();
+        *altered.entries[0].last_mut().unwrap() ^= 1;
+        let mut usurped = writer.page(session(), 2).unwrap();
+        usurped.seal.writer = forger.identity.id();
+        for page in [altered, usurped, forger.page(session(), 2).unwrap(), writer.page(session(), 3).unwrap()] {
+            assert!(reader.store.ingest(vec![page]).await.is_err());
+            assert_eq!(reader.length(), 2);
+        }
+        reader.store.ingest(vec![writer.page(session(), 0).unwrap(); 2]).await.unwrap();
+        assert_eq!(reader.length(), 4);
+    });
+}
+
+#[test]
+fn views_are_the_same_in_any_order_of_logs_and_after_folding_anew() {
+    run(async {
+        let [host, hander, taker] = [(); 3].map(|()| device());
+        let (kept, gone, fresh) = (item("kept"), item("gone"), Custody::default());
+        host.store.write([&kept, &gone].map(|item| Record::raise(item.clone(), fresh.clone()))).await.unwrap();
+        hander.store.write([kept.id, gone.id].map(|id| Record::custody(id, fresh.handed()))).await.unwrap();
+        taker
+            .store
+            .write([Record::custody(kept.id, fresh.taken()), Record::close(gone.id, 2, Phrase::verbatim(""))])
+            .await
+            .unwrap();
+
+        let expected = [Filed { item: kept, closed: None, custody: fresh.taken() }];
+        for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+            let reader = device();
+            for source in order.map(|index| [&host, &hander, &taker][index]) {
+                reader.pull(source, source.store.control()).await.unwrap();
+            }
+            assert_eq!(reader.inbox(), expected);
+            assert_eq!(reader.store.read(|view| view.desk()), Ok(vec![]));
+
+            let Shared { env, tables, control, .. } = &*reader.store.shared;
+            let mut txn = env.write_txn().unwrap();
+            tables.refold(&mut txn, *control).unwrap();
+            txn.commit().unwrap();
+            assert_eq!(reader.inbox(), expected);
+        }
+    });
+}
+
+#[test]
+fn an_entry_from_a_newer_banz_is_kept_and_passed_on() {
+    run(async {
+        let [newer, relay, reader] = [(); 3].map(|()| device());
+        let entries =
+            [encode(&serde_json::json!({"Novel": {}})), encode(&Record::raise(item("known"), Custody::default()))];
+        let mut head = Head::empty(newer.store.control(), LogKind::Control, newer.identity.id());
+        entries.iter().for_each(|entry| head.push(entry));
+        head.sign(&newer.identity);
+        let page = Page { log: head.log, kind: head.kind, entries: entries.map(Into::into).into(), seal: head.seal };
+        relay.store.ingest(vec![page.clone()]).await.unwrap();
+        reader.pull(&relay, head.log).await.unwrap();
+        assert_eq!((reader.page(head.log, 0), reader.inbox().len()), (Some(page), 1));
+    });
+}
+
+#[test]
+fn writes_that_wait_together_are_all_kept_in_order() {
+    run(async {
+        let device = device();
+        let writes =
+            (0..3000).map(|index| device.store.write([Record::raise(item(&index.to_string()), Custody::default())]));
+        assert!(join_all(writes).await.iter().all(Result::is_ok));
+        assert_eq!(device.inbox().len(), 3000);
+        let first = device.page(device.store.control(), 0).unwrap().entries.remove(0);
+        assert_eq!(decode::<Record>(&first).unwrap(), Record::raise(item("0"), Custody::default()));
+    });
+}
+
+#[test]
+fn a_store_of_a_newer_format_or_of_another_device_is_refused() {
+    let device = device();
+    let Shared { env, tables, me, control, .. } = &*device.store.shared;
+    assert_eq!(prepare(env, tables, DeviceId([0; 32])).unwrap_err().key(), "store-of-another-device");
+    let mut txn = env.write_txn().unwrap();
+    tables.meta.put(&mut txn, "meta", &Meta { format: FORMAT + 1, views: 0, device: *me, control: *control }).unwrap();
+    txn.commit().unwrap();
+    assert_eq!(prepare(env, tables, *me).unwrap_err().key(), "store-too-new");
+}
+
+/// Names of fields and variants are the format. These bytes must stay readable.
+#[test]
+fn an_event_keeps_its_encoding() {
+    let bytes = b"\x82\xa2at\x07\xa4body\x81\xa9Assistant\x81\xa4text\xa2hi";
+    assert_eq!(decode::<Event>(bytes).unwrap(), Event { at: 7, body: Body::Assistant { text: "hi".into() } });
+}

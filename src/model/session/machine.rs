@@ -112,7 +112,7 @@ pub struct Machine {
     /// The queue waits for the person after a failure, a stop or a restart.
     held: bool,
     draining: bool,
-    /// The program was started with a model or effort that no longer holds.
+    /// The program was started with settings that no longer hold.
     outdated: bool,
     background: bool,
     calls_this_turn: u32,
@@ -304,7 +304,11 @@ impl Machine {
             // Whatever else a program says on its way out no longer counts.
             _ if matches!(self.run, Run::Stopping | Run::Down) => {}
             Report::Ready if self.run == Run::Starting => self.enter(Run::Idle),
-            Report::Ready => {}
+            Report::StartOver { conversation } if self.run == Run::Starting => {
+                self.session.conversation = Some(conversation);
+                self.outdated = true;
+            }
+            Report::Ready | Report::StartOver { .. } => {}
             Report::Mode(mode) => self.session.running = Some(mode),
             Report::TurnBegan { conversation } => {
                 self.session.conversation = Some(conversation);

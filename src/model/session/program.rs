@@ -18,6 +18,10 @@ pub enum Order {
 pub enum Report {
     /// It has answered its handshake.
     Ready,
+    /// It can't read its own transcript, and has to be started again under this new id.
+    StartOver {
+        conversation: String,
+    },
     Mode(Mode),
     /// Also without a prompt, as when a background command ends.
     TurnBegan {

@@ -1,1 +1,162 @@
+use std::collections::BTreeSet;
+use std::time::Duration;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::model::event::{Answer, Ask, Live};
+use crate::model::record::Record;
+use crate::phrase;
+
+const PATIENCE: Patience = Patience { start: Duration::from_secs(1), idle: Duration::from_secs(9) };
+
+/// A machine, with a record of what it has done to the world around it.
+struct World {
+    machine: Machine,
+    now: Millis,
+    log_length: Seq,
+    program_exists: bool,
+    accepted: Vec<RequestId>,
+    delivered: Vec<RequestId>,
+    open: BTreeSet<ItemId>,
+    answered: BTreeSet<String>,
+}
+
+impl World {
+    fn new() -> Self {
+        let session = Session::new(SessionId::derive(&[]), DeviceId([1; 32]), Owner::Agent(AgentId::derive(&[])), 0);
+        Self {
+            machine: Machine::new(session, 0, PATIENCE),
+            now: 0,
+            log_length: 0,
+            program_exists: false,
+            accepted: Vec::new(),
+            delivered: Vec::new(),
+            open: BTreeSet::new(),
+            answered: BTreeSet::new(),
+        }
+    }
+
+    fn step(&mut self, input: Input) {
+        self.now += 1;
+        let before = self.machine.session().clone();
+        let Ok(effects) = self.machine.step(self.now, input.clone()) else {
+            return assert_eq!(*self.machine.session(), before, "a refused input changed something");
+        };
+        if let Input::Send { id, .. } = input {
+            self.accepted.push(id);
+        }
+        for live in effects.live {
+            if let Live::Event(seq, _) = live {
+                assert_eq!(seq, self.log_length, "the log has a gap");
+                self.log_length += 1;
+            }
+        }
+        self.open.extend(effects.raised.iter().map(|item| item.id));
+        for record in effects.records {
+            if let Record::Item { id, .. } = record {
+                assert!(self.open.remove(&id), "an item was closed twice");
+            }
+        }
+        for command in effects.commands {
+            match command {
+                Command::Launch => assert!(!std::mem::replace(&mut self.program_exists, true), "two programs at once"),
+                Command::Order(Order::Answer { ticket, .. }) => assert!(self.answered.insert(ticket), "answered twice"),
+                _ => {}
+            }
+        }
+        self.delivered.extend(effects.deliver.map(|message| message.id));
+    }
+
+    fn send(&mut self) {
+        self.step(Input::Send {
+            id: RequestId::derive(&[&self.now.to_be_bytes()]),
+            text: "go".into(),
+            from: Sender::Person,
+        });
+    }
+
+    fn hear(&mut self, report: Report) {
+        if self.program_exists {
+            self.program_exists = !matches!(report, Report::Exited(_));
+            self.step(Input::Reports(vec![report]));
+        }
+    }
+
+    fn happen(&mut self, choice: u8) {
+        match choice {
+            0 | 1 => self.send(),
+            2 | 3 => self.hear(Report::Ready),
+            4 => self.hear(Report::Asked { ticket: self.now.to_string(), ask: Ask::Plan { text: "plan".into() } }),
+            5 => self.hear(Report::TurnEnded(TurnEnd::Completed)),
+            6 => self.hear(Report::TurnEnded(TurnEnd::Failed(phrase!("turn-cut")))),
+            7 => self.hear(Report::Exited(phrase!("turn-cut"))),
+            8 => {
+                let item = self.open.first().copied().unwrap_or(ItemId::derive(&[]));
+                self.step(Input::Answer { item, answer: Answer::Allow, from: Sender::Person });
+            }
+            9 => self.step(Input::Stop),
+            10 => self.step(Input::Interrupt),
+            11 => self.step(Input::Deadline),
+            12 => self.step(Input::Choose(EngineEdit::default())),
+            13 => self.step(Input::Drain(self.now.is_multiple_of(2))),
+            _ => {
+                self.machine = Machine::new(self.machine.session().clone(), self.log_length, PATIENCE);
+                self.program_exists = false;
+                self.step(Input::Recover);
+            }
+        }
+    }
+
+    fn check(&self) {
+        let session = self.machine.session();
+        let queued = session.queue.iter().map(|message| message.id);
+        let accounted: Vec<_> = self.delivered.iter().copied().chain(queued).collect();
+        assert_eq!(accounted, self.accepted, "each message is delivered once, in order, or kept");
+        assert_eq!(self.open, session.asks.iter().copied().chain(session.report).collect(), "an item was left open");
+        assert_eq!(session.state == State::Waiting, !session.asks.is_empty());
+        assert_eq!(session.running.is_some(), self.program_exists);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..15u8, 0..60)) {
+        let mut world = World::new();
+        for choice in choices {
+            world.happen(choice);
+            world.check();
+        }
+
+        // Whatever went before, a good program works off everything that was kept.
+        world.hear(Report::Exited(phrase!("turn-cut")));
+        world.step(Input::Drain(false));
+        world.step(Input::Resume);
+        world.hear(Report::Ready);
+        for _ in 0..world.accepted.len() {
+            world.hear(Report::TurnEnded(TurnEnd::Completed));
+        }
+        prop_assert_eq!(&world.delivered, &world.accepted);
+    }
+}
+
+#[test]
+fn a_session_is_handed_over_only_once_drained() {
+    let mut world = World::new();
+    let hand_over =
+        |world: &mut World| world.machine.step(0, Input::HandOver(DeviceId([2; 32]))).map(|effects| effects.successor);
+    assert!(hand_over(&mut world).is_err());
+    world.send();
+    world.hear(Report::Ready);
+    world.step(Input::Drain(true));
+    world.send();
+    world.hear(Report::TurnEnded(TurnEnd::Completed));
+    assert!(hand_over(&mut world).is_err());
+
+    world.hear(Report::Exited(phrase!("turn-cut")));
+    assert_eq!(hand_over(&mut world), Ok(Some(DeviceId([2; 32]))));
+    assert_eq!((world.delivered.len(), world.machine.session().queue.len()), (1, 1));
+}

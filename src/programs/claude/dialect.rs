@@ -79,7 +79,7 @@ impl Dialect for StreamJson {
             // Text in these is the program's own, never the person's.
             "user" => hear_message(parse(frame.message), false, out),
             "system" => self.hear_system(&whole(), out),
-            "result" => out.reports.push(Report::TurnEnded(turn_end(&whole()))),
+            "result" => out.reports.push(hear_result(&whole())),
             "control_request" => self.hear_request(whole(), out),
             "control_response" => hear_response(&whole()["response"], out),
             "control_cancel_request" => {
@@ -208,6 +208,14 @@ fn hear_response(response: &Value, out: &mut Output) {
             _ => Report::Said(Body::Error(phrase!("turn-failed", detail = headline(text_of(&response["error"]))))),
         });
     }
+}
+
+fn hear_result(result: &Value) -> Report {
+    if text_of(&result["errors"][0]).starts_with("No conversation found") {
+        // It would refuse to begin anew under an id that has a file.
+        return Report::StartOver { conversation: uuid::Uuid::new_v4().to_string() };
+    }
+    Report::TurnEnded(turn_end(result))
 }
 
 /// Failures of the API also have the subtype `success`, so that isn't what decides.

@@ -69,6 +69,8 @@ impl Driver for Claude {
         command.args(launch.engine.model.iter().map(|model| format!("--model={model}")));
         command.args(launch.engine.effort.iter().map(|effort| format!("--effort={effort}")));
 
+        // Otherwise a kill early in a turn would leave the turn's message out of the transcript.
+        command.env("CLAUDE_CODE_EAGER_FLUSH", "1");
         // The file decides, since it can be deleted, or appear just before a crash.
         let conversation = launch.conversation.clone().unwrap_or_else(|| launch.session.to_string());
         if find_transcript(&conversation)?.is_some() {
