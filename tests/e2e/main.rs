@@ -1,1 +1,14 @@
-//! End-to-end tests.
+//! Real nodes, driven through the real command line and API. One binary, so that it links once.
+
+mod agents;
+mod api;
+mod devices;
+mod faults;
+mod migration;
+mod modes;
+mod node;
+mod project;
+mod secretary;
+mod sessions;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,111 @@
+//! Agents and profiles.
+
+use crate::support::{Machine, Model, Step, assert_has, pair, text};
+
+#[test]
+fn a_bad_agent_is_refused_with_the_cause_and_nothing_is_created() {
+    let desk = Machine::started("desk", &Model::start());
+    let long = "长".repeat(501);
+    for (arguments, cause) in [
+        ("'two words' --folder .", "can't be a name"),
+        (&format!("{} --folder .", &long[..65 * 3]), "name has 65 characters"),
+        ("dev --folder nowhere", "no folder"),
+        (&format!("dev --folder . --description {long}"), "description has 501 characters"),
+        ("dev --folder . --effort heroic", "low, medium, high"),
+        ("dev --folder . --profile work", "no profile"),
+        ("dev --folder . --mode bypass", "--yes"),
+    ] {
+        assert_has(desk.fails(format!("agent create {arguments} --program claude")), cause);
+    }
+    assert!(desk.list("agent list").is_empty());
+    desk.create_agent("");
+    assert_has(desk.fails("agent create dev --folder . --program claude"), "already has an agent");
+}
+
+#[test]
+fn a_missing_program_or_folder_is_named_and_opens_no_session() {
+    let desk = Machine::new("desk", &Model::start());
+    desk.write(".banz/config.toml", format!("[programs]\nclaude = {:?}", desk.path("claude")));
+    desk.start();
+    assert_has(desk.fails("agent create dev --folder . --program claude"), "isn't installed");
+    assert_has(desk.fails("secretary enable"), "isn't installed");
+    assert_eq!(desk.json("secretary status")["state"], "off");
+
+    desk.write_program("claude", "exit 1");
+    desk.write("work/file", "");
+    desk.ok("agent create dev --folder ~/work --program claude");
+    std::fs::remove_file(desk.path("claude")).unwrap();
+    assert_has(desk.fails("session new dev hello"), "isn't installed");
+    std::fs::remove_dir_all(desk.path("work")).unwrap();
+    assert_has(desk.fails("session new dev hello"), "no folder");
+    assert!(desk.list("session list").is_empty());
+}
+
+#[test]
+fn an_agents_settings_reach_the_model() {
+    let model = Model::start();
+    let desk = Machine::started("desk", &model);
+    desk.write("官网 代码/CLAUDE.md", "The folder says KESTREL.");
+    desk.ok("agent create 前端助手 --folder '~/官网 代码' --program claude --model claude-sonnet-5-6 --effort low --instructions 'Answer in verse.'");
+    let open = |message: &str| {
+        desk.settles(&text(&desk.json(format!("session new 前端助手 {message}"))["id"]), "idle");
+        model.call_about(message).body
+    };
+    let trusted = open("first");
+    assert_eq!([&trusted["model"], &trusted["output_config"]["effort"]], ["claude-sonnet-5-6", "low"]);
+    assert_has(&trusted["system"], "Answer in verse.");
+    assert_has(&trusted, "KESTREL");
+
+    desk.ok("agent set 前端助手 --trust false");
+    assert!(!open("second").to_string().contains("KESTREL"));
+}
+
+#[test]
+fn the_first_session_makes_an_agent_for_the_current_folder() {
+    let desk = Machine::started("desk", &Model::start());
+    for _ in 0..2 {
+        assert_eq!(desk.json("session new")["agent"], "project");
+    }
+    assert_eq!(desk.list("agent list").len(), 1);
+}
+
+#[test]
+fn an_edit_from_another_device_overwrites_nothing_silently() {
+    let (desk, laptop) = pair(&Model::start());
+    desk.create_agent("");
+    assert_eq!(laptop.json("agent set dev --description first --base-revision 1")["revision"], 2);
+    assert_has(laptop.fails("agent set dev --description second --base-revision 1"), "revision 2");
+    assert_has(laptop.fails("agent set dev --mode bypass --yes"), "Run this on desk");
+    assert_eq!(laptop.json("agent show dev"), desk.json("agent show dev"));
+    assert_eq!(desk.json("agent show dev")["description"], "first");
+}
+
+#[test]
+fn a_profile_wins_over_the_programs_settings_and_its_key_stays_in_one_file() {
+    const KEY: &str = "marker-key-4711";
+    let (own, profiled) = (Model::start(), Model::start());
+    let (desk, laptop) = pair(&own);
+    desk.write(".claude/settings.json", format!(r#"{{"env": {{"ANTHROPIC_BASE_URL": "{}"}}}}"#, own.url));
+    let create = format!("profile create work --program claude --base-url {} --key-stdin", profiled.url);
+    assert_eq!(desk.run_with_input(&create, format!("{KEY}\r\n").as_bytes()).code, Some(0));
+    desk.create_agent("--profile work");
+    profiled.on("look", [Step::run("env > seen.txt")]);
+    let session = desk.open("look around");
+    desk.ok(format!("inbox allow {}", desk.item("approval")));
+    laptop.settles(&session, "idle");
+
+    assert_eq!(profiled.call_about("look").key, KEY);
+    assert!(own.calls().is_empty());
+    assert!(!desk.ok("--json profile list").contains(KEY));
+    assert_has(desk.read("project/seen.txt"), "HOME=");
+    let files = [&desk, &laptop].into_iter().flat_map(|machine| walkdir::WalkDir::new(machine.path(""))).flatten();
+    let holds_key = |file: &walkdir::DirEntry| {
+        file.file_type().is_file()
+            && String::from_utf8_lossy(&std::fs::read(file.path()).unwrap_or_default()).contains(KEY)
+    };
+    assert_eq!(
+        files.filter(holds_key).map(|file| file.into_path()).collect::<Vec<_>>(),
+        [desk.path(".banz/profiles.json")]
+    );
+    assert_has(desk.fails("profile delete work --yes"), "used by dev");
+}

@@ -1,0 +1,176 @@
+//! Pairing, links and sync.
+
+use rustix::process::Signal;
+
+use crate::support::{Machine, Model, Step, assert_has, pair, text, until};
+
+fn assert_alone(machines: [&Machine; 2]) {
+    assert_eq!(machines.map(|machine| machine.list("node list").len()), [1, 1]);
+}
+
+fn with_last_letter_changed(code: &str) -> String {
+    format!("{}{}", &code[..13], if code.ends_with('A') { 'B' } else { 'A' })
+}
+
+#[test]
+fn a_wrong_code_changes_nothing_and_a_used_one_lets_nobody_else_in() {
+    let model = Model::start();
+    let [desk, laptop, third] = ["desk", "laptop", "third"].map(|name| Machine::started(name, &model));
+    let code = desk.invite();
+    assert_has(laptop.fails(laptop.join_line(&desk, "hello")), "isn't a code");
+    assert_has(laptop.fails(laptop.join_line(&desk, &with_last_letter_changed(&code))), "code is wrong");
+    assert_has(desk.fails(desk.join_line(&desk, &code)), "this device's own");
+    assert_alone([&desk, &laptop]);
+
+    laptop.ok(laptop.join_line(&desk, &code.to_lowercase()));
+    assert_has(third.fails(third.join_line(&desk, &code)), "has been used");
+    assert_eq!([&desk, &laptop, &third].map(|machine| machine.list("node list").len()), [2, 2, 1]);
+    assert_has(laptop.fails(laptop.join_line(&third, &third.invite())), "already shares an account");
+}
+
+#[test]
+fn a_code_dies_of_wrong_guesses() {
+    let model = Model::start();
+    let [desk, laptop] = ["desk", "laptop"].map(|name| Machine::started(name, &model));
+    let code = desk.invite();
+    for _ in 0..5 {
+        laptop.fails(laptop.join_line(&desk, &with_last_letter_changed(&code)));
+    }
+    assert_has(laptop.fails(laptop.join_line(&desk, &code)), "too many wrong tries");
+    assert_alone([&desk, &laptop]);
+}
+
+#[test]
+fn a_code_dies_of_age() {
+    let model = Model::start();
+    let (desk, laptop) = (Machine::new("desk", &model), Machine::started("laptop", &model));
+    desk.write(".banz/config.toml", "[node]\ninvite_valid = \"1ms\"");
+    desk.start();
+    assert_has(laptop.fails(laptop.join_line(&desk, &desk.invite())), "has expired");
+    assert_alone([&desk, &laptop]);
+}
+
+#[test]
+fn a_stranger_is_turned_away_with_a_line_in_the_log() {
+    let (desk, laptop) = pair(&Model::start());
+    laptop.create_agent("");
+    // The desk keeps its key and forgets all else, so the laptop that dials it is now a stranger.
+    desk.ok("node stop");
+    std::fs::remove_dir_all(desk.path(".banz/store")).unwrap();
+    laptop.ok("node stop");
+    desk.start();
+    laptop.start();
+    until("the refusal", || desk.read(".banz/node.log").contains("isn't a member of this account").then_some(()));
+    until("the reason", || laptop.read(".banz/node.log").contains("banz node join").then_some(()));
+    assert_eq!((desk.list("node list").len(), desk.list("agent list").len()), (1, 0));
+    laptop.until_online(&desk, false);
+}
+
+#[test]
+fn a_member_passes_on_the_history_of_one_that_is_off() {
+    let model = Model::start();
+    let (desk, laptop) = pair(&model);
+    desk.create_agent("");
+    let session = desk.open("hello");
+    laptop.settles(&session, "idle");
+    let history = desk.log(&session);
+    desk.ok("node stop");
+
+    let third = Machine::started("third", &model);
+    third.join(&laptop);
+    until("the history", || (third.list("session list").len() == 1 && third.log(&session) == history).then_some(()));
+    assert_eq!(third.json(format!("session show {session}"))["online"], false);
+    assert_has(third.fails(format!("session send {session} more")), "desk is offline");
+}
+
+#[test]
+fn a_peer_that_falls_silent_goes_offline_and_a_follower_then_misses_nothing() {
+    let model = Model::start();
+    let (desk, laptop) = pair(&model);
+    desk.create_agent("");
+    model.on("two", [Step::say("the end")]);
+    let session = desk.open("one");
+    let follower = laptop.terminal(format!("--json session log {session} --follow"));
+    follower.expect("\"ok\"");
+
+    let frozen = laptop.json("node status");
+    laptop.signal(&frozen, Signal::STOP);
+    desk.converse(&session, "two");
+    desk.until_online(&laptop, false);
+    laptop.signal(&frozen, Signal::CONT);
+
+    follower.expect("the end");
+    assert_eq!(follower.screen(), desk.ok(format!("--json session log {session}")));
+    desk.until_online(&laptop, true);
+    assert_eq!(laptop.items("reply").len(), 1);
+    assert_eq!(model.calls().len(), 2);
+}
+
+#[test]
+fn a_device_that_was_in_use_keeps_its_agents_and_drops_its_secretary() {
+    let model = Model::start();
+    let [desk, laptop] = ["desk", "laptop"].map(|name| Machine::started(name, &model));
+    desk.create_agent("");
+    desk.ok("secretary enable");
+    laptop.create_agent("");
+    laptop.ok("secretary enable --level act-for-me");
+
+    let join = laptop.join_line(&desk, &desk.invite());
+    assert_has(laptop.fails(&join), "drops this device's own secretary");
+    laptop.ok(join + " --yes");
+    for machine in [&desk, &laptop] {
+        until("both agents", || (machine.list("agent list").len() == 2).then_some(()));
+        let secretary = machine.json("secretary status");
+        assert_eq!([text(&secretary["device"]), text(&secretary["level"])], ["desk", "ask-first"]);
+    }
+    assert_has(desk.fails("agent show dev"), "dev@laptop");
+    assert_eq!(desk.json("agent show dev@laptop")["device"], "laptop");
+}
+
+/// Two network namespaces joined by a cable, so that no multicast leaves this test.
+#[cfg(target_os = "linux")]
+#[test]
+fn devices_find_each_other_by_mdns_also_after_both_addresses_change() {
+    use std::process::Command;
+
+    use crate::support::Terminal;
+
+    let sh = |wrapper: &[String], script: &str| {
+        let mut command = Command::new("env");
+        command.args(wrapper).args(["sh", "-ec", script]).env("PATH", "/usr/bin:/bin:/usr/sbin:/sbin");
+        command
+    };
+    let words = |line: String| shlex::split(&line).unwrap();
+    let enter =
+        |holder: &Terminal| words(format!("nsenter --target {} --user --net --preserve-credentials", holder.pid()));
+    let hold = |wrapper: Vec<String>| {
+        let holder = Terminal::open(sh(&wrapper, "ip link set lo up; echo ready; exec cat"));
+        holder.expect("ready");
+        holder
+    };
+    let first = hold(words("unshare --map-root-user --net".into()));
+    let second = hold([enter(&first), words("unshare --net".into())].concat());
+    let run = |holder: &Terminal, script: String| assert!(sh(&enter(holder), &script).status().unwrap().success());
+    run(&first, format!("ip link add cable type veth peer name cable netns {}", second.pid()));
+
+    let model = Model::start();
+    let (mut desk, mut laptop) = (Machine::new("desk", &model), Machine::new("laptop", &model));
+    (desk.wrapper, laptop.wrapper) = (enter(&first), enter(&second));
+    let start_on = |network: u8| {
+        for (host, holder, machine) in [(1, &first, &desk), (2, &second, &laptop)] {
+            run(
+                holder,
+                format!("ip addr flush cable; ip addr add 10.77.{network}.{host}/24 dev cable; ip link set cable up"),
+            );
+            machine.ok(format!("node start --name {}", machine.name));
+        }
+    };
+    start_on(1);
+    laptop.ok(format!("node join {}", desk.invite()));
+    desk.until_online(&laptop, true);
+
+    desk.ok("node stop");
+    laptop.ok("node stop");
+    start_on(2);
+    desk.until_online(&laptop, true);
+}
