@@ -13,7 +13,9 @@ node-stopping = The node is stopping.
 file-error = Can't use { $path }: { $detail }
     .hint = Check that it exists, that it is yours, and that the disk has room.
 io-error = Input or output failed: { $detail }
-bad-config = { $path }:{ $line }: { $detail }
+bad-config =
+    { $path }:{ $line }: { $detail }
+      { $text }
     .hint = Correct that line. `banz config defaults` shows every key with its default.
 not-utf8 = { $path }:{ $line }: this isn't UTF-8 text.
     .hint = Save the file again with the encoding UTF-8.

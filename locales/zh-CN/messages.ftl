@@ -13,7 +13,9 @@ node-stopping = 节点正在停止。
 file-error = 无法使用 { $path }：{ $detail }
     .hint = 请确认它存在、属于你，并且磁盘还有空间。
 io-error = 输入或输出失败：{ $detail }
-bad-config = { $path }:{ $line }：配置有误：{ $detail }
+bad-config =
+    { $path }:{ $line }：配置有误：{ $detail }
+      { $text }
     .hint = 请改正这一行。`banz config defaults` 会列出所有配置项及默认值。
 not-utf8 = { $path }:{ $line }：这不是 UTF-8 文本。
     .hint = 请用 UTF-8 编码重新保存该文件。

@@ -73,6 +73,8 @@ pub fn background(cli: &Cli, options: NodeOptions) -> Result {
     node.args(options.web.map(|address| format!("--web={}", address.0)));
     node.args(options.no_mdns.then_some("--no-mdns"));
     node.current_dir("/").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(cli.home.append_to(&log)?);
+    // A pipe that the node inherited would keep whoever started us waiting for its end.
+    close_fds::set_fds_cloexec_threadsafe(3, &[]);
     let mut line = String::new();
     BufReader::new(node.spawn()?.stdout.take().expect("it is piped")).read_line(&mut line)?;
     serde_json::from_str::<Verdict>(&line).map_err(|_| phrase!("node-died", log = log.display()))??;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Home;
 use crate::locale::Result;
+use crate::model::text::headline;
 use crate::phrase;
 
 pub const DEFAULTS: &str = include_str!("../../config/default.toml");
@@ -45,6 +46,7 @@ pub struct Sessions {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Programs {
+    #[serde(deserialize_with = "program")]
     pub claude: PathBuf,
 }
 
@@ -92,6 +94,13 @@ impl TryFrom<SocketAddr> for Loopback {
     }
 }
 
+fn program<'de, D: serde::Deserializer<'de>>(input: D) -> Result<PathBuf, D::Error> {
+    match PathBuf::deserialize(input)? {
+        path if path.is_absolute() || path.components().count() == 1 => Ok(path),
+        _ => Err(serde::de::Error::custom("expected a name to look for on PATH, or an absolute path")),
+    }
+}
+
 /// Times as people write them, such as `90s` or `1h 30m`.
 mod duration {
     use std::time::Duration;
@@ -128,7 +137,9 @@ impl Config {
             .map_err(|error| phrase!("not-utf8", path = path.display(), line = line_at(error.valid_up_to())))?;
         toml::from_str(text).map_err(|error| {
             let line = line_at(error.span().map_or(0, |span| span.start));
-            phrase!("bad-config", path = path.display(), line = line, detail = error.message())
+            // Escaped, so that a no-break space or a stray carriage return can be seen.
+            let quoted = headline(text.lines().nth(line - 1).unwrap_or_default()).replace('\u{a0}', "\\u{a0}");
+            phrase!("bad-config", path = path.display(), line = line, detail = error.message(), text = quoted)
         })
     }
 }

@@ -65,7 +65,10 @@ fn only_the_user_can_open_what_a_node_keeps() {
 #[test]
 fn a_wrong_key_or_value_is_reported_with_its_file_and_line() {
     let desk = Machine::new("desk", &Model::start());
-    let cases: [(&[u8], _, _); 7] = [
+    let cases: [(&[u8], _, _); 10] = [
+        (b"[programs]\nclaude = \"\"", 2, "absolute path"),
+        (b"[programs]\nclaude = \"bin/claude\"", 2, "absolute path"),
+        (b"[node]\nmdns\xc2\xa0= false", 2, "mdns\\u{a0}= false"),
         (b"[node]\n\nlisen = \"x\"", 3, "unknown field `lisen`"),
         (b"# note\n[nodes]", 2, "unknown field `nodes`"),
         (b"[node]\r\nmdns = \"yes\"\r\n", 2, "boolean"),

@@ -65,4 +65,4 @@ class Adapter(Peer):
         return [self.command]
 
     def version(self) -> str:
-        return subprocess.run([self.command, "--version"], capture_output=True, text=True, check=True).stdout.split()[-1]
+        return subprocess.check_output([self.command, "--version"], text=True).split()[-1]

@@ -2,6 +2,7 @@
 
 mod machine;
 mod program;
+mod step;
 #[cfg(test)]
 mod tests;
 
@@ -9,8 +10,9 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::machine::{Command, Effects, Input, Machine, Patience};
+pub use self::machine::{Machine, Patience};
 pub use self::program::{Order, Report, ToolCall, TurnEnd};
+pub use self::step::{Command, Effects, Input};
 use super::Millis;
 use super::agent::{Agent, Engine, EngineEdit, Mode};
 use super::event::{Sender, Seq};

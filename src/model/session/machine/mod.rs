@@ -1,79 +1,25 @@
 //! The life of a session: `state + input → new state + effects`.
 
+mod items;
+mod reports;
+
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Applies, Message, Order, Owner, Report, Session, State, ToolCall, TurnEnd};
+use super::{Applies, Command, Effects, Input, Message, Order, Session, State};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
 use crate::model::agent::{EngineEdit, Mode};
-use crate::model::event::{Answer, Ask, Body, Event, Live, Sender, Seq};
+use crate::model::event::{Answer, Body, Event, Live, Sender, Seq};
 use crate::model::id::{DeviceId, ItemId, RequestId};
-use crate::model::item::{Item, Kind, Matter};
+use crate::model::item::Kind;
 use crate::model::record::Record;
 use crate::model::text::{check_message, headline};
 use crate::phrase;
 
 /// More messages than this, sent while the agent works, are refused.
 const QUEUE_MAX: usize = 100;
-
-#[derive(Clone, Debug)]
-pub enum Input {
-    /// The machine was rebuilt from the store: whatever was running is gone.
-    Recover,
-    Fail(Fault),
-    /// Start the program, and go on with any messages that were kept.
-    Resume,
-    Send {
-        id: RequestId,
-        text: String,
-        from: Sender,
-    },
-    Answer {
-        item: ItemId,
-        answer: Answer,
-        from: Sender,
-    },
-    Choose(EngineEdit),
-    Note(Phrase),
-    Interrupt,
-    Stop,
-    /// While set, no turn begins and the program stops as soon as it is idle.
-    Drain(bool),
-    /// Give the drained session to another device.
-    HandOver(DeviceId),
-    Reports(Vec<Report>),
-    /// [`Machine::deadline`] has come.
-    Deadline,
-}
-
-#[derive(Debug, Default)]
-pub struct Effects {
-    /// For followers at once. The events among them are also for the session's log.
-    pub live: Vec<Live>,
-    /// For the router, and then for the control log together with `records`.
-    pub raised: Vec<Item>,
-    pub records: Vec<Record>,
-    pub commands: Vec<Command>,
-    /// For the program, but only once all the above is on disk: it must never get one twice.
-    pub deliver: Option<Message>,
-    /// The device that writes the session's log from now on.
-    pub successor: Option<DeviceId>,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Command {
-    Launch,
-    Order(Order),
-    /// Put a tool call to the node, under an id that a repeat of the turn would share.
-    Call {
-        id: RequestId,
-        turn: Sender,
-        call: ToolCall,
-    },
-    Terminate,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
@@ -178,7 +124,6 @@ impl Machine {
             Input::Send { id, text, from } => self.send(id, text, from)?,
             Input::Answer { item, answer, from } => self.answer(item, answer, from)?,
             Input::Choose(choice) => self.choose(choice),
-            Input::Note(note) => _ = self.log(Body::Notice(note)),
             Input::Interrupt => self.interrupt(),
             Input::Stop => self.stop(),
             Input::Drain(draining) => self.draining = draining,
@@ -288,88 +233,6 @@ impl Machine {
         }
     }
 
-    fn hear(&mut self, report: Report) {
-        match report {
-            Report::Delta(text) => self.effects.live.push(Live::Delta(self.next_seq, text)),
-            Report::Said(body) => self.record_output(body),
-            Report::Exited(cause) => {
-                let expected = self.run == Run::Stopping;
-                self.end_turn(phrase!("closed-program-died"));
-                self.enter(Run::Down);
-                self.session.running = None;
-                if !expected {
-                    self.fail(cause);
-                }
-            }
-            // Whatever else a program says on its way out no longer counts.
-            _ if matches!(self.run, Run::Stopping | Run::Down) => {}
-            Report::Ready if self.run == Run::Starting => self.enter(Run::Idle),
-            Report::StartOver { conversation } if self.run == Run::Starting => {
-                self.session.conversation = Some(conversation);
-                self.outdated = true;
-            }
-            Report::Ready | Report::StartOver { .. } => {}
-            Report::Mode(mode) => self.session.running = Some(mode),
-            Report::TurnBegan { conversation } => {
-                self.session.conversation = Some(conversation);
-                self.enter(Run::Busy);
-            }
-            Report::Asked { ticket, ask } => self.raise_ask(ticket, ask),
-            Report::Withdrawn { ticket } => {
-                if let Some(place) = self.asks.iter().position(|ask| ask.ticket == ticket) {
-                    let ask = self.asks.remove(place);
-                    self.close_ask(ask.item, phrase!("closed-withdrawn"));
-                }
-            }
-            Report::Called(call) => self.call(call),
-            Report::Background(background) => {
-                self.background = background;
-                self.since = self.now;
-            }
-            Report::TurnEnded(end) => self.finish_turn(end),
-        }
-    }
-
-    fn record_output(&mut self, body: Body) {
-        if let Body::Assistant { text } = &body {
-            self.last_reply = Some((self.next_seq, headline(text)));
-        }
-        self.log(body);
-    }
-
-    fn call(&mut self, call: ToolCall) {
-        let Some(turn) = self.session.turn else {
-            let result = Err(phrase!("no-turn").to_string());
-            return self.command(Command::Order(Order::ToolResult { ticket: call.ticket, result }));
-        };
-        self.calls_this_turn += 1;
-        let id = RequestId::derive(&[turn.id.as_ref(), call.tool.as_bytes(), &self.calls_this_turn.to_be_bytes()]);
-        self.command(Command::Call { id, turn: turn.from, call });
-    }
-
-    fn finish_turn(&mut self, end: TurnEnd) {
-        let for_node = self.session.turn.take().is_some_and(|turn| matches!(turn.from, Sender::Node(_)));
-        let reply = self.last_reply.take();
-        // After a turn that completed, a subagent in the background may still wait for its answer.
-        if end != TurnEnd::Completed {
-            self.end_turn(phrase!("closed-withdrawn"));
-        }
-        self.enter(Run::Idle);
-        match end {
-            TurnEnd::Failed(cause) => self.fail(cause),
-            TurnEnd::Interrupted => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
-            TurnEnd::Completed
-                if for_node || !self.session.queue.is_empty() && self.session.owner != Owner::Secretary => {}
-            TurnEnd::Completed => {
-                let (seq, title) = match reply {
-                    Some((seq, text)) => (seq, Phrase::verbatim(text)),
-                    None => (self.log(Body::Notice(phrase!("turn-silent"))), phrase!("turn-silent")),
-                };
-                self.raise_report(title, Matter::Reply(seq));
-            }
-        }
-    }
-
     /// Does whatever is due, whichever input made it so.
     fn advance(&mut self) {
         let quiet = matches!(self.run, Run::Starting | Run::Idle) && self.asks.is_empty();
@@ -449,50 +312,6 @@ impl Machine {
         if !self.session.queue.is_empty() {
             self.log(Body::Notice(phrase!("messages-kept", count = self.session.queue.len())));
         }
-    }
-
-    fn raise_ask(&mut self, ticket: String, ask: Ask) {
-        let seq = self.next_seq;
-        let (title, matter) = match &ask {
-            Ask::Tool(call) => (Phrase::verbatim(headline(&call.summary())), Matter::Approval(seq)),
-            Ask::Plan { text } => (phrase!("title-plan", text = headline(text)), Matter::Plan(seq)),
-            Ask::Question { text } => (Phrase::verbatim(headline(text)), Matter::Question(seq)),
-        };
-        let plan = matches!(matter, Matter::Plan(_));
-        let item = self.item(title, matter);
-        self.log(Body::Asked { item: item.id, ask });
-        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan });
-        self.effects.raised.push(item);
-    }
-
-    fn close_ask(&mut self, item: ItemId, why: Phrase) {
-        self.effects.records.push(Record::close(item, self.now, why.clone()));
-        self.log(Body::Closed { item, why });
-    }
-
-    fn raise_error(&mut self, cause: Fault) {
-        let seq = self.log(Body::Error(cause.clone()));
-        self.raise_report(cause, Matter::Error(seq));
-    }
-
-    fn raise_report(&mut self, title: Phrase, matter: Matter) {
-        self.close_report(phrase!("closed-carried-on"));
-        let item = self.item(title, matter);
-        self.session.report = Some(item.id);
-        self.effects.raised.push(item);
-    }
-
-    fn close_report(&mut self, why: Phrase) {
-        if let Some(item) = self.session.report.take() {
-            self.effects.records.push(Record::close(item, self.now, why));
-        }
-    }
-
-    fn item(&self, title: Phrase, matter: Matter) -> Item {
-        // The time keeps it apart from an item that was shown, and then lost in a crash.
-        let place = [self.next_seq, self.now, self.effects.raised.len() as u64].map(u64::to_be_bytes);
-        let id = ItemId::derive(&[self.session.id.as_ref(), place.as_flattened()]);
-        Item { id, raised: self.now, session: self.session.id, title, matter }
     }
 
     fn log(&mut self, body: Body) -> Seq {

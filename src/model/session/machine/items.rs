@@ -1,0 +1,56 @@
+//! How a session raises and closes its items.
+
+use super::{Machine, OpenAsk};
+use crate::locale::{Fault, Phrase};
+use crate::model::event::{Ask, Body};
+use crate::model::id::ItemId;
+use crate::model::item::{Item, Matter};
+use crate::model::record::Record;
+use crate::model::text::headline;
+use crate::phrase;
+
+impl Machine {
+    pub(super) fn raise_ask(&mut self, ticket: String, ask: Ask) {
+        let seq = self.next_seq;
+        let (title, matter) = match &ask {
+            Ask::Tool(call) => (Phrase::verbatim(headline(&call.summary())), Matter::Approval(seq)),
+            Ask::Plan { text } => (phrase!("title-plan", text = headline(text)), Matter::Plan(seq)),
+            Ask::Question { text } => (Phrase::verbatim(headline(text)), Matter::Question(seq)),
+        };
+        let plan = matches!(matter, Matter::Plan(_));
+        let item = self.item(title, matter);
+        self.log(Body::Asked { item: item.id, ask });
+        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan });
+        self.effects.raised.push(item);
+    }
+
+    pub(super) fn close_ask(&mut self, item: ItemId, why: Phrase) {
+        self.effects.records.push(Record::close(item, self.now, why.clone()));
+        self.log(Body::Closed { item, why });
+    }
+
+    pub(super) fn raise_error(&mut self, cause: Fault) {
+        let seq = self.log(Body::Error(cause.clone()));
+        self.raise_report(cause, Matter::Error(seq));
+    }
+
+    pub(super) fn raise_report(&mut self, title: Phrase, matter: Matter) {
+        self.close_report(phrase!("closed-carried-on"));
+        let item = self.item(title, matter);
+        self.session.report = Some(item.id);
+        self.effects.raised.push(item);
+    }
+
+    pub(super) fn close_report(&mut self, why: Phrase) {
+        if let Some(item) = self.session.report.take() {
+            self.effects.records.push(Record::close(item, self.now, why));
+        }
+    }
+
+    fn item(&self, title: Phrase, matter: Matter) -> Item {
+        // The time keeps it apart from an item that was shown, and then lost in a crash.
+        let place = [self.next_seq, self.now, self.effects.raised.len() as u64].map(u64::to_be_bytes);
+        let id = ItemId::derive(&[self.session.id.as_ref(), place.as_flattened()]);
+        Item { id, raised: self.now, session: self.session.id, title, matter }
+    }
+}
