@@ -1,17 +1,17 @@
 //! An agent's actor puts its edits in order, and opens its sessions.
 
-use actix::{Actor, AtomicResponse, Context, Handler, Message};
+use actix::{Actor, AtomicResponse, Context, Handler};
 
+use super::mail::{alone, answers};
 use super::session::SessionActor;
 use super::supervisor::{Registry, Supervised};
-use super::{Host, alone, now};
+use super::{Host, now};
 use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit};
 use crate::model::id::{AgentId, RequestId, SessionId};
 use crate::model::record::Record;
 use crate::model::session::{Owner, Session};
 use crate::phrase;
-use crate::programs::existing_folder;
 
 pub struct AgentActor {
     host: Host,
@@ -25,15 +25,15 @@ pub struct Edit {
     pub edit: AgentEdit,
 }
 
-impl Message for Edit {
-    type Result = Result<Agent>;
+/// Readies a session's actor. The session is stored with its first input.
+pub struct Open {
+    pub session: SessionId,
+    pub secretary_rounds: u32,
 }
 
-/// Readies a session's actor. The session is stored with its first input.
-pub struct Open(pub SessionId);
-
-impl Message for Open {
-    type Result = Result<()>;
+answers! {
+    Edit => Result<Agent>,
+    Open => Result<()>,
 }
 
 impl Actor for AgentActor {
@@ -76,25 +76,25 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }
     if agents.iter().any(|other| other.device == host.me && other.name == agent.name) {
         return Err(phrase!("agent-exists", name = agent.name));
     }
-    agent.folder = existing_folder(&agent.folder)?.to_string_lossy().into_owned();
-    host.programs.check(&agent.engine)?;
+    agent.folder = host.programs.check_agent(&agent).await?;
     host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;
     Ok(agent)
 }
 
 impl Handler<Open> for AgentActor {
-    type Result = Result<()>;
+    type Result = AtomicResponse<Self, Result<()>>;
 
-    fn handle(&mut self, Open(id): Open, _: &mut Context<Self>) -> Result<()> {
-        let host = self.host.clone();
-        let (agent, known) = host.store.read(|view| Ok((view.agent(self.id)?, view.session(id)?)))?;
-        if known.is_none() {
-            let agent = agent.ok_or_else(|| phrase!("no-such-agent", name = self.id))?;
-            existing_folder(&agent.folder)?;
-            host.programs.check(&agent.engine)?;
-            let session = Session::new(id, host.me, Owner::Agent(agent.id), now());
-            self.host.start_new(id, move || SessionActor::new(host, session, 0));
-        }
-        Ok(())
+    fn handle(&mut self, Open { session: id, secretary_rounds }: Open, _: &mut Context<Self>) -> Self::Result {
+        let (host, agent) = (self.host.clone(), self.id);
+        alone(self, async move {
+            if host.store.read(|view| view.session(id))?.is_none() {
+                let agent =
+                    host.store.read(|view| view.agent(agent))?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
+                host.programs.check_agent(&agent).await?;
+                let session = Session { secretary_rounds, ..Session::new(id, host.me, Owner::Agent(agent.id), now()) };
+                host.clone().start_new(id, move || SessionActor::new(host, session, 0));
+            }
+            Ok(())
+        })
     }
 }

@@ -50,6 +50,11 @@ impl Follower {
         }
     }
 
+    /// The lines below this are on disk, and so will never be taken back.
+    pub fn stored(&self) -> Seq {
+        self.next - self.unstored.len() as Seq
+    }
+
     /// Waits until there is something. Safe to cancel.
     pub async fn next(&mut self) -> Result<Vec<Update>> {
         let mut updates = Vec::new();
@@ -92,7 +97,7 @@ impl Follower {
     fn read_store(&mut self, updates: &mut Vec<Update>) -> Result<()> {
         let host = self.host.clone();
         host.store.read(|view| {
-            let first = self.next - self.unstored.len() as Seq;
+            let first = self.stored();
             let events = view.events(self.session, first..first.saturating_add(LINES_PER_BATCH_MAX as Seq))?;
             let read_to = first + events.len() as Seq;
             for (seq, event) in events {

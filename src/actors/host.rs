@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use actix::{Arbiter, ArbiterHandle};
 use futures_util::future::join_all;
@@ -14,7 +14,7 @@ use super::agent::AgentActor;
 use super::feed::Feed;
 use super::link::LinkActor;
 use super::node::NodeActor;
-use super::peers::Presence;
+use super::peers::{LastConferred, Presence};
 use super::router::RouterActor;
 use super::secretary::SecretaryActor;
 use super::session::SessionActor;
@@ -28,6 +28,7 @@ use crate::model::record::Record;
 use crate::model::session::Input;
 use crate::model::text::{check_name, name_from};
 use crate::net::Network;
+use crate::phrase;
 use crate::programs::{Families, Programs};
 use crate::store::Store;
 
@@ -53,12 +54,12 @@ pub struct Parts {
     pub token: String,
     pub(super) home: Home,
     pub(super) config: Config,
-    pub(super) began: Instant,
     pub(super) store: Store,
     pub(super) network: Network,
     pub(super) programs: Programs,
     pub(super) feed: Feed,
     pub(super) presence: Presence,
+    pub(super) last_conferred: LastConferred,
     /// Held while a name is checked and taken, since agents' actors run side by side.
     pub(super) agent_names: tokio::sync::Mutex<()>,
     pub(super) arbiter: ArbiterHandle,
@@ -99,11 +100,11 @@ impl Host {
             token,
             home,
             config,
-            began: Instant::now(),
             network,
             programs,
             feed: Feed::default(),
             presence: Presence::default(),
+            last_conferred: LastConferred::default(),
             agent_names: tokio::sync::Mutex::default(),
             arbiter: Arbiter::current(),
             actors: Actors::default(),
@@ -112,7 +113,7 @@ impl Host {
         host.describe_device(name).await?;
         // Before any request, so that nobody sees an approval that died with the last node.
         let interrupted = host.store.read(|view| view.active_sessions())?;
-        join_all(interrupted.iter().map(|session| host.tell(session.id, Input::Drain(false)))).await;
+        join_all(interrupted.iter().map(|session| host.address::<SessionActor>(session.id))).await;
         host.start::<NodeActor>(());
         Ok(host)
     }
@@ -152,7 +153,7 @@ impl Host {
         self.request_stop();
         let stop = async |session| {
             _ = self.tell(session, Input::Drain(true)).await;
-            self.stop_session(session).await
+            self.end_program(session, Input::Cut(phrase!("turn-cut-by-stop"))).await
         };
         let everything = async {
             join_all(self.actors.sessions.keys().into_iter().map(stop)).await;

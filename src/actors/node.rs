@@ -4,24 +4,23 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use actix::{
-    Actor, ActorFutureExt, AsyncContext, AtomicResponse, Context, Handler, Message, SpawnHandle, StreamHandler,
-    WrapFuture,
-};
-use futures_util::{StreamExt, stream};
+use actix::{Actor, AtomicResponse, Context, Handler};
+use futures_util::{FutureExt, StreamExt, stream};
 use quinn::Incoming;
 use tokio::sync::broadcast;
 use tokio::time::timeout;
 use tokio_stream::wrappers::BroadcastStream;
 
 use super::link::{Arrived, Dial, LinkActor};
+use super::mail::{Posting, after, alone, answers, post_all, post_until_dropped};
 use super::secretary::SecretaryActor;
 use super::supervisor::{Registry, Supervised};
-use super::{Host, alone, now};
+use super::{Host, now};
 use crate::home::random_bytes;
-use crate::locale::{Fault, Result};
+use crate::locale::Result;
 use crate::model::Millis;
 use crate::model::device::Device;
+use crate::model::fault::Class;
 use crate::model::invite::{Code, Invite};
 use crate::model::record::Record;
 use crate::model::text::check_name;
@@ -39,7 +38,7 @@ pub struct NodeActor {
     host: Host,
     invite: Option<Invite>,
     /// Started once there is someone to find, so a device on its own stays silent.
-    discovery: Option<(Discovery, SpawnHandle)>,
+    discovery: Option<(Discovery, Posting)>,
     sightings: broadcast::Sender<Sighting>,
     greetings: usize,
     last_complaint: Option<Instant>,
@@ -48,33 +47,35 @@ pub struct NodeActor {
 /// Replaces any earlier invitation.
 pub struct NewInvite;
 
-impl Message for NewInvite {
-    type Result = Result<Code>;
-}
-
 /// Asks the local network who is there.
 pub struct Browse;
 
-impl Message for Browse {
-    type Result = Result<broadcast::Receiver<Sighting>>;
-}
-
 struct Attempt;
-
-impl Message for Attempt {
-    type Result = Result<Code>;
-}
 
 struct Admit {
     code: Code,
     device: Device,
 }
 
-impl Message for Admit {
-    type Result = Result<Vec<Device>>;
-}
-
 struct AccountChanged;
+
+struct Knocked(Incoming);
+
+struct Greeted(SocketAddr, Result<()>);
+
+/// `None` when the search has ended by itself.
+struct Browsed(Option<Sighting>);
+
+answers! {
+    NewInvite => Result<Code>,
+    Browse => Result<broadcast::Receiver<Sighting>>,
+    Attempt => Result<Code>,
+    Admit => Result<Vec<Device>>,
+    AccountChanged => (),
+    Knocked => (),
+    Greeted => (),
+    Browsed => (),
+}
 
 impl Supervised for NodeActor {
     type Key = ();
@@ -101,18 +102,20 @@ impl Actor for NodeActor {
 
     fn started(&mut self, context: &mut Context<Self>) {
         let network = self.host.network.clone();
-        context.add_stream(stream::unfold(network, async |network| Some((network.accept().await?, network))));
+        post_all(context, stream::unfold(network, async |network| Some((Knocked(network.accept().await?), network))));
         let commits = BroadcastStream::new(self.host.store.commits());
         let changes =
             commits.filter(|commit| std::future::ready(commit.as_ref().map_or(true, |it| it.changes_views())));
-        context.add_stream(stream::iter([AccountChanged]).chain(changes.map(|_| AccountChanged)));
+        post_all(context, stream::iter([AccountChanged]).chain(changes.map(|_| AccountChanged)));
         if self.host.store.read(|view| view.devices()).is_ok_and(|devices| devices.len() > 1) {
             self.browse_or_log(context);
         }
     }
 }
 
-impl StreamHandler<AccountChanged> for NodeActor {
+impl Handler<AccountChanged> for NodeActor {
+    type Result = ();
+
     fn handle(&mut self, _: AccountChanged, _: &mut Context<Self>) {
         let host = &self.host;
         let Ok((devices, secretary)) = host.store.read(|view| Ok((view.devices()?, view.secretary()?))) else { return };
@@ -123,24 +126,33 @@ impl StreamHandler<AccountChanged> for NodeActor {
     }
 }
 
-impl StreamHandler<Incoming> for NodeActor {
-    fn handle(&mut self, incoming: Incoming, context: &mut Context<Self>) {
+impl Handler<Knocked> for NodeActor {
+    type Result = ();
+
+    fn handle(&mut self, Knocked(incoming): Knocked, context: &mut Context<Self>) {
         if self.greetings >= GREETINGS_MAX {
             return incoming.refuse();
         }
         self.greetings += 1;
         let address = incoming.remote_address();
         let greeting = timeout(GREETING_TIMEOUT, greet(self.host.clone(), incoming));
-        context.spawn(greeting.into_actor(self).map(move |outcome, actor, _| {
-            actor.greetings -= 1;
-            if let Ok(Err(fault)) = outcome {
-                actor.complain(address, &fault);
-            }
-        }));
+        post_all(context, greeting.map(move |outcome| Greeted(address, outcome.unwrap_or(Ok(())))).into_stream());
     }
+}
 
-    /// The endpoint closes when the node stops, and the other actors are then still at work.
-    fn finished(&mut self, _: &mut Context<Self>) {}
+impl Handler<Greeted> for NodeActor {
+    type Result = ();
+
+    fn handle(&mut self, Greeted(address, outcome): Greeted, _: &mut Context<Self>) {
+        self.greetings -= 1;
+        // A dialler tries all of our addresses, and drops the connections that came second.
+        if let Some(fault) = outcome.err().filter(|fault| fault.class() != Class::Lost)
+            && self.last_complaint.is_none_or(|at| at.elapsed() >= COMPLAINT_INTERVAL)
+        {
+            self.last_complaint = Some(Instant::now());
+            tracing::warn!(%address, "refused a connection: {fault}");
+        }
+    }
 }
 
 async fn greet(host: Host, incoming: Incoming) -> Result<()> {
@@ -156,17 +168,16 @@ async fn greet(host: Host, incoming: Incoming) -> Result<()> {
     }
 }
 
-impl StreamHandler<Sighting> for NodeActor {
-    fn handle(&mut self, sighting: Sighting, _: &mut Context<Self>) {
+impl Handler<Browsed> for NodeActor {
+    type Result = ();
+
+    fn handle(&mut self, Browsed(sighting): Browsed, context: &mut Context<Self>) {
+        let Some(sighting) = sighting else { return self.browse_or_log(context) };
         _ = self.sightings.send(sighting.clone());
         if self.host.actors.links.keys().contains(&sighting.device) {
             let (host, dial) = (self.host.clone(), Dial { hints: Some(sighting.addresses) });
             actix::spawn(async move { host.send::<LinkActor, _, _>(sighting.device, dial).await });
         }
-    }
-
-    fn finished(&mut self, context: &mut Context<Self>) {
-        context.run_later(Duration::from_secs(1), Self::browse_or_log);
     }
 }
 
@@ -222,28 +233,17 @@ impl NodeActor {
             return Ok(());
         }
         let discovery = match self.discovery.take() {
-            Some((discovery, earlier)) => {
-                context.cancel_future(earlier);
-                discovery
-            }
+            Some((discovery, _)) => discovery,
             None => Discovery::start(self.host.me, self.host.network.address)?,
         };
-        let sightings = context.add_stream(discovery.browse()?);
-        self.discovery = Some((discovery, sightings));
+        let sightings = discovery.browse()?.map(Some).chain(after(Duration::from_secs(1), None));
+        self.discovery = Some((discovery, post_until_dropped(context, sightings.map(Browsed))));
         Ok(())
     }
 
     fn browse_or_log(&mut self, context: &mut Context<Self>) {
         if let Err(fault) = self.browse(context) {
             tracing::warn!("{fault}");
-        }
-    }
-
-    fn complain(&mut self, address: SocketAddr, fault: &Fault) {
-        // A dialler tries all of our addresses, and drops the connections that came second.
-        if fault.key() != "link-lost" && self.last_complaint.is_none_or(|at| at.elapsed() >= COMPLAINT_INTERVAL) {
-            self.last_complaint = Some(Instant::now());
-            tracing::warn!(%address, "refused a connection: {fault}");
         }
     }
 }

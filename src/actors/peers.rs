@@ -1,7 +1,7 @@
 //! Asking other devices.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use futures_util::future::join_all;
 use tokio::sync::watch;
@@ -10,6 +10,7 @@ use tokio::time::timeout;
 use super::Host;
 use super::link::{Dial, LinkActor};
 use crate::locale::Result;
+use crate::model::fault::Class;
 use crate::model::id::{DeviceId, LogId, short};
 use crate::net::Peer;
 use crate::net::wire::{Causal, Errand, Purpose};
@@ -18,6 +19,10 @@ use crate::phrase;
 /// How long a request waits for a device that isn't connected, before it calls it offline.
 pub const REACH_TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Wall-clock time that the monotonic clock has missed, beyond this, means that the machine slept.
+const SLEEP_MIN: Duration = Duration::from_secs(5);
+
+pub type LastConferred = tokio::sync::Mutex<Option<(SystemTime, Instant)>>;
 pub type Lines = HashMap<DeviceId, Peer>;
 /// The connections that are up. Each link keeps its own entry true.
 pub type Presence = watch::Sender<Lines>;
@@ -66,7 +71,7 @@ impl Host {
     pub(super) async fn catch_up_with(&self, device: DeviceId) -> bool {
         let attempts = async {
             while let Err(fault) = self.ask(device, Errand::CatchUp).await {
-                if fault.key() == "device-offline" {
+                if fault.class() == Class::Offline {
                     return false;
                 }
                 tokio::time::sleep(Duration::from_millis(20)).await;
@@ -80,6 +85,18 @@ impl Host {
     pub(super) async fn catch_up(&self) -> bool {
         let devices: Vec<_> = self.presence.borrow().keys().copied().collect();
         !join_all(devices.into_iter().map(|device| self.catch_up_with(device))).await.is_empty()
+    }
+
+    /// Tries every device briefly, if this one has started or slept since it last did. Meanwhile
+    /// the person may have taken the secretary over, lowered its level or turned it off.
+    pub(super) async fn confer_after_absence(&self) -> Result<()> {
+        let mut last = self.last_conferred.lock().await;
+        if last.is_none_or(|(wall, awake)| wall.elapsed().unwrap_or_default() > awake.elapsed() + SLEEP_MIN) {
+            let devices = self.store.read(|view| view.devices())?;
+            join_all(devices.iter().map(|device| self.catch_up_with(device.id))).await;
+            *last = Some((SystemTime::now(), Instant::now()));
+        }
+        Ok(())
     }
 
     pub(super) fn causal<T>(&self, body: T) -> Result<Causal<T>> {

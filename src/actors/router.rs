@@ -1,8 +1,9 @@
 //! The router decides who first holds each item that this device raises.
 
-use actix::{Actor, Context, Handler, Message};
+use actix::{Actor, Context, Handler};
 
 use super::Host;
+use super::mail::answers;
 use super::supervisor::{Registry, Supervised};
 use crate::locale::Result;
 use crate::model::handoff::{BUILT_IN, Rules};
@@ -20,8 +21,8 @@ struct Route {
     session: Session,
 }
 
-impl Message for Route {
-    type Result = Result<Custody>;
+answers! {
+    Route => Result<Custody>,
 }
 
 impl Actor for RouterActor {

@@ -77,13 +77,16 @@ impl Host {
         M: Message<Result = Result<T>> + Send + 'static,
         T: Send + 'static,
     {
-        let mut slot = self.slot::<A>(key, || None);
-        let address = match slot.wait_for(|slot| !matches!(slot, Slot::Starting)).await.as_deref() {
-            Ok(Slot::Up(address)) => address.clone(),
-            Ok(Slot::Down(fault)) => return Err(fault.clone()),
-            _ => return Err(phrase!("again")),
-        };
-        address.send(message).await.map_err(|_| phrase!("again"))?
+        self.address::<A>(key).await?.send(message).await.map_err(|_| phrase!("again"))?
+    }
+
+    /// Waits for the actor to be built.
+    pub(super) async fn address<A: Supervised>(&self, key: A::Key) -> Result<Addr<A>> {
+        match self.slot::<A>(key, || None).wait_for(|slot| !matches!(slot, Slot::Starting)).await.as_deref() {
+            Ok(Slot::Up(address)) => Ok(address.clone()),
+            Ok(Slot::Down(fault)) => Err(fault.clone()),
+            _ => Err(phrase!("again")),
+        }
     }
 
     pub(super) fn start<A: Supervised>(&self, key: A::Key) {
@@ -108,6 +111,12 @@ impl Host {
         };
         A::registry(self).slots().entry(key).or_insert_with(begin).clone()
     }
+}
+
+/// Ends the actor as a panic would, to have it built again from the store.
+pub fn crash(why: &Fault) -> ! {
+    tracing::error!("{why}");
+    std::panic::resume_unwind(Box::new(()))
 }
 
 async fn supervise<A: Supervised>(host: Host, key: A::Key, mut first: Option<A>, slot: watch::Sender<Slot<A>>) {

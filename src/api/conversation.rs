@@ -58,13 +58,16 @@ fn answer(host: Host, caller: Caller, frame: &ClientFrame) -> BoxStream<'static,
         let follow = parse_params(params);
         let next = move |mut follower: Follower| async move {
             let updates = Some(follower.next().await?);
-            Ok(Some((NodeFrame { id: Some(id), updates, ..NodeFrame::default() }, follower)))
+            Ok(Some((
+                NodeFrame { id: Some(id), updates, stored: Some(follower.stored()), ..NodeFrame::default() },
+                follower,
+            )))
         };
         let follower = async move { host.follow(follow?, language).await };
         follower.map_ok(move |follower| stream::try_unfold(follower, next)).try_flatten_stream().map(or_failure).boxed()
     } else {
         let request = Request::parse(&frame.method, params);
-        let reply = async move { host.call(Call { id, caller, language, request: request? }).await };
+        let reply = async move { host.call(Call::keyed(id, caller, language, request?)).await };
         stream::once(reply).map_ok(move |json| result(id, json)).map(or_failure).boxed()
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::locale::Language;
+use crate::model::event::Seq;
 use crate::model::id::RequestId;
 use crate::model::reply::{Failure, Update};
 
@@ -32,6 +33,9 @@ pub struct NodeFrame {
     pub result: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub updates: Option<Vec<Update>>,
+    /// With `updates`: where to follow from after a lost connection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stored: Option<Seq>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Failure>,
 }

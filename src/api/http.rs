@@ -24,6 +24,7 @@ use super::conversation::converse;
 use crate::actors::Host;
 use crate::locale::{Fault, Language, Result};
 use crate::model::access::Caller;
+use crate::model::fault::Class;
 use crate::model::id::RequestId;
 use crate::model::reply::Failure;
 use crate::model::request::{self, Call};
@@ -72,12 +73,12 @@ async fn call(State(host): State<Host>, Path(method): Path<String>, headers: Hea
             key => key.parse().map_err(|error| phrase!("bad-request", detail = format!("Idempotency-Key: {error}")))?,
         };
         let request = request::Request::parse(&method, if params.is_empty() { "{}" } else { &params })?;
-        host.call(Call { id: RequestId(id), caller: Caller::Person, language, request }).await
+        host.call(Call::keyed(RequestId(id), Caller::Person, language, request)).await
     };
     match reply.await {
         Ok(json) => ([(CONTENT_TYPE, "application/json")], json).into_response(),
-        Err(fault) if fault.key() == "bad-request" => failure(StatusCode::BAD_REQUEST, &fault, language),
-        Err(fault) if fault.key().starts_with("no-such-") => failure(StatusCode::NOT_FOUND, &fault, language),
+        Err(fault) if fault.class() == Class::Malformed => failure(StatusCode::BAD_REQUEST, &fault, language),
+        Err(fault) if fault.class() == Class::Unknown => failure(StatusCode::NOT_FOUND, &fault, language),
         Err(fault) => failure(StatusCode::UNPROCESSABLE_ENTITY, &fault, language),
     }
 }

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Parser, Subcommand};
+use clap::{ArgAction, ArgGroup, Parser, Subcommand};
 
 use crate::home::config::Loopback;
 use crate::model::Word;
@@ -12,7 +12,13 @@ use crate::model::agent::{EngineEdit, Mode, Program};
 use crate::model::secretary::Level;
 
 #[derive(Parser)]
-#[command(name = "banz", version, disable_help_subcommand = true)]
+#[command(
+    name = "banz",
+    version,
+    disable_help_subcommand = true,
+    disable_help_flag = true,
+    disable_version_flag = true
+)]
 pub struct Args {
     #[arg(long, global = true, env = "BANZ_HOME", hide_env = true, value_name = "DIR", display_order = 900)]
     pub home: Option<PathBuf>,
@@ -20,6 +26,10 @@ pub struct Args {
     pub json: bool,
     #[arg(long, short, global = true, display_order = 902)]
     pub yes: bool,
+    #[arg(long, short, global = true, display_order = 903, action = ArgAction::Help)]
+    help: Option<bool>,
+    #[arg(long, short = 'V', display_order = 904, action = ArgAction::Version)]
+    version: Option<bool>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -100,6 +110,9 @@ impl From<EngineOptions> for EngineEdit {
     }
 }
 
+const AGENT_FIELDS: [&str; 10] =
+    ["name", "folder", "program", "profile", "model", "effort", "mode", "trust", "instructions", "description"];
+
 #[derive(Subcommand)]
 pub enum Agent {
     #[command(mut_arg("folder", |arg| arg.required(true)), mut_arg("program", |arg| arg.required(true)))]
@@ -108,6 +121,7 @@ pub enum Agent {
         #[command(flatten)]
         options: AgentOptions,
     },
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(AGENT_FIELDS))]
     Set {
         agent: String,
         #[arg(long)]
@@ -133,9 +147,9 @@ pub struct AgentOptions {
     pub mode: Option<Mode>,
     #[arg(long)]
     pub trust: Option<bool>,
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub instructions: Option<String>,
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub description: Option<String>,
 }
 
@@ -161,7 +175,7 @@ pub enum Session {
     },
     Wait {
         session: String,
-        #[arg(long, value_name = "SECONDS")]
+        #[arg(long, value_name = "SECONDS", value_parser = seconds)]
         timeout: Option<f64>,
     },
     Show {
@@ -171,7 +185,7 @@ pub enum Session {
         #[arg(long, value_name = "N")]
         last: Option<usize>,
     },
-    #[command(group = clap::ArgGroup::new("change").required(true).multiple(true).args(["model", "effort"]))]
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["model", "effort"]))]
     Set {
         session: String,
         #[arg(long)]
@@ -274,4 +288,8 @@ fn word<W: Word + Send + Sync>() -> impl TypedValueParser<Value = W> {
 
 fn loopback(text: &str) -> Result<Loopback, String> {
     Ok(text.parse::<SocketAddr>().map_err(|error| error.to_string())?.try_into()?)
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&seconds| (0.0..=1e9).contains(&seconds)).ok_or("expected a number from 0 up")
 }

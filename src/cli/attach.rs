@@ -11,12 +11,14 @@ use super::{Cli, Error, Result, is_yes};
 use crate::model::event::{Answer, Seq};
 use crate::model::id::short;
 use crate::model::item::Kind;
-use crate::model::reply::{ItemView, SessionView, Update};
+use crate::model::reply::{Failure, ItemView, SessionView, Update};
 use crate::model::request::{InboxAnswer, InboxShow, SessionFollow, SessionLog, SessionRead, SessionSend, SessionWait};
 use crate::model::session::State;
 use crate::phrase;
 
 const HISTORY_LINES: u64 = 30;
+/// A terminal that edits the line itself silently drops whatever is typed beyond this.
+const TERMINAL_LINE_BYTES: usize = if cfg!(target_os = "macos") { 1023 } else { 4095 };
 
 enum Happening {
     Updates(Result<Vec<Update>>),
@@ -62,7 +64,8 @@ pub fn run(cli: &Cli, session: &SessionView) -> Result {
                     }
                 }
             }
-            Happening::Typed(line) => match attached.take(line.trim()) {
+            Happening::Typed(line) => match attached.take(&line) {
+                Err(Error::Here(fault)) => cli.out.error(&Failure::new(&fault, cli.out.language)),
                 Err(Error::FromNode(failure)) => cli.out.error(&failure),
                 outcome => outcome?,
             },
@@ -110,19 +113,26 @@ impl Attached<'_> {
     }
 
     fn take(&mut self, line: &str) -> Result {
-        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-        let answer = match self.ask.as_ref().map(|ask| ask.kind) {
-            _ if line.is_empty() => return Ok(()),
-            Some(Kind::Question) => Some(Answer::Text(line.into())),
-            Some(_) if is_yes(line) => Some(Answer::Allow),
-            Some(_) if matches!(word.to_lowercase().as_str(), "n" | "no" | "否") => {
-                Some(Answer::Deny { reason: Some(rest.trim().to_owned()).filter(|reason| !reason.is_empty()) })
+        let (item, answer) = match &self.ask {
+            _ if line.trim().is_empty() => return Ok(()),
+            _ if line.len() >= TERMINAL_LINE_BYTES && io::stdin().is_terminal() => {
+                return Err(phrase!("attach-line-cut", id = short(&self.session)).into());
             }
-            _ => None,
+            None => {
+                return self.client.call(&SessionSend { session: self.session.clone(), text: line.into() }).map(drop);
+            }
+            Some(ask) if ask.kind == Kind::Question => (ask.id, Answer::Text(line.into())),
+            Some(ask) => (ask.id, verdict(line).ok_or_else(|| phrase!("attach-yes-or-no"))?),
         };
-        match answer.zip(self.ask.as_ref()) {
-            Some((answer, ask)) => self.client.call(&InboxAnswer { item: ask.id.to_string(), answer }).map(drop),
-            None => self.client.call(&SessionSend { session: self.session.clone(), text: line.into() }).map(drop),
-        }
+        self.client.call(&InboxAnswer { item: item.to_string(), answer }).map(drop)
+    }
+}
+
+/// Only what can't be a sentence counts: "no idea what this does" denies nothing.
+fn verdict(line: &str) -> Option<Answer> {
+    match line.trim().split_once(' ') {
+        Some(("n" | "N" | "否", reason)) => Some(Answer::Deny { reason: Some(reason.trim().into()) }),
+        _ if is_yes(line) => Some(Answer::Allow),
+        _ => matches!(&*line.trim().to_lowercase(), "n" | "no" | "否").then_some(Answer::Deny { reason: None }),
     }
 }

@@ -1,28 +1,55 @@
-//! Help in the user's language. `help-node-start` describes `node start`; an argument's help is
-//! that message's attribute, or else the attribute of `help-arguments`.
+//! Help in the user's language. `help-node-start` describes `node start`, and the attributes of
+//! `help-arguments` describe the arguments.
 
-use clap::{Command, CommandFactory, FromArgMatches, Parser};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Command, CommandFactory, Parser};
 
 use super::args::Args;
-use crate::locale::{Language, Phrase};
+use super::output::Output;
+use crate::locale::{Fault, Language, Phrase};
+use crate::model::reply::Failure;
+use crate::phrase;
 
 /// Exits with help or a usage error, if that is what the arguments come to.
 pub fn parse(language: Language) -> Args {
     // The words are only looked up when they will be shown.
     Args::try_parse().unwrap_or_else(|_| {
-        Args::from_arg_matches(&described(Args::command(), "help", language).get_matches())
-            .unwrap_or_else(|error| error.exit())
+        let error = described(Args::command(), "help", language).try_get_matches().expect_err("it failed before");
+        // clap's own words are English. Its details, which are mostly commands, follow ours.
+        if let Some(fault) = usage_fault(&error).filter(|_| language != Language::English) {
+            Output { language, json: false }.error(&Failure::new(&fault, language));
+        }
+        error.exit()
+    })
+}
+
+fn usage_fault(error: &clap::Error) -> Option<Fault> {
+    let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let argument = part(ContextKind::InvalidArg);
+    Some(match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand | ErrorKind::DisplayVersion => {
+            return None;
+        }
+        ErrorKind::MissingRequiredArgument => phrase!("usage-missing", argument = argument),
+        ErrorKind::InvalidSubcommand => phrase!("usage-unknown", argument = part(ContextKind::InvalidSubcommand)),
+        ErrorKind::UnknownArgument => phrase!("usage-unknown", argument = argument),
+        _ => phrase!("usage-wrong", argument = argument),
     })
 }
 
 fn described(command: Command, key: &str, language: Language) -> Command {
     let words =
         |key: &str, attribute: Option<&str>| language.format(&Phrase::new(key.to_owned(), Vec::new()), attribute);
+    let heading = |name| words("help-headings", Some(name)).unwrap_or_default();
+    let style = *command.get_styles().get_header();
     command
         .about(words(key, None).unwrap_or_default())
+        .help_template(format!("{{about}}\n\n{style}{}:{style:#} {{usage}}\n\n{{all-args}}", heading("usage")))
+        .subcommand_help_heading(heading("commands"))
         .mut_args(|arg| {
             let name = arg.get_id().as_str().replace('_', "-");
-            arg.help(words(key, Some(&name)).or_else(|| words("help-arguments", Some(&name))).unwrap_or_default())
+            let section = heading(if arg.is_positional() { "arguments" } else { "options" });
+            arg.help(words("help-arguments", Some(&name)).unwrap_or_default()).help_heading(section)
         })
         .mut_subcommands(|child| {
             let key = format!("{key}-{}", child.get_name());

@@ -24,7 +24,7 @@ pub fn run(cli: &Cli, command: Inbox) -> Result {
                 [
                     short(item.id),
                     out.word(item.kind),
-                    source(item),
+                    source(out, item),
                     holder(out, item),
                     out.ago(item.raised),
                     note.unwrap_or(item.title.clone()),
@@ -52,7 +52,7 @@ fn show(cli: &Cli, item: &ItemView) -> Result {
         out.fields([
             ("id", item.id.to_string()),
             ("kind", out.word(item.kind)),
-            ("from", source(item)),
+            ("from", source(out, item)),
             ("session", short(item.session)),
             ("holder", if item.closed.is_some() { String::new() } else { holder(out, item) }),
             ("note", item.note.clone().unwrap_or_default()),
@@ -66,8 +66,8 @@ fn show(cli: &Cli, item: &ItemView) -> Result {
     Ok(())
 }
 
-fn source(item: &ItemView) -> String {
-    format!("{}@{}", item.agent, item.device)
+fn source(out: Output, item: &ItemView) -> String {
+    out.unless_offline(format!("{}@{}", item.agent, item.device), item.online)
 }
 
 fn holder(out: Output, item: &ItemView) -> String {

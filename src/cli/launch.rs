@@ -11,6 +11,7 @@ use crate::api::run_node;
 use crate::home::config::Config;
 use crate::locale::Fault;
 use crate::model::access::Caller;
+use crate::model::fault::Class;
 use crate::model::id::RequestId;
 use crate::model::reply::NodeView;
 use crate::model::request::{Call, NodeStatus, parse_params};
@@ -26,7 +27,7 @@ type Verdict = std::result::Result<(), Fault>;
 pub fn bare(cli: &Cli) -> Result {
     match cli.call(NodeStatus {}) {
         Ok(node) => welcome(cli, &node, false),
-        Err(Error::Here(fault)) if fault.key() == "no-node" => foreground(cli, NodeOptions::default()),
+        Err(Error::Here(fault)) if fault.class() == Class::Offline => foreground(cli, NodeOptions::default()),
         Err(error) => Err(error),
     }
 }

@@ -107,6 +107,11 @@ impl Output {
         self.language.format(&phrase!("word"), Some(word.word())).unwrap_or_else(|| word.word().into())
     }
 
+    /// Marks what is only the last that was heard of a device.
+    pub fn unless_offline(self, text: String, online: bool) -> String {
+        if online { text } else { self.language.say(&phrase!("state-offline", state = text)) }
+    }
+
     pub fn ago(self, then: Millis) -> String {
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         self.language.say(&match now.saturating_sub(then / 1000) / 60 {

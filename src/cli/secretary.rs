@@ -17,7 +17,11 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
     let out = cli.out;
     let settings = |secretary: SecretaryView| {
         out.show(&secretary, |secretary| {
-            out.say(&whereabouts(secretary))?;
+            match (&secretary.pending, secretary.state) {
+                (Some(device), _) => return out.say(&phrase!("secretary-change-pending", device = device)),
+                (None, SecretaryState::Off) => return out.say(&phrase!("secretary-disabled")),
+                (None, _) => out.say(&whereabouts(secretary))?,
+            }
             out.say(&Phrase::new(format!("level-{}", secretary.level), Vec::new()))
         })
     };
@@ -28,7 +32,7 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
         Secretary::Set(options) => {
             settings(cli.call(SecretarySet { engine: options.engine.into(), level: options.level, handoff: None })?)
         }
-        Secretary::Disable => out.report(&cli.call(SecretaryDisable {})?, |_| phrase!("secretary-disabled")),
+        Secretary::Disable => settings(cli.call(SecretaryDisable {})?),
         Secretary::Status => out.show(&cli.call(SecretaryStatus {})?, |secretary| status(cli, secretary)),
         Secretary::Open => {
             let secretary = cli.call(SecretaryStatus {})?;

@@ -96,8 +96,7 @@ fn log(cli: &Cli, session: String, last: Option<u64>) -> Result {
 }
 
 pub fn state(out: Output, session: &SessionView) -> String {
-    let state = out.word(session.state);
-    if session.online { state } else { out.language.say(&phrase!("state-offline", state = state)) }
+    out.unless_offline(out.word(session.state), session.online)
 }
 
 fn details(out: Output, session: &SessionView) -> Result {

@@ -87,6 +87,13 @@ impl Transcript {
     }
 }
 
+/// So that an error doesn't begin in the middle of a reply.
+impl Drop for Transcript {
+    fn drop(&mut self) {
+        _ = self.out.write(&self.end_stream());
+    }
+}
+
 fn marked(mark: &str, text: &str) -> String {
     format!("{mark} {}", text.replace('\n', "\n  "))
 }

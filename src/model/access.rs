@@ -65,9 +65,9 @@ pub enum Decision {
     Ask,
 }
 
-/// `errand` is the custody of the item that the caller's turn is about, as this device knows it.
+/// `errand` is the item that the caller's turn is about, as this device knows it.
 /// Both the secretary's device and the device that would act decide, each on what it knows.
-pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Option<&Custody>) -> Result<Decision> {
+pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Option<&Filed>) -> Result<Decision> {
     let mandate = match (caller, stake) {
         (Caller::Person, Stake::Return(_)) => return Err(phrase!("secretary-only")),
         (Caller::Person, _) | (_, Stake::Read) => return Ok(Decision::Allow),
@@ -77,10 +77,14 @@ pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Opti
     if secretary.require_claim()?.rank > mandate.rank {
         return Err(phrase!("secretary-superseded"));
     }
-    if mandate.turn.handing().zip(errand).is_some_and(|(handing, custody)| custody.has_ended(handing)) {
+    if mandate.turn.handing().zip(errand).is_some_and(|(handing, filed)| filed.custody.has_ended(handing)) {
         return Err(phrase!("item-not-yours"));
     }
     match stake {
+        // Once its item is closed, as by the person, the turn has no more business of its own.
+        Stake::Act(act) if errand.is_some_and(|filed| filed.closed.is_some()) => {
+            decide_act(mandate, act, Level::AskFirst)
+        }
         Stake::Act(act) => decide_act(mandate, act, secretary.level()),
         Stake::Return(custody) if custody.with_secretary() => Ok(Decision::Allow),
         Stake::Return(_) => Err(phrase!("item-not-yours")),
@@ -157,7 +161,8 @@ mod tests {
     }
 
     fn verdict(mandate: Mandate, act: &Act, secretary: &Secretary, errand: &Custody) -> Result<Decision, String> {
-        decide(Caller::Secretary(mandate), &Stake::Act(Box::new(act.clone())), secretary, Some(errand))
+        let errand = allow(Matter::Reply(0), errand.clone()).answers;
+        decide(Caller::Secretary(mandate), &Stake::Act(Box::new(act.clone())), secretary, errand.as_ref())
             .map_err(|fault| fault.key().to_owned())
     }
 

@@ -16,8 +16,8 @@ pub const BUILT_IN: [(&str, &str); 3] = [
     ("waiting", include_str!("../../config/handoff/waiting.toml")),
 ];
 
-/// After this many messages from the secretary to one session with none from the person, the
-/// session's items stay with the person. Two agents could otherwise answer each other for ever.
+/// After this many messages and answers from the secretary to one session with none from the
+/// person, only its approvals are still handed over. Two agents could otherwise talk for ever.
 pub const ROUNDS_MAX: u32 = 8;
 
 words! {
@@ -80,8 +80,8 @@ impl Rules {
             return kept;
         }
         match self.decide(item.kind()) {
-            Verdict::Hand if session.secretary_rounds >= ROUNDS_MAX => {
-                kept.handed().then(Phase::Returned(phrase!("note-too-many-rounds", rounds = ROUNDS_MAX)))
+            Verdict::Hand if session.secretary_rounds >= ROUNDS_MAX && item.kind() != Kind::Approval => {
+                kept.handed().then(Phase::Returned(phrase!("note-too-many-rounds")))
             }
             Verdict::Hand => kept.handed(),
             Verdict::Suggest => kept.then(Phase::Suggested),

@@ -32,6 +32,7 @@ pub mod access;
 pub mod agent;
 pub mod device;
 pub mod event;
+pub mod fault;
 pub mod handoff;
 pub mod id;
 pub mod invite;

@@ -40,6 +40,14 @@ pub enum Record {
 }
 
 impl Record {
+    /// Engines go in a record of their own. One may name a program that an older banz can't read,
+    /// and that device still has to see the claim and step down.
+    pub fn secretary(account: AccountId, mut change: Secretary) -> Vec<Self> {
+        let engines = Secretary { engines: std::mem::take(&mut change.engines), ..Secretary::default() };
+        let changes = [engines, change].into_iter().filter(|change| *change != Secretary::default());
+        changes.map(|change| Self::Secretary { account, change }).collect()
+    }
+
     pub fn raise(item: Item, custody: Custody) -> Self {
         Self::Item { id: item.id, marks: Marks { item: Some(item), closed: None, custody } }
     }

@@ -105,7 +105,7 @@ pub struct SessionView {
     pub effort: Option<String>,
     pub mode: Mode,
     pub queued: usize,
-    /// Open approvals and questions.
+    /// Open approvals and questions. For the secretary: its requests.
     pub asks: Vec<ItemId>,
     pub error: Option<String>,
     pub updated: Millis,
@@ -201,6 +201,7 @@ pub struct ItemView {
     pub session: SessionId,
     pub agent: String,
     pub device: String,
+    pub online: bool,
     pub title: String,
     pub holder: Author,
     pub suggested: bool,
@@ -235,6 +236,8 @@ pub struct SecretaryView {
     pub holding: usize,
     /// Its requests that wait for the person.
     pub awaiting: usize,
+    /// After a change: the holder, if it couldn't be told, and so goes on as before until it hears.
+    pub pending: Option<String>,
     pub error: Option<String>,
 }
 

@@ -27,6 +27,15 @@ pub struct Call {
     pub request: Request,
 }
 
+impl Call {
+    /// The id covers the request too, so that a key that is used again for something else
+    /// doesn't pass that off as done.
+    pub fn keyed(key: RequestId, caller: Caller, language: Language, request: Request) -> Self {
+        let content = serde_json::to_vec(&request).expect("requests are plain data");
+        Self { id: RequestId::derive(&[key.as_ref(), &content]), caller, language, request }
+    }
+}
+
 pub trait Method: Serialize + Into<Request> {
     const NAME: &str;
     type Reply: Serialize + DeserializeOwned;
@@ -152,7 +161,7 @@ pub fn parse_params<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T> {
 #[serde(deny_unknown_fields)]
 pub struct SessionFollow {
     pub session: String,
-    /// The first event wanted. After a lost connection: one more than the last that was seen.
+    /// The first event wanted. After a lost connection: the last `stored` that was given.
     pub from: Option<Seq>,
     /// Without `from`, how many past events to start with. Without either, all of them.
     pub last: Option<u64>,

@@ -15,7 +15,7 @@ use crate::store::codec::{decode, encode};
 
 /// Room for the largest page of a log. A larger frame ends the stream.
 pub const MEMBER_FRAME_BYTES: usize = 8 << 20;
-/// All that a device which hasn't joined can make this one hold.
+/// For a device that hasn't joined.
 pub const STRANGER_FRAME_BYTES: usize = 64 << 10;
 
 pub struct Channel {

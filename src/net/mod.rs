@@ -38,7 +38,9 @@ const IDLE_TIMEOUT: Duration = Duration::from_secs(7);
 const DIAL_TIMEOUT: Duration = Duration::from_secs(4);
 /// Calls in flight to one peer. More wait their turn.
 const STREAMS_MAX: u32 = 256;
-const RECEIVE_WINDOW_BYTES: u32 = 8 << 20;
+/// How much a connection may send ahead of what is read.
+const MEMBER_WINDOW_BYTES: u32 = 8 << 20;
+const STRANGER_WINDOW_BYTES: u32 = 64 << 10;
 
 #[derive(Clone)]
 pub struct Network {
@@ -77,7 +79,7 @@ impl Network {
             .max_concurrent_bidi_streams(STREAMS_MAX.into())
             .max_concurrent_uni_streams(0u32.into())
             .datagram_receive_buffer_size(None)
-            .receive_window(RECEIVE_WINDOW_BYTES.into());
+            .receive_window(STRANGER_WINDOW_BYTES.into());
         let transport = Arc::new(transport);
         let mut server = quinn::ServerConfig::with_crypto(Arc::new(tls.server(&[LINK_PROTOCOL, PAIR_PROTOCOL])));
         server.transport_config(transport.clone());
@@ -116,7 +118,7 @@ impl Network {
         };
         let hello = timeout(DIAL_TIMEOUT, greeting).await.map_err(lost)?;
         let hello = hello.map_err(|fault| connection.close_reason().map_or(fault, lost))?;
-        Ok(Peer { connection, device, dialler: self.me, hello })
+        Ok(Peer::new(connection, device, self.me, hello))
     }
 
     /// Tries every address at once, and keeps the first that answers.
@@ -155,7 +157,7 @@ impl Network {
         let mut channel = Channel::accept(&connection, MEMBER_FRAME_BYTES).await?;
         let hello = channel.receive().await?;
         channel.send(&self.hello).await?;
-        Ok(Arrival::Member(Peer { connection, device, dialler: device, hello }))
+        Ok(Arrival::Member(Peer::new(connection, device, device, hello)))
     }
 
     /// Tells every peer that this device is going, so that they needn't wait to notice.
@@ -169,6 +171,11 @@ impl Network {
 }
 
 impl Peer {
+    fn new(connection: Connection, device: DeviceId, dialler: DeviceId, hello: Hello) -> Self {
+        connection.set_receive_window(MEMBER_WINDOW_BYTES.into());
+        Self { connection, device, dialler, hello }
+    }
+
     pub async fn open(&self, purpose: &Purpose) -> Result<Channel> {
         let mut channel = Channel::open(&self.connection, MEMBER_FRAME_BYTES).await?;
         channel.send(purpose).await?;

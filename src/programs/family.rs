@@ -60,10 +60,7 @@ impl Families {
         while !self.living.send_if_modified(|living| *living.entry(session).or_insert_with(|| mark.clone()) == mark) {
             _ = living.changed().await;
         }
-        let path = self.folder.join(&mark);
-        let family = Family { families: self.clone(), session, mark };
-        std::fs::File::create(&path).map_err(file_fault(&path))?;
-        Ok(family)
+        Ok(Family { families: self.clone(), session, mark })
     }
 
     pub async fn all_ended(&self) {
@@ -93,7 +90,9 @@ impl Families {
 }
 
 impl Family {
-    pub fn adopt(&self, command: &mut Command) {
+    pub fn adopt(&self, command: &mut Command) -> Result<()> {
+        let path = self.families.folder.join(&self.mark);
+        std::fs::File::create(&path).map_err(file_fault(&path))?;
         command.env(VARIABLE, &self.mark);
         #[cfg(target_os = "linux")]
         {
@@ -107,6 +106,7 @@ impl Family {
                 command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?));
             }
         }
+        Ok(())
     }
 
     pub async fn members(&self) -> HashSet<Member> {

@@ -9,19 +9,24 @@ mod process;
 mod transcript;
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tokio::time::timeout;
 
 pub use self::family::Families;
 pub use self::process::Running;
 pub use self::transcript::{Transcript, TranscriptFile};
-use crate::home::{Home, Profiles, config};
+use crate::home::{Home, Profiles, config, unblock};
 use crate::locale::Result;
-use crate::model::agent::{Engine, Mode, Program};
+use crate::model::agent::{Agent, Engine, Mode, Program};
 use crate::model::id::SessionId;
 use crate::model::profile::Profile;
 use crate::model::secretary::tools::Tool;
 use crate::model::session::{Order, Report};
 use crate::phrase;
+
+const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// All that one start of a program depends on.
 pub struct Launch {
@@ -43,8 +48,8 @@ pub struct Launch {
 trait Driver: Send + Sync {
     fn efforts(&self) -> &'static [&'static str];
 
-    /// Fails with the reason if a turn couldn't reach a model. It may block.
-    fn check_login(&self, command: Command, profile: Option<&Profile>) -> Result<()>;
+    /// The arguments with which it exits with 0 if it is logged in.
+    fn login_probe(&self) -> &'static [&'static str];
 
     /// Adds the arguments and environment of a session. It may block.
     fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>) -> Result<Box<dyn Dialect>>;
@@ -80,21 +85,37 @@ impl Programs {
     }
 
     /// Whether the program is here and takes these settings. It starts nothing.
-    pub fn check(&self, engine: &Engine) -> Result<()> {
-        self.resolve(engine).map(drop)
+    pub async fn check(&self, engine: Engine) -> Result<()> {
+        let this = self.clone();
+        unblock(move || this.resolve(&engine).map(drop)).await
     }
 
-    /// [`Self::check`], and also asks the program whether it is logged in.
-    pub async fn check_login(&self, engine: &Engine) -> Result<()> {
-        let (command, profile) = self.resolve(engine)?;
-        let driver = driver(engine.program);
-        crate::home::unblock(move || driver.check_login(command, profile.as_ref())).await
+    /// [`Self::check`], and also that the folder is there. Gives the folder's absolute path.
+    pub async fn check_agent(&self, agent: &Agent) -> Result<String> {
+        let (this, engine, folder) = (self.clone(), agent.engine.clone(), agent.folder.clone());
+        let folder =
+            unblock(move || existing_folder(&folder).and_then(|folder| this.resolve(&engine).map(|_| folder))).await?;
+        Ok(folder.to_string_lossy().into_owned())
+    }
+
+    /// [`Self::check`], and without a profile also asks the program whether it is logged in.
+    pub async fn check_login(&self, engine: Engine) -> Result<()> {
+        let (this, program) = (self.clone(), engine.program);
+        let (command, None) = unblock(move || this.resolve(&engine)).await? else { return Ok(()) };
+        let mut probe = tokio::process::Command::from(command);
+        probe.args(driver(program).login_probe()).stdin(Stdio::null()).kill_on_drop(true);
+        match timeout(PROBE_TIMEOUT, probe.output()).await.unwrap_or_else(|late| Err(late.into())) {
+            Ok(output) if output.status.success() => Ok(()),
+            Ok(_) => Err(phrase!("not-logged-in", program = program)),
+            Err(error) => Err(phrase!("program-unstartable", program = program, detail = error)),
+        }
     }
 
     pub async fn transcript(&self, program: Program, conversation: String) -> Result<Transcript> {
-        crate::home::unblock(move || driver(program).transcript(&conversation)).await
+        unblock(move || driver(program).transcript(&conversation)).await
     }
 
+    /// It blocks.
     fn resolve(&self, engine: &Engine) -> Result<(Command, Option<Profile>)> {
         let name = match engine.program {
             Program::Claude => &self.paths.claude,
@@ -119,7 +140,7 @@ fn driver(program: Program) -> &'static dyn Driver {
 }
 
 /// The absolute path of a folder as a person wrote it, if the folder is there.
-pub fn existing_folder(written: &str) -> Result<PathBuf> {
+fn existing_folder(written: &str) -> Result<PathBuf> {
     let path = std::path::Path::new(written);
     let path = match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),

@@ -1,6 +1,7 @@
 //! One run of a program, from its start until nothing that it started is left.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
@@ -52,27 +53,30 @@ impl Programs {
         let programs = self.clone();
         tokio::task::spawn_local(async move {
             let run = async { Ok(programs.spawn(launch?).await?.attend(inbox, &reports).await) };
-            let (Ok(cause) | Err(cause)) = run.await;
+            // Its session has to hear of the end, even if a driver panics.
+            let ended = AssertUnwindSafe(run).catch_unwind().await;
+            let (Ok(cause) | Err(cause)) = ended.unwrap_or_else(|_| Err(phrase!("turn-cut")));
             _ = reports.send(vec![Report::Exited(cause)]).await;
         });
         (Running { orders }, ReceiverStream::new(outbox))
     }
 
     async fn spawn(&self, launch: Launch) -> Result<Process> {
-        let (mut command, profile) = self.resolve(&launch.engine)?;
-        existing_folder(&launch.folder.to_string_lossy())?;
         let family = self.families.found(launch.session).await?;
-        let program = launch.engine.program;
-        command.current_dir(&launch.folder).process_group(0);
-        family.adopt(&mut command);
-        let prepare =
-            move || driver(program).prepare(&mut command, launch, profile.as_ref()).map(|dialect| (command, dialect));
-        let (command, dialect) = unblock(prepare).await?;
+        let (this, program) = (self.clone(), launch.engine.program);
+        let prepare = move || {
+            let (mut command, profile) = this.resolve(&launch.engine)?;
+            command.current_dir(existing_folder(&launch.folder.to_string_lossy())?).process_group(0);
+            driver(program).prepare(&mut command, launch, profile.as_ref()).map(|dialect| (command, dialect))
+        };
+        let (mut command, dialect) = unblock(prepare).await?;
+        family.adopt(&mut command)?;
         // On this thread, which lives as long as the node: the parent-death signal follows it.
         let mut child = tokio::process::Command::from(command)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
+            .kill_on_drop(true)
             .spawn()
             .map_err(|error| phrase!("program-unstartable", program = program, detail = error))?;
         Ok(Process {

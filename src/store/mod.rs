@@ -5,6 +5,8 @@
 
 pub mod codec;
 mod fold;
+#[cfg(test)]
+mod format_tests;
 mod log;
 mod tables;
 #[cfg(test)]

@@ -178,10 +178,3 @@ fn a_store_of_a_newer_format_or_of_another_device_is_refused() {
     txn.commit().unwrap();
     assert_eq!(prepare(env, tables, *me).unwrap_err().key(), "store-too-new");
 }
-
-/// Names of fields and variants are the format. These bytes must stay readable.
-#[test]
-fn an_event_keeps_its_encoding() {
-    let bytes = b"\x82\xa2at\x07\xa4body\x81\xa9Assistant\x81\xa4text\xa2hi";
-    assert_eq!(decode::<Event>(bytes).unwrap(), Event { at: 7, body: Body::Assistant { text: "hi".into() } });
-}

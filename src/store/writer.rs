@@ -42,8 +42,8 @@ pub fn run(shared: &Shared, identity: &Identity, queue: &Receiver<Job>) -> Resul
             let outcome = outcomes.as_ref().map_or_else(|fault| Err(fault.clone()), |each| each[index].clone());
             match (receipt, outcome) {
                 (Some(receipt), outcome) => _ = receipt.send(outcome),
-                (None, Err(fault)) => tracing::error!("{fault}"),
-                (None, Ok(())) => {}
+                // Nobody would learn that their log is broken, and all that followed would be lost.
+                (None, outcome) => outcome?,
             }
         }
         outcomes?;

@@ -67,6 +67,9 @@ fn the_first_session_makes_an_agent_for_the_current_folder() {
         assert_eq!(desk.json("session new")["agent"], "project");
     }
     assert_eq!(desk.list("agent list").len(), 1);
+
+    desk.ok("agent set project --folder ~/tmp");
+    assert_has(desk.fails("session new"), "This device has: project");
 }
 
 #[test]

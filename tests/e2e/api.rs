@@ -90,7 +90,7 @@ fn a_bad_request_is_explained_and_the_connection_goes_on() {
         let (status, reply) = api.call(Uuid::new_v4(), method, &params);
         (status, text(&reply["error"]["code"]))
     };
-    assert_eq!(code("fly", json!({})), (404, "no-such-method".into()));
+    assert_eq!(code("fly", json!({})), (400, "no-such-method".into()));
     assert_eq!(code("session_show", json!({"sesion": "x"})), (400, "bad-request".into()));
     assert_eq!(code("session_show", json!({"session": ""})), (404, "no-such-session".into()));
 
@@ -107,29 +107,29 @@ fn a_request_that_is_sent_again_takes_effect_once_through_any_device_and_after_a
     let (desk, laptop) = pair(&model);
     desk.create_agent("");
     model.on("second", [Step::run("echo ran >> marks")]);
-    let everywhere = |id, method, params: Value| {
+    let key = Uuid::new_v4();
+    let everywhere = |method, params: Value| {
         [&desk, &desk, &laptop].map(|machine| {
-            let (status, reply) = Api::of(machine).call(id, method, &params);
+            let (status, reply) = Api::of(machine).call(key, method, &params);
             assert_eq!(status, 200, "{reply}");
             reply
         })
     };
-    let ids = [(); 3].map(|()| Uuid::new_v4());
     let conversation = || {
-        let session = text(&everywhere(ids[0], "session_new", json!({"agent": "dev", "text": "first"}))[2]["id"]);
-        everywhere(ids[1], "session_send", json!({"session": session, "text": "second"}));
+        let session = text(&everywhere("session_new", json!({"agent": "dev", "text": "first"}))[2]["id"]);
+        everywhere("session_send", json!({"session": session, "text": "second"}));
         session
     };
     let session = conversation();
     let answer = json!({"item": laptop.item("approval"), "answer": "allow"});
-    everywhere(ids[2], "inbox_answer", answer.clone());
+    everywhere("inbox_answer", answer.clone());
     desk.settles(&session, "idle");
 
     desk.kill();
     desk.start();
     desk.until_online(&laptop, true);
     assert_eq!(conversation(), session);
-    everywhere(ids[2], "inbox_answer", answer);
+    everywhere("inbox_answer", answer);
     desk.settles(&session, "stopped");
     assert_eq!(laptop.said(&session, "user"), ["first", "second"]);
     assert_eq!((laptop.list("session list").len(), laptop.list("inbox list").len()), (1, 1));

@@ -107,6 +107,21 @@ fn a_peer_that_falls_silent_goes_offline_and_a_follower_then_misses_nothing() {
 }
 
 #[test]
+fn a_peer_that_restarts_takes_the_place_of_its_old_connection_without_a_break() {
+    let (desk, laptop) = pair(&Model::start());
+    desk.create_agent("");
+    for _ in 0..3 {
+        desk.kill();
+        desk.start();
+        desk.until_online(&laptop, true);
+        (0..20).for_each(|edit| drop(laptop.ok(format!("agent set dev --description {edit}"))));
+    }
+    assert_eq!(laptop.json("agent show dev")["revision"], 61);
+    let log = desk.read(".banz/node.log");
+    assert!(!log.rsplit_once("started").unwrap().1.contains("disconnected"), "{log}");
+}
+
+#[test]
 fn a_device_that_was_in_use_keeps_its_agents_and_drops_its_secretary() {
     let model = Model::start();
     let [desk, laptop] = ["desk", "laptop"].map(|name| Machine::started(name, &model));

@@ -19,7 +19,10 @@ fn with_program(model: &Model, settings: &str, script: &str) -> Machine {
 /// The real program, which first notes its process id in the agent's folder.
 const NOTING_ITS_PID: &str = r#"echo $$ > program.pid; exec claude "$@""#;
 
-fn pid_in(machine: &Machine, file: &str) -> u32 {
+const READY: &str =
+    r#"read hello; echo '{"type":"control_response","response":{"subtype":"success","request_id":"initialize"}}'"#;
+
+fn number_in(machine: &Machine, file: &str) -> u32 {
     until(file, || machine.read(&format!("project/{file}")).strip_suffix('\n')?.parse().ok())
 }
 
@@ -62,14 +65,13 @@ fn a_program_that_exits_at_once_is_quoted() {
 fn garbage_and_huge_lines_cost_only_themselves() {
     let script = r#"
         say() { printf '{"type":"assistant","message":{"content":[{"type":"text","text":"'; eval "$1"; echo '"}]}}'; }
-        read hello; echo '{"type":"control_response","response":{"subtype":"success","request_id":"initialize"}}'
         read prompt
         printf '\377\376\n{"type":"new"}\n{"type":"assistant","message":7}\n{"type":"control_request"}\n[]\n'
         say "yes 说明 | head -n 500000 | tr -d '\n'"
         say "head -c 70000000 /dev/zero | tr '\0' x"
         say "printf fine"
         echo '{"type":"result"}'; exec cat"#;
-    let desk = with_program(&Model::start(), "", script);
+    let desk = with_program(&Model::start(), "", &format!("{READY}\n{script}"));
     let session = desk.open("hello");
     desk.settles(&session, "idle");
     let [long, fine] = &desk.said(&session, "assistant")[..] else { panic!("expected two replies") };
@@ -109,7 +111,7 @@ fn a_program_that_dies_takes_only_its_own_session_and_approval_with_it() {
     let session = desk.open("go ahead");
     let item = laptop.item("approval");
 
-    kill(pid_in(&desk, "program.pid"));
+    kill(number_in(&desk, "program.pid"));
     laptop.until_no_item("approval");
     assert_has(&laptop.settles(&session, "failed")["error"], "signal 9");
     assert_has(laptop.fails(format!("inbox allow {item}")), "the program ended");
@@ -154,7 +156,7 @@ fn nothing_that_a_program_started_outlives_it_and_nothing_else_is_touched() {
     let endings: [&dyn Fn(&str); 4] = [
         &|session| drop(desk.ok(format!("session stop {session}"))),
         &|session| {
-            kill(pid_in(&desk, "program.pid"));
+            kill(number_in(&desk, "program.pid"));
             desk.until_state(session, "failed");
         },
         &|_| {
@@ -168,10 +170,50 @@ fn nothing_that_a_program_started_outlives_it_and_nothing_else_is_touched() {
         let session = desk.open("spawn");
         desk.ok(format!("inbox allow {}", desk.item("approval")));
         desk.settles(&session, "idle");
-        let pids = ["program.pid", "stubborn.pid"].map(|file| pid_in(&desk, file));
+        let pids = ["program.pid", "stubborn.pid"].map(|file| number_in(&desk, file));
         assert_eq!(pids.map(is_alive), [true, true]);
         end(&session);
         assert_eq!(pids.map(is_alive), [false, false]);
     }
-    assert!(is_alive(pid_in(&other, "program.pid")));
+    assert!(is_alive(number_in(&other, "program.pid")));
+}
+
+#[test]
+fn messages_sent_during_a_flood_of_output_lose_nothing() {
+    let flood = r#"read prompt; i=0
+        until [ -e enough ]; do
+            echo '{"type":"assistant","message":{"content":[{"type":"text","text":"'$i'"}]}}'; i=$((i + 1))
+            [ $((i % 50)) != 0 ] || sleep 0.01
+        done
+        echo $i > count; echo '{"type":"result"}'
+        while read prompt; do echo '{"type":"result"}'; done"#;
+    let desk = with_program(&Model::start(), "", &format!("{READY}\n{flood}"));
+    let session = desk.open("go");
+    for _ in 0..10 {
+        let mut senders: Vec<_> = (0..8).map(|_| desk.terminal(format!("session send {session} more"))).collect();
+        assert!(senders.iter_mut().all(|sender| sender.finish()));
+    }
+    desk.write("project/enough", "");
+    desk.settles(&session, "idle");
+    let expected: Vec<_> = (0..number_in(&desk, "count")).map(|index| index.to_string()).collect();
+    assert_eq!((desk.said(&session, "assistant"), desk.said(&session, "user").len()), (expected, 81));
+}
+
+#[test]
+fn a_failure_with_half_an_emoji_in_it_is_still_a_failure() {
+    let fail = r#"read prompt; printf '%s\n' '{"type":"result","is_error":true,"result":"cut \ud83d"}'; exec cat"#;
+    let desk = with_program(&Model::start(), "", &format!("{READY}\n{fail}"));
+    assert_has(&desk.settles(&desk.open("go"), "failed")["error"], "cut \u{fffd}");
+}
+
+#[test]
+fn stopping_a_node_in_mid_turn_leaves_an_item() {
+    let model = Model::start();
+    let desk = desk(&model);
+    model.on("go", [Step::run("touch ran")]);
+    desk.settles(&desk.open("go"), "waiting");
+    desk.ok("node stop");
+    desk.start();
+    let [item] = &desk.list("inbox list")[..] else { panic!("expected one item") };
+    assert_has(&item["title"], "stopped before this work was done");
 }

@@ -1,5 +1,7 @@
 //! Moving the secretary, and taking it over.
 
+use serde_json::json;
+
 use crate::secretary::{APPROVAL, allow_it, conversation, hand_an_approval, handed_back};
 use crate::support::{Gate, Machine, Model, Step, assert_has, pair, until};
 
@@ -76,6 +78,7 @@ fn a_move_waits_for_the_turn_and_messages_follow_it() {
     desk.ok("secretary say slow");
     model.call_about("slow");
     let mut moving = laptop.terminal("node migrate");
+    until("the move to begin", || desk.read(".banz/node.log").contains("draining").then_some(()));
     let mut saying = desk.terminal("secretary say meanwhile");
     gate.open();
     assert!(moving.finish() && saying.finish(), "{}{}", moving.screen(), saying.screen());
@@ -130,4 +133,21 @@ fn a_take_over_carries_a_note_and_the_old_holder_steps_down() {
     say(&desk, "word-three");
     assert_eq!(model.call_about("word-three").key, "dummy-laptop");
     assert!(!laptop.path("project/ran").exists());
+}
+
+#[test]
+fn a_change_that_the_holder_cannot_hear_is_pending_and_counts_before_it_acts_again() {
+    let model = Model::start();
+    let (desk, laptop) = pair(&model);
+    laptop.create_agent("");
+    desk.ok("secretary enable --level act-for-me");
+    model.on(APPROVAL, [allow_it()]);
+    desk.ok("node stop");
+    hand_an_approval(&laptop, &model);
+    assert_eq!(laptop.json("secretary set --level ask-first")["pending"], "desk");
+
+    desk.start();
+    laptop.item("confirm");
+    assert!(!laptop.path("project/ran").exists());
+    assert_eq!(laptop.json("secretary disable")["pending"], json!(null));
 }

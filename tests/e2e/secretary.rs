@@ -157,7 +157,7 @@ fn an_endless_exchange_with_a_session_is_ended() {
     model.on(r#""kind":"reply""#, [Step::banz("session_send", json!({"session": session, "text": "again"}))]);
     desk.ok("secretary profiles use waiting");
     desk.ok(format!("secretary hand {}", desk.item("reply")));
-    let is_back = |item: &Value| item["note"].as_str().is_some_and(|note| note.contains("8 times in a row"));
+    let is_back = |item: &Value| item["note"].as_str().is_some_and(|note| note.contains("as far as it may"));
     until("the exchange to end", || desk.items("reply").iter().any(is_back).then_some(()));
     assert_eq!(desk.said(&session, "user").len(), 1 + 8);
 }
@@ -188,4 +188,39 @@ fn an_item_that_it_had_begun_when_killed_comes_back_as_possibly_handled() {
     desk.start();
     assert_has(handed_back(&desk, &item), "possibly handled");
     assert_eq!(model.calls().len(), 2);
+}
+
+#[test]
+fn it_cannot_keep_itself_busy_by_opening_sessions() {
+    let model = Model::start();
+    let desk = desk(&model);
+    desk.ok("secretary enable --level autonomous");
+    desk.ok("secretary profiles use waiting");
+    model.on(r#""kind":"reply""#, [Step::banz("session_open", json!({"agent": "dev", "text": "again"}))]);
+    desk.open("begin");
+    until("both replies", || {
+        (desk.items("reply").iter().filter(|item| item["holder"] == "me").count() == 2).then_some(())
+    });
+    assert_eq!((desk.list("session list").len(), &desk.json("secretary status")["holding"]), (2, &0.into()));
+}
+
+#[test]
+fn once_the_person_has_dealt_with_its_item_what_it_was_about_to_do_asks() {
+    let model = Model::start();
+    let desk = desk(&model);
+    desk.ok("secretary enable --level act-for-me");
+    let session = desk.open("begin");
+    let (item, gate) = (desk.item("reply"), Gate::default());
+    let send = Step::banz("session_send", json!({"session": session, "text": "stale"}));
+    model.on(r#""kind":"reply""#, [Step::After(gate.clone(), Box::new(send))]);
+    desk.ok(format!("secretary hand {item}"));
+    model.call_about(&item);
+    desk.converse(&session, "mine");
+    gate.open();
+
+    let mut open = desk.terminal("secretary open");
+    open.expect("stale)? Type y");
+    open.type_line("n");
+    desk.until_no_item("confirm");
+    assert_eq!(desk.said(&session, "user"), ["begin", "mine"]);
 }

@@ -107,6 +107,9 @@ fn attach_answers_approvals_and_questions() {
     model.on("go", steps);
     let session = desk.open("go");
     let mut attach = desk.terminal(format!("session attach {session}"));
+    attach.expect("touch a)? Type y");
+    attach.type_line("no idea what this does");
+    attach.expect("That line was not sent");
     for (prompt, answer) in
         [("touch a)? Type y", "y"), ("touch b)? Type y", "n not that one"), ("Type your answer", "Teal")]
     {

@@ -22,6 +22,7 @@ pub enum Step {
     /// `$item` in the input stands for the item that the secretary was last handed.
     Use(String, Value),
     Fail(u16, &'static str),
+    After(Gate, Box<Step>),
 }
 
 impl Step {
@@ -45,6 +46,10 @@ pub struct Gate(Arc<watch::Sender<bool>>);
 impl Gate {
     pub fn open(&self) {
         self.0.send_replace(true);
+    }
+
+    async fn opened(&self) {
+        self.0.subscribe().wait_for(|&open| open).await.unwrap();
     }
 }
 
@@ -116,7 +121,7 @@ async fn answer(
         let key = headers.get("x-api-key").map_or("", |key| key.to_str().unwrap()).into();
         memory.calls.push(Call { key, prompt, body: body.clone() });
     }
-    respond(step, &body["model"])
+    respond(step, &body["model"]).await
 }
 
 /// The latest message from banz, and how many calls have been answered since.
@@ -137,7 +142,7 @@ fn turn(body: &Value) -> (String, usize) {
     (String::new(), answered)
 }
 
-fn respond(step: Step, model: &Value) -> Response {
+async fn respond(step: Step, model: &Value) -> Response {
     let event = |kind: &str, mut data: Value| {
         data["type"] = kind.into();
         format!("event: {kind}\ndata: {data}\n\n")
@@ -155,6 +160,10 @@ fn respond(step: Step, model: &Value) -> Response {
             None,
             String::new(),
         ),
+        Step::After(gate, step) => {
+            gate.opened().await;
+            return Box::pin(respond(*step, model)).await;
+        }
         Step::Fail(status, message) => {
             let error = json!({"type": "error", "error": {"type": "api_error", "message": message}});
             return (StatusCode::from_u16(status).unwrap(), [("x-should-retry", "false")], axum::Json(error))
@@ -173,7 +182,7 @@ fn respond(step: Step, model: &Value) -> Response {
         + &event("message_stop", json!({}));
     let tail = async move {
         if let Some(gate) = gate {
-            gate.0.subscribe().wait_for(|&open| open).await.unwrap();
+            gate.opened().await;
         }
         tail
     };

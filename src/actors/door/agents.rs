@@ -67,25 +67,22 @@ impl Serve for AgentSet {
     }
 }
 
-/// The agent for a new session that names none: the one for this folder, else the only one
-/// here, else a first one made for this folder.
+/// The agent for a new session that names none: the one whose folder this is or is in. Never
+/// another, which would set to work on the wrong project. A device's first agent is made for it.
 impl Serve for AgentDefault {
     async fn serve(self, visit: &Visit) -> Result<AgentView> {
-        let folder = Path::new(&self.folder);
-        let mut agents = visit.local_agents()?;
-        if agents.iter().any(|agent| folder == Path::new(&agent.folder)) {
-            agents.retain(|agent| folder == Path::new(&agent.folder));
+        let (folder, agents) = (Path::new(&self.folder), visit.local_agents()?);
+        if agents.is_empty() {
+            let name = name_from(&folder.file_name().unwrap_or_default().to_string_lossy());
+            let edit = AgentEdit { name: Some(name), folder: Some(self.folder), ..AgentEdit::default() };
+            return AgentCreate { edit }.serve(visit).await;
         }
-        match &agents[..] {
-            [agent] => visit.read(|reader| Ok(reader.agent(agent.clone()))),
-            [] => {
-                let name = name_from(&folder.file_name().unwrap_or_default().to_string_lossy());
-                let edit = AgentEdit { name: Some(name), folder: Some(self.folder), ..AgentEdit::default() };
-                AgentCreate { edit }.serve(visit).await
-            }
-            several => {
-                let names: Vec<_> = several.iter().map(|agent| agent.name.as_str()).collect();
-                Err(phrase!("which-agent", choices = names.join(", ")))
+        let working_in = |folder| agents.iter().filter(|agent| Path::new(&agent.folder) == folder).collect::<Vec<_>>();
+        match folder.ancestors().map(working_in).find(|found| !found.is_empty()).as_deref() {
+            Some(&[agent]) => visit.read(|reader| Ok(reader.agent(agent.clone()))),
+            _ => {
+                let names: Vec<_> = agents.iter().map(|agent| agent.name.as_str()).collect();
+                Err(phrase!("which-agent", folder = self.folder, choices = names.join(", ")))
             }
         }
     }

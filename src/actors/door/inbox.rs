@@ -135,16 +135,14 @@ impl Serve for SecretaryTake {
     async fn serve(self, visit: &Visit) -> Result<TakeBack> {
         let host = &visit.host;
         let filed = visit.read(|reader| reader.find_item(&self.item))?;
-        let mut unaware = None;
-        if filed.closed.is_none() {
-            visit.commit(vec![Record::custody(filed.item.id, filed.custody.taken())]).await?;
-            // It is taken once the device that would act and the one that would let it have heard.
-            let (session, secretary) =
-                visit.read(|reader| Ok((reader.stored_session(filed.item.session)?, reader.view.secretary()?)))?;
-            let devices = secretary.active_claim().into_iter().flat_map(|claim| [claim.holder, session.device]);
-            let told = join_all(devices.map(async |device| (device, host.catch_up_with(device).await))).await;
-            unaware = told.into_iter().find(|(_, heard)| !heard).map(|(device, _)| host.device_name(device));
-        }
+        // Also if it is closed, since the secretary's turn about it may still be running.
+        visit.commit(vec![Record::custody(filed.item.id, filed.custody.taken())]).await?;
+        // It is taken once the device that would act and the one that would let it have heard.
+        let (session, secretary) =
+            visit.read(|reader| Ok((reader.stored_session(filed.item.session)?, reader.view.secretary()?)))?;
+        let devices = secretary.active_claim().into_iter().flat_map(|claim| [claim.holder, session.device]);
+        let told = join_all(devices.map(async |device| (device, host.catch_up_with(device).await))).await;
+        let unaware = told.into_iter().find(|(_, heard)| !heard).map(|(device, _)| host.device_name(device));
         Ok(match (visit.read(|reader| reader.find_item(&self.item))?.closed, unaware) {
             (Some(closed), _) => TakeBack::TooLate { done: visit.language.say(&closed.why) },
             (None, Some(device)) => TakeBack::Pending { device },

@@ -15,15 +15,16 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 pub use self::reader::Reader;
-use super::session::Tell;
+use super::session::{Tell, Told};
 use super::{Follower, Host, now};
 use crate::locale::{Language, Result};
 use crate::model::access::{self, Act, Caller, Decision, Mandate, Stake};
+use crate::model::fault::Class;
 use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
 use crate::model::item::{Custody, Item, Matter, Proposal};
 use crate::model::record::Record;
 use crate::model::request::{Call, Method, Request, SessionFollow};
-use crate::model::session::{Applies, Input};
+use crate::model::session::Input;
 use crate::net::wire::Errand;
 use crate::phrase;
 
@@ -64,6 +65,8 @@ struct Visit {
     id: RequestId,
     caller: Caller,
     language: Language,
+    /// The secretary's call, whose permission is checked again as it takes effect.
+    provided: Option<Box<Call>>,
 }
 
 macro_rules! dispatch {
@@ -91,11 +94,11 @@ fn json(reply: &impl serde::Serialize) -> String {
 impl Host {
     /// The reply is JSON.
     pub async fn call(&self, call: Call) -> Result<String> {
-        let visit = Visit { host: self.clone(), id: call.id, caller: call.caller, language: call.language };
+        let visit = Visit::new(self, &call);
         let mut retries = 0;
         loop {
             match self.with_latest(|| visit.pass(call.request.clone(), true)).await {
-                Err(fault) if fault.key() == "again" && retries < RETRIES_MAX => retries += 1,
+                Err(fault) if fault.class() == Class::Again && retries < RETRIES_MAX => retries += 1,
                 outcome => return outcome,
             }
             tokio::time::sleep(Duration::from_millis(10 << retries)).await;
@@ -104,17 +107,22 @@ impl Host {
 
     /// A forwarded call is checked afresh, and never forwarded again.
     pub(super) async fn serve_forwarded(&self, call: Call) -> Result<String> {
-        Visit { host: self.clone(), id: call.id, caller: call.caller, language: call.language }
-            .pass(call.request, false)
-            .await
+        Visit::new(self, &call).pass(call.request, false).await
+    }
+
+    pub(super) fn check_still_allowed(&self, mut call: Call) -> Result<()> {
+        match Visit::new(self, &call).decide(&mut call.request)? {
+            (_, Decision::Allow) => Ok(()),
+            (_, Decision::Ask) => Err(phrase!("again")),
+        }
     }
 
     pub async fn follow(&self, follow: SessionFollow, language: Language) -> Result<Follower> {
         let find = || async {
             self.store.read(|view| {
                 let session = Reader { host: self, view, language }.find_session(&follow.session)?;
-                let recent = follow.last.map(|last| Ok(view.log_length(session.id)?.saturating_sub(last)));
-                Ok((session.id, follow.from.map(Ok).or(recent).unwrap_or(Ok::<_, crate::locale::Fault>(0))?))
+                let length = view.log_length(session.id)?;
+                Ok((session.id, follow.from.unwrap_or(follow.last.map_or(0, |last| length.saturating_sub(last)))))
             })
         };
         let (session, from) = self.with_latest(find).await?;
@@ -123,22 +131,21 @@ impl Host {
 
     /// What isn't found may have been made on another device a moment ago.
     async fn with_latest<T, F: Future<Output = Result<T>>>(&self, attempt: impl Fn() -> F) -> Result<T> {
-        const UNKNOWN: [&str; 5] =
-            ["no-such-agent", "no-such-session", "no-such-item", "no-such-device", "secretary-off"];
         match attempt().await {
-            Err(fault) if UNKNOWN.contains(&fault.key()) && self.catch_up().await => attempt().await,
+            Err(fault) if fault.class() == Class::Unknown && self.catch_up().await => attempt().await,
             outcome => outcome,
         }
     }
 }
 
 impl Visit {
+    fn new(host: &Host, call: &Call) -> Self {
+        let provided = matches!(call.caller, Caller::Secretary(_)).then(|| Box::new(call.clone()));
+        Self { host: host.clone(), id: call.id, caller: call.caller, language: call.language, provided }
+    }
+
     async fn pass(&self, mut request: Request, first_stop: bool) -> Result<String> {
-        let (aim, decision) = self.read(|reader| {
-            let aim = self.aim(&mut request, reader)?;
-            let decision = self.decide(&aim.stake, reader)?;
-            Ok((aim, decision))
-        })?;
+        let (aim, decision) = self.decide(&mut request)?;
         if self.host.is_stopping() && !matches!(aim.stake, Stake::Read) {
             return Err(phrase!("node-stopping"));
         }
@@ -155,13 +162,23 @@ impl Visit {
         }
     }
 
-    fn decide(&self, stake: &Stake, reader: &Reader) -> Result<Decision> {
-        let errand = match self.caller {
-            Caller::Secretary(mandate) => mandate.turn.handing().map(|handing| reader.view.item(handing.item)),
-            _ => None,
-        };
-        let custody = errand.transpose()?.flatten().map(|filed| filed.custody);
-        access::decide(self.caller, stake, &reader.view.secretary()?, custody.as_ref())
+    fn decide(&self, request: &mut Request) -> Result<(Aim, Decision)> {
+        self.read(|reader| {
+            let aim = self.aim(request, reader)?;
+            let errand = match self.caller {
+                // A repeat does nothing, and gets the answer that it got before.
+                Caller::Secretary(_) if reader.view.applied(self.id)? => return Ok((aim, Decision::Allow)),
+                Caller::Secretary(mandate) => mandate.turn.handing().map(|handing| reader.view.item(handing.item)),
+                Caller::Person | Caller::Program => None,
+            };
+            let decision = access::decide(
+                self.caller,
+                &aim.stake,
+                &reader.view.secretary()?,
+                errand.transpose()?.flatten().as_ref(),
+            )?;
+            Ok((aim, decision))
+        })
     }
 
     /// Puts the exact action in the inbox. It is never routed: only the person can answer it.
@@ -169,7 +186,8 @@ impl Visit {
         let (title, claim) =
             self.read(|reader| Ok((reader.action_title(&act.action)?, reader.view.secretary()?.require_claim()?)))?;
         let matter = Matter::Confirm(Box::new(Proposal { id: self.id, turn: mandate.turn, action: act.action }));
-        let id = ItemId::derive(&[self.id.as_ref()]);
+        // Two holders on either side of a partition can propose different things under one id.
+        let id = ItemId::derive(&[self.id.as_ref(), claim.session.as_ref()]);
         let item = Item { id, raised: now(), session: claim.session, title, matter };
         self.host.store.write([Record::raise(item, Custody::default())]).await?;
         Ok(json(&serde_json::json!({"outcome": "asked", "request": id})))
@@ -192,7 +210,11 @@ impl Visit {
         self.host.store.write(records).await
     }
 
-    async fn tell(&self, session: SessionId, input: Input) -> Result<Applies> {
-        self.host.tell(session, Tell { id: Some(self.id), input, also: Vec::new() }).await
+    fn telling(&self, input: Input) -> Tell {
+        Tell { id: Some(self.id), provided: self.provided.clone(), ..input.into() }
+    }
+
+    async fn tell(&self, session: SessionId, input: Input) -> Result<Told> {
+        self.host.tell(session, self.telling(input)).await
     }
 }

@@ -25,7 +25,10 @@ impl Reader<'_> {
         let mut agents = self.view.agents()?;
         agents.retain(|agent| device.is_none_or(|device| agent.device == device));
         let found = by_name_or_id(agents, bare, |agent| agent.name == bare, |agent| agent.id.to_string());
-        let label = |agent: &Agent| format!("{}@{}", agent.name, self.device_name(agent.device));
+        let label = |agent: &Agent| match self.device_name(agent.device) {
+            device if self.find_device(&device).is_ok() => format!("{}@{device}", agent.name),
+            _ => format!("{}@{}", agent.name, short(agent.device)),
+        };
         one(found, name, label, phrase!("no-such-agent", name = name))
     }
 

@@ -75,6 +75,11 @@ impl Reader<'_> {
             ),
         };
         let engine = session.engine(&engine)?;
+        let mut asks = session.asks.clone();
+        if session.owner == Owner::Secretary {
+            let requests = self.view.desk()?.into_iter().filter(|filed| filed.item.kind() == Kind::Confirm);
+            asks.extend(requests.map(|filed| filed.item.id));
+        }
         Ok(SessionView {
             id: session.id,
             title: session.title.clone(),
@@ -86,7 +91,7 @@ impl Reader<'_> {
             effort: engine.effort,
             mode,
             queued: session.queue.len(),
-            asks: session.asks.clone(),
+            asks,
             error: session.problem.as_ref().map(|fault| self.language.explain(fault)),
             updated: session.updated,
         })
@@ -95,7 +100,7 @@ impl Reader<'_> {
     pub fn item(&self, filed: &Filed) -> Result<ItemView> {
         let Filed { item, closed, custody } = filed;
         let session = self.view.session(item.session)?.map(|session| self.session(&session)).transpose()?;
-        let (agent, device) = session.map(|session| (session.agent, session.device)).unwrap_or_default();
+        let (agent, device, online) = session.map(|it| (it.agent, it.device, it.online)).unwrap_or_default();
         let on = self.view.secretary()?.active_claim().is_some();
         Ok(ItemView {
             id: item.id,
@@ -103,6 +108,7 @@ impl Reader<'_> {
             session: item.session,
             agent,
             device,
+            online,
             title: self.language.say(&item.title),
             holder: if on && custody.with_secretary() { Author::Secretary } else { Author::Me },
             suggested: on && custody.phase == Phase::Suggested,
@@ -186,6 +192,7 @@ impl Reader<'_> {
             handoff: secretary.handoff().into(),
             holding: desk.len() - awaiting,
             awaiting,
+            pending: None,
             error: session.and_then(|session| session.problem).map(|fault| self.language.explain(&fault)),
         })
     }

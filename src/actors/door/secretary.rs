@@ -1,5 +1,7 @@
 //! Requests about the secretary itself: its settings, and where it runs.
 
+use futures_util::future::join;
+
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::now;
 use crate::actors::secretary::{Say, SecretaryActor};
@@ -25,7 +27,11 @@ pub fn clear_desk(reader: &Reader) -> Result<Vec<Record>> {
         Kind::Confirm => Record::close(item.id, now(), phrase!("note-secretary-off")),
         _ => Record::custody(item.id, custody.then(Phase::Returned(phrase!("note-secretary-off")))),
     };
-    Ok(reader.view.desk()?.into_iter().map(clear).collect())
+    let conversation =
+        reader.view.secretary()?.claim.map(|claim| reader.view.session(claim.session)).transpose()?.flatten();
+    let failure = conversation.filter(|session| session.problem.is_some()).and_then(|session| session.report);
+    let failure = failure.map(|item| Record::close(item, now(), phrase!("note-secretary-off")));
+    Ok(reader.view.desk()?.into_iter().map(clear).chain(failure).collect())
 }
 
 impl Visit {
@@ -37,13 +43,18 @@ impl Visit {
         name.map_or(Ok(self.host.me), |name| self.read(|reader| Ok(reader.find_device(name)?.id)))
     }
 
-    async fn change_secretary(&self, change: Secretary, mut also: Vec<Record>) -> Result<()> {
+    async fn change_secretary(&self, change: Secretary, also: Vec<Record>) -> Result<()> {
         let account = self.read(|reader| reader.view.this_device())?.account;
-        also.push(Record::Secretary { account, change });
-        self.commit(also).await?;
-        // A lower level has to count everywhere that can be reached, before it is confirmed.
-        self.host.catch_up().await;
-        Ok(())
+        self.commit([also, Record::secretary(account, change)].concat()).await
+    }
+
+    /// [`Self::change_secretary`], for what the holder has to hear before it is true.
+    async fn instruct_secretary(&self, change: Secretary, also: Vec<Record>) -> Result<SecretaryView> {
+        let holder = self.secretary()?.active_claim().map_or(self.host.me, |claim| claim.holder);
+        self.change_secretary(change, also).await?;
+        let (heard, _) = join(self.host.catch_up_with(holder), self.host.catch_up()).await;
+        let pending = (!heard).then(|| self.host.device_name(holder));
+        Ok(SecretaryView { pending, ..self.read(|reader| reader.secretary())? })
     }
 
     /// Starts a new conversation on `device`, under a claim that outranks all that came before.
@@ -60,6 +71,7 @@ impl Visit {
         if online {
             host.ask(device, Errand::Hold(claim)).await?;
         }
+        host.catch_up().await;
         Ok(())
     }
 
@@ -111,16 +123,14 @@ impl Serve for SecretarySet {
                 change.engines = current.engine_change(holder, now(), engine);
             }
         }
-        visit.change_secretary(change, Vec::new()).await?;
-        SecretaryStatus {}.serve(visit).await
+        visit.instruct_secretary(change, Vec::new()).await
     }
 }
 
 impl Serve for SecretaryDisable {
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         let enabled = Some(Latest::after(visit.secretary()?.enabled.as_ref(), now(), false));
-        visit.change_secretary(Secretary { enabled, ..Secretary::default() }, visit.read(clear_desk)?).await?;
-        SecretaryStatus {}.serve(visit).await
+        visit.instruct_secretary(Secretary { enabled, ..Secretary::default() }, visit.read(clear_desk)?).await
     }
 }
 

@@ -7,7 +7,9 @@ use crate::actors::agent::{AgentActor, Open};
 use crate::actors::now;
 use crate::locale::Result;
 use crate::model::access::{Act, Caller};
-use crate::model::agent::{EngineEdit, Mode};
+use crate::model::agent::Mode;
+use crate::model::event::Sender;
+use crate::model::handoff::ROUNDS_MAX;
 use crate::model::id::SessionId;
 use crate::model::item::{Action, Kind};
 use crate::model::record::Record;
@@ -16,7 +18,7 @@ use crate::model::request::{
     SessionAnswer, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead, SessionResume, SessionSend,
     SessionSet, SessionShow, SessionStop, SessionWait,
 };
-use crate::model::session::{Input, Owner, Session, State};
+use crate::model::session::{Choice, Input, Owner, Session, State};
 use crate::model::text::{check_message, clip};
 use crate::phrase;
 
@@ -87,7 +89,11 @@ impl Serve for SessionNew {
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let agent = visit.read(|reader| reader.find_agent(&self.agent))?;
         let session = Self::session_id(visit.id);
-        visit.host.send::<AgentActor, _, _>(agent.id, Open(session)).await?;
+        // Or each reply could lead to a new session, whose reply leads to another.
+        let unbidden =
+            matches!(visit.caller, Caller::Secretary(mandate) if mandate.turn != Sender::Person && !mandate.allowed);
+        let secretary_rounds = if unbidden { ROUNDS_MAX } else { 0 };
+        visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds }).await?;
         visit.tell_and_show(session, self.text.map_or(Input::Resume, |text| visit.message(text))).await
     }
 }
@@ -134,11 +140,11 @@ impl Serve for SessionSet {
     }
 
     async fn serve(self, visit: &Visit) -> Result<Applied> {
-        let choice = EngineEdit { model: self.model, effort: self.effort, ..EngineEdit::default() };
+        let choice = Choice { model: self.model, effort: self.effort };
         let session = visit.read(|reader| reader.find_session(&self.session))?;
         let agent = visit.read(|reader| reader.agent_of(&session))?.ok_or_else(|| phrase!("use-secretary-set"))?;
-        visit.host.programs.check(&agent.engine.edited(choice.clone())?)?;
-        Ok(Applied { applies: visit.tell(session.id, Input::Choose(choice)).await? })
+        visit.host.programs.check(agent.engine.edited(choice.clone().into())?).await?;
+        Ok(Applied { applies: visit.tell(session.id, Input::Choose(choice)).await?.applies })
     }
 }
 
@@ -171,8 +177,7 @@ impl Serve for SessionStop {
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let session = visit.session_id(&self.session)?;
         if !visit.is_repeat()? {
-            visit.tell(session, Input::Stop).await?;
-            visit.host.program_ended(session).await?;
+            visit.host.end_program(session, visit.telling(Input::Stop)).await?;
         }
         visit.show_session(session)
     }

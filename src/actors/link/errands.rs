@@ -4,7 +4,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 use crate::actors::Host;
-use crate::actors::secretary::{Hold, Move, SecretaryActor};
+use crate::actors::secretary::{Hold, SecretaryActor};
 use crate::locale::Result;
 use crate::net::wire::Errand;
 
@@ -15,8 +15,8 @@ impl Host {
             match errand {
                 Errand::Call(call) => return self.serve_forwarded(*call).await,
                 Errand::CatchUp => self.store.flush().await?,
-                Errand::Check(engine) => self.programs.check_login(&engine).await?,
-                Errand::Move { to, engine } => self.send::<SecretaryActor, _, _>((), Move { to, engine }).await?,
+                Errand::Check(engine) => self.programs.check_login(engine).await?,
+                Errand::Move { to, engine } => self.move_secretary(to, engine).await?,
                 Errand::Hold(claim) => {
                     self.await_claim(claim).await?;
                     self.send::<SecretaryActor, _, _>((), Hold).await?;

@@ -5,13 +5,15 @@ mod serve;
 mod transfer;
 
 use std::net::SocketAddr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use actix::{Actor, ActorFutureExt, AsyncContext, Context, Handler, Message, SpawnHandle, WrapFuture};
+use actix::{Actor, Context, Handler};
+use futures_util::FutureExt;
 
 use super::Host;
+use super::mail::{Posting, after, answers, post_all, post_until_dropped};
 use super::supervisor::{Registry, Supervised};
-use crate::locale::Result;
+use crate::locale::{Fault, Result};
 use crate::model::id::DeviceId;
 use crate::model::record::Record;
 use crate::net::Peer;
@@ -25,22 +27,15 @@ pub struct LinkActor {
     device: DeviceId,
     hints: Vec<SocketAddr>,
     pause: Duration,
-    state: State,
-    /// The future that belongs to `state`.
-    work: SpawnHandle,
+    /// The connection in use, and since when.
+    line: Option<(Peer, Instant)>,
+    /// A dial is always left to finish: the other side may have kept that connection.
+    dials: usize,
+    pausing: Option<Posting>,
 }
 
-enum State {
-    Waiting,
-    Dialling,
-    Up(Peer),
-}
-
+/// The other device has dialled this one.
 pub struct Arrived(pub Peer);
-
-impl Message for Arrived {
-    type Result = Result<()>;
-}
 
 /// Don't wait out the pause.
 pub struct Dial {
@@ -48,9 +43,13 @@ pub struct Dial {
     pub hints: Option<Vec<SocketAddr>>,
 }
 
-impl Message for Dial {
-    type Result = Result<()>;
-}
+struct Dialled(Result<Peer>);
+
+struct Ended(Peer, Fault);
+
+struct PauseOver;
+
+answers!(Arrived => Result<()>, Dial => Result<()>, Dialled => (), Ended => (), PauseOver => ());
 
 impl Supervised for LinkActor {
     type Key = DeviceId;
@@ -61,14 +60,7 @@ impl Supervised for LinkActor {
     }
 
     async fn build(host: Host, device: DeviceId) -> Result<Self> {
-        Ok(Self {
-            host,
-            device,
-            hints: Vec::new(),
-            pause: FIRST_PAUSE,
-            state: State::Waiting,
-            work: SpawnHandle::default(),
-        })
+        Ok(Self { host, device, hints: Vec::new(), pause: FIRST_PAUSE, line: None, dials: 0, pausing: None })
     }
 }
 
@@ -76,13 +68,13 @@ impl Actor for LinkActor {
     type Context = Context<Self>;
 
     fn started(&mut self, context: &mut Context<Self>) {
-        self.dial(context);
+        self.dial(false, context);
     }
 }
 
 impl Drop for LinkActor {
     fn drop(&mut self) {
-        self.set_state(State::Waiting);
+        self.use_line(None);
     }
 }
 
@@ -100,77 +92,91 @@ impl Handler<Dial> for LinkActor {
 
     fn handle(&mut self, Dial { hints }: Dial, context: &mut Context<Self>) -> Result<()> {
         let news = hints.is_some_and(|hints| std::mem::replace(&mut self.hints, hints) != self.hints);
-        if matches!(self.state, State::Waiting) || news && matches!(self.state, State::Dialling) {
-            context.cancel_future(self.work);
-            self.dial(context);
-        }
+        self.dial(news, context);
         Ok(())
     }
 }
 
+impl Handler<PauseOver> for LinkActor {
+    type Result = ();
+
+    fn handle(&mut self, _: PauseOver, context: &mut Context<Self>) {
+        self.dial(false, context);
+    }
+}
+
+impl Handler<Dialled> for LinkActor {
+    type Result = ();
+
+    fn handle(&mut self, Dialled(outcome): Dialled, context: &mut Context<Self>) {
+        self.dials -= 1;
+        match outcome {
+            Ok(peer) => self.adopt(peer, context),
+            Err(_) if self.line.is_some() => {}
+            Err(fault) => {
+                if self.pause <= 2 * FIRST_PAUSE {
+                    tracing::info!(device = ?self.device, "cannot connect: {fault}");
+                }
+                self.pause(context);
+            }
+        }
+    }
+}
+
+impl Handler<Ended> for LinkActor {
+    type Result = ();
+
+    fn handle(&mut self, Ended(peer, fault): Ended, context: &mut Context<Self>) {
+        // One that gave way to a newer connection ends too, and that is no news.
+        if let Some((_, since)) = self.line.as_ref().filter(|(current, _)| current.is_same(&peer)) {
+            tracing::info!(device = ?self.device, "disconnected: {fault}");
+            if since.elapsed() > self.pause {
+                self.pause = FIRST_PAUSE;
+            }
+            self.use_line(None);
+            self.pause(context);
+        }
+    }
+}
+
 impl LinkActor {
-    fn dial(&mut self, context: &mut Context<Self>) {
-        if self.host.is_stopping() {
+    /// With `news` of an address, it doesn't wait for a dial that is under way to fail.
+    fn dial(&mut self, news: bool, context: &mut Context<Self>) {
+        if self.line.is_some() || self.dials > usize::from(news) || self.host.is_stopping() {
             return;
         }
         let mut addresses = [self.known_addresses(), self.hints.clone()].concat();
         addresses.sort();
         addresses.dedup();
         let (network, device) = (self.host.network.clone(), self.device);
-        let attempt = async move { network.dial(device, &addresses).await };
-        self.set_state(State::Dialling);
-        self.work = context.spawn(attempt.into_actor(self).map(|outcome, link, context| match outcome {
-            Ok(peer) => link.adopt(peer, context),
-            Err(_) if !matches!(link.state, State::Dialling) => {}
-            Err(fault) => {
-                if link.pause == FIRST_PAUSE {
-                    tracing::info!(device = ?link.device, "cannot connect: {fault}");
-                }
-                link.wait(context);
-            }
-        }));
+        self.dials += 1;
+        post_all(context, async move { Dialled(network.dial(device, &addresses).await) }.into_stream());
     }
 
-    fn wait(&mut self, context: &mut Context<Self>) {
-        self.set_state(State::Waiting);
-        self.work = context.run_later(self.pause, Self::dial);
+    fn pause(&mut self, context: &mut Context<Self>) {
+        self.pausing = Some(post_until_dropped(context, after(self.pause, PauseOver)));
         self.pause = LONGEST_PAUSE.min(self.pause * 2);
     }
 
-    /// A dial that is under way is left to finish: the other side may have kept that connection.
     fn adopt(&mut self, peer: Peer, context: &mut Context<Self>) {
-        match &self.state {
-            State::Up(current) if !peer.supersedes(current) => return peer.close(),
-            State::Up(_) | State::Waiting => _ = context.cancel_future(self.work),
-            State::Dialling => {}
+        if self.line.as_ref().is_some_and(|(current, _)| !peer.supersedes(current)) {
+            return peer.close();
         }
         tracing::info!(device = ?self.device, address = %peer.address(), "connected");
         if !self.known_addresses().contains(&peer.address()) {
             self.host.store.write_behind([Record::Reached { device: self.device, address: peer.address() }].into());
         }
-        self.set_state(State::Up(peer.clone()));
-        let began = std::time::Instant::now();
-        self.work =
-            context.spawn(serve::serve(self.host.clone(), peer).into_actor(self).map(move |fault, link, context| {
-                tracing::info!(device = ?link.device, "disconnected: {fault}");
-                if began.elapsed() > link.pause {
-                    link.pause = FIRST_PAUSE;
-                }
-                link.wait(context);
-            }));
+        self.use_line(Some(peer.clone()));
+        post_all(context, serve::serve(self.host.clone(), peer.clone()).map(|fault| Ended(peer, fault)).into_stream());
     }
 
-    fn set_state(&mut self, state: State) {
-        let earlier = std::mem::replace(&mut self.state, state);
-        self.host.presence.send_if_modified(|lines| match &self.state {
-            State::Up(peer) => {
-                lines.insert(self.device, peer.clone());
-                true
-            }
-            _ => lines.remove(&self.device).is_some(),
+    fn use_line(&mut self, peer: Option<Peer>) {
+        self.host.presence.send_modify(|lines| match &peer {
+            Some(peer) => _ = lines.insert(self.device, peer.clone()),
+            None => _ = lines.remove(&self.device),
         });
-        if let State::Up(peer) = earlier {
-            peer.close();
+        if let Some((earlier, _)) = std::mem::replace(&mut self.line, peer.map(|peer| (peer, Instant::now()))) {
+            earlier.close();
         }
     }
 

@@ -12,6 +12,7 @@ use tokio_stream::wrappers::BroadcastStream;
 use crate::actors::Host;
 use crate::locale::{Fault, Result};
 use crate::model::event::Live;
+use crate::model::fault::Class;
 use crate::model::id::SessionId;
 use crate::net::sync::{self, PeerLengths};
 use crate::net::wire::{Errand, Purpose};
@@ -35,7 +36,7 @@ async fn answer_streams(host: &Host, peer: &Peer, lengths: &PeerLengths) -> Resu
     loop {
         tokio::select! {
             channel = peer.accept() => streams.push(answer(host, channel?, lengths).unwrap_or_else(|fault| {
-                if fault.key() != "link-lost" {
+                if fault.class() != Class::Lost {
                     tracing::warn!(device = ?peer.device, "{fault}");
                 }
             })),
@@ -73,7 +74,7 @@ async fn watch(host: &Host, peer: &Peer) -> Result<Infallible> {
             burst = channel.receive::<(SessionId, Vec<Live>)>() => match burst {
                 Ok((session, live)) => host.feed.publish(session, false, live),
                 // From a newer banz. Sync brings the same events, and keeps them whole.
-                Err(fault) if fault.key() == "bad-frame" => {}
+                Err(fault) if fault.class() == Class::Malformed => {}
                 Err(fault) => return Err(fault),
             },
         }

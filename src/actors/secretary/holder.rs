@@ -22,6 +22,7 @@ pub struct Holder {
 impl Holder {
     /// Creates the claim's conversation, if it is new.
     pub async fn claim(host: Host) -> Result<Self> {
+        host.confer_after_absence().await?;
         let claim = host.store.read(|view| view.secretary()?.require_claim())?;
         if claim.holder != host.me {
             return Err(phrase!("again"));
@@ -40,7 +41,7 @@ impl Holder {
     /// Queues a message for the secretary, in one commit with `also`.
     pub async fn message(&self, id: RequestId, text: String, from: Sender, also: Vec<Record>) -> Result<()> {
         self.host
-            .tell(self.claim.session, Tell { id: Some(id), input: Input::Send { id, text, from }, also })
+            .tell(self.claim.session, Tell { id: Some(id), also, ..Input::Send { id, text, from }.into() })
             .await
             .map(drop)
     }

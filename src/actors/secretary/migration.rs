@@ -7,6 +7,7 @@ use std::time::Duration;
 use tokio::time::timeout;
 
 use super::holder::Holder;
+use super::{Move, SecretaryActor};
 use crate::actors::session::Tell;
 use crate::actors::{Host, now};
 use crate::locale::Result;
@@ -20,35 +21,28 @@ use crate::phrase;
 
 /// How long a running turn may take to end by itself, before it is cut short.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
+const TRANSFER_TIMEOUT: Duration = Duration::from_mins(10);
 const ARRIVAL_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl Holder {
-    pub async fn move_to(&self, target: DeviceId, edit: EngineEdit) -> Result<()> {
-        let Self { host, claim } = self;
-        if target == host.me {
-            return Ok(());
+    pub async fn move_to(&self, target: DeviceId, engine: Engine) -> Result<Claim> {
+        let outcome = self.drain_and_commit(target, engine).await;
+        if outcome.is_err() {
+            _ = self.host.tell(self.claim.session, Input::Drain(false)).await;
         }
-        let engine = host.store.read(|view| view.secretary())?.engine_on(target).edited(edit)?;
-        host.check_engine(target, engine.clone()).await?;
-
-        if let Err(fault) = self.drain_and_commit(target, engine).await {
-            _ = host.tell(claim.session, Input::Drain(false)).await;
-            return Err(fault);
-        }
-        tracing::info!(to = ?target, "the secretary has moved");
-
-        let resumed = host.ask(target, Errand::Hold(claim.moved_to(target))).await;
-        resumed.map(drop).map_err(|_| phrase!("move-unconfirmed", device = host.device_name(target)))
+        outcome.map(|()| self.claim.moved_to(target))
     }
 
     async fn drain_and_commit(&self, target: DeviceId, engine: Engine) -> Result<()> {
         let Self { host, claim } = self;
-        host.tell(claim.session, Input::Drain(true)).await?;
-        if timeout(DRAIN_TIMEOUT, host.program_ended(claim.session)).await.is_err() {
-            host.stop_session(claim.session).await?;
+        tracing::info!(to = ?target, "draining the secretary for a move");
+        match timeout(DRAIN_TIMEOUT, host.end_program(claim.session, Input::Drain(true))).await {
+            Ok(drained) => drained?,
+            Err(_) => host.end_program(claim.session, Input::Cut(phrase!("turn-cut-by-move"))).await?,
         }
         if let Some(conversation) = self.session()?.conversation {
-            host.send_transcript(target, engine.program, conversation).await?;
+            let sending = timeout(TRANSFER_TIMEOUT, host.send_transcript(target, engine.program, conversation));
+            sending.await.map_err(|error| phrase!("link-lost", detail = error))??;
         }
 
         let (account, secretary) = host.store.read(|view| Ok((view.this_device()?.account, view.secretary()?)))?;
@@ -58,12 +52,31 @@ impl Holder {
         let engines = secretary.engine_change(target, now(), engine);
         let change = Secretary { claim: Some(claim.moved_to(target)), engines, ..Secretary::default() };
         // One commit passes on both the claim and the right to write the conversation's log.
-        let also = vec![Record::Secretary { account, change }];
-        host.tell(claim.session, Tell { id: None, input: Input::HandOver(target), also }).await.map(drop)
+        let also = Record::secretary(account, change);
+        host.tell(
+            claim.session,
+            Tell { also, ..Input::HandOver { device: target, name: host.device_name(target) }.into() },
+        )
+        .await
+        .map(drop)
     }
 }
 
 impl Host {
+    /// On the holder. The first and last steps wait for the target's actors, and so must happen
+    /// outside this device's: two moves that crossed would otherwise wait for each other.
+    pub(in crate::actors) async fn move_secretary(&self, to: DeviceId, edit: EngineEdit) -> Result<()> {
+        if to == self.me {
+            return Err(phrase!("move-disturbed"));
+        }
+        let engine = self.store.read(|view| view.secretary())?.engine_on(to).edited(edit)?;
+        self.check_engine(to, engine.clone()).await?;
+        let claim = self.send::<SecretaryActor, _, _>((), Move { to, engine }).await?;
+        tracing::info!(?to, "the secretary has moved");
+        let resumed = self.ask(to, Errand::Hold(claim)).await;
+        resumed.map(drop).map_err(|_| phrase!("move-unconfirmed", device = self.device_name(to)))
+    }
+
     /// Fails with the reason if the secretary couldn't run on `device` with `engine`.
     pub(in crate::actors) async fn check_engine(&self, device: DeviceId, engine: Engine) -> Result<()> {
         self.ask(device, Errand::Check(engine)).await.map(drop)

@@ -5,22 +5,20 @@ mod holder;
 mod migration;
 mod requests;
 
-use actix::{
-    Actor, ActorFutureExt, AsyncContext, AtomicResponse, Context, Handler, Message, StreamHandler, WrapFuture,
-};
-use futures_util::future::join_all;
-use futures_util::{StreamExt, stream};
+use actix::{Actor, AtomicResponse, Context, Handler};
+use futures_util::{StreamExt, TryFutureExt, stream};
 use tokio_stream::wrappers::BroadcastStream;
 
 use self::holder::Holder;
-use super::peers::REACH_TIMEOUT;
+use super::Host;
+use super::mail::{alone, answers, post_all};
 use super::supervisor::{Registry, Supervised};
-use super::{Host, alone};
 use crate::locale::Result;
-use crate::model::agent::{Engine, EngineEdit};
+use crate::model::agent::Engine;
 use crate::model::event::Answer;
 use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
-use crate::model::session::{Input, Owner};
+use crate::model::secretary::Claim;
+use crate::model::session::{Choice, Input, Owner};
 
 pub struct SecretaryActor {
     host: Host,
@@ -31,17 +29,9 @@ pub struct SecretaryActor {
 /// Answered once this device holds the secretary and its conversation exists.
 pub struct Hold;
 
-impl Message for Hold {
-    type Result = Result<()>;
-}
-
 pub struct Say {
     pub id: RequestId,
     pub text: String,
-}
-
-impl Message for Say {
-    type Result = Result<SessionId>;
 }
 
 /// The person's answer to one of the secretary's own requests.
@@ -51,20 +41,21 @@ pub struct Confirm {
     pub answer: Answer,
 }
 
-impl Message for Confirm {
-    type Result = Result<()>;
-}
-
-pub struct Move {
-    pub to: DeviceId,
-    pub engine: EngineEdit,
-}
-
-impl Message for Move {
-    type Result = Result<()>;
+/// Answered with the new claim, once that is committed.
+struct Move {
+    to: DeviceId,
+    engine: Engine,
 }
 
 struct StoreChanged;
+
+answers! {
+    Hold => Result<()>,
+    Say => Result<SessionId>,
+    Confirm => Result<()>,
+    Move => Result<Claim>,
+    StoreChanged => (),
+}
 
 impl Supervised for SecretaryActor {
     type Key = ();
@@ -75,11 +66,6 @@ impl Supervised for SecretaryActor {
     }
 
     async fn build(host: Host, (): ()) -> Result<Self> {
-        // While this node was down, the person may have taken the secretary over elsewhere.
-        if host.began.elapsed() < REACH_TIMEOUT {
-            let devices = host.store.read(|view| view.devices())?;
-            join_all(devices.iter().map(|device| host.catch_up_with(device.id))).await;
-        }
         Ok(Self { host, duty: None })
     }
 }
@@ -89,15 +75,17 @@ impl Actor for SecretaryActor {
 
     fn started(&mut self, context: &mut Context<Self>) {
         let changes = BroadcastStream::new(self.host.store.commits()).ready_chunks(256).map(|_| StoreChanged);
-        context.add_stream(stream::iter([StoreChanged]).chain(changes));
+        post_all(context, stream::iter([StoreChanged]).chain(changes));
     }
 }
 
-impl StreamHandler<StoreChanged> for SecretaryActor {
+impl Handler<StoreChanged> for SecretaryActor {
+    type Result = AtomicResponse<Self, ()>;
+
     /// Does at most one chore. Its commit brings the actor back for the next.
-    fn handle(&mut self, _: StoreChanged, context: &mut Context<Self>) {
+    fn handle(&mut self, _: StoreChanged, _: &mut Context<Self>) -> Self::Result {
         let host = self.host.clone();
-        let Ok(secretary) = host.store.read(|view| view.secretary()) else { return };
+        let secretary = host.store.read(|view| view.secretary()).unwrap_or_default();
         let claim = secretary.active_claim().filter(|claim| claim.holder == host.me);
         let duty = claim.map(|claim| (claim.session, secretary.engine_on(host.me)));
         let changed = self.duty.replace(duty.clone()).as_ref() != Some(&duty);
@@ -107,11 +95,7 @@ impl StreamHandler<StoreChanged> for SecretaryActor {
             }
             if claim.is_some() && !host.is_stopping() { Holder::claim(host).await?.do_chore().await } else { Ok(()) }
         };
-        context.wait(work.into_actor(self).map(|outcome, _, _| {
-            if let Err(fault) = outcome {
-                tracing::warn!("the secretary is held up: {fault}");
-            }
-        }));
+        alone(self, work.unwrap_or_else(|fault| tracing::warn!("the secretary is held up: {fault}")))
     }
 }
 
@@ -119,7 +103,7 @@ impl StreamHandler<StoreChanged> for SecretaryActor {
 /// that it runs with the settings as they are now.
 async fn change_duty(host: &Host, current: Option<SessionId>) -> Result<()> {
     for session in host.store.read(|view| view.active_sessions())? {
-        let input = if Some(session.id) == current { Input::Choose(EngineEdit::default()) } else { Input::Stop };
+        let input = if Some(session.id) == current { Input::Choose(Choice::default()) } else { Input::Stop };
         if session.owner == Owner::Secretary {
             host.tell(session.id, input).await?;
         }
@@ -166,7 +150,7 @@ impl Handler<Confirm> for SecretaryActor {
 }
 
 impl Handler<Move> for SecretaryActor {
-    type Result = AtomicResponse<Self, Result<()>>;
+    type Result = AtomicResponse<Self, Result<Claim>>;
 
     fn handle(&mut self, Move { to, engine }: Move, _: &mut Context<Self>) -> Self::Result {
         self.as_holder(async move |holder| holder.move_to(to, engine).await)

@@ -8,6 +8,7 @@ use crate::actors::{Host, now};
 use crate::locale::{Language, Result};
 use crate::model::access::{Caller, Mandate};
 use crate::model::event::{Answer, Sender};
+use crate::model::fault::Class;
 use crate::model::id::{RequestId, SessionId};
 use crate::model::record::Record;
 use crate::model::request::Call;
@@ -31,6 +32,7 @@ impl Host {
     ) -> Result<String, String> {
         let request = tools::parse(tool, arguments)?;
         let call = async {
+            self.confer_after_absence().await?;
             let claim = self.store.read(|view| view.secretary()?.require_claim())?;
             if (claim.holder, claim.session) != (self.me, session) {
                 return Err(phrase!("secretary-superseded"));
@@ -59,7 +61,9 @@ impl Holder {
                 match self.host.call(Call { id: proposal.id, caller, language: Language::English, request }).await {
                     Ok(reply) => briefing::outcome(&title, Outcome::Done(&reply)),
                     // It stays open, to be allowed again when the device is back.
-                    Err(fault) if matches!(fault.key(), "device-offline" | "no-reply" | "again") => return Err(fault),
+                    Err(fault) if matches!(fault.class(), Class::Offline | Class::Lost | Class::Again) => {
+                        return Err(fault);
+                    }
                     Err(fault) => {
                         let text = briefing::outcome(&title, Outcome::Failed(&fault));
                         (why, result) = (fault.clone(), Err(fault));

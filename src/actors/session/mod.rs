@@ -4,21 +4,23 @@ mod launch;
 
 use std::time::Duration;
 
-use actix::{
-    Actor, ActorContext, ActorFuture, ActorFutureExt, AsyncContext, AtomicResponse, Context, Handler, Message,
-    SpawnHandle, StreamHandler, WrapFuture, fut,
-};
+use actix::{Actor, ActorContext, ActorFutureExt, AtomicResponse, Context, Handler, WrapFuture, fut};
+use futures_util::{FutureExt, StreamExt};
 use tokio::time::timeout;
 
+use super::mail::{Posting, after, answers, post_all, post_until_dropped};
 use super::peers::REACH_TIMEOUT;
-use super::supervisor::{Registry, Supervised};
+use super::supervisor::{Registry, Supervised, crash};
 use super::{Host, now};
 use crate::locale::{Fault, Result};
 use crate::model::Millis;
 use crate::model::event::{Body, Live, Seq};
 use crate::model::id::{RequestId, SessionId};
 use crate::model::record::Record;
-use crate::model::session::{self, Applies, Command, Effects, Input, Machine, Order, Owner, Patience, Report, Session};
+use crate::model::request::Call;
+use crate::model::session::{
+    Applies, Command, Effects, Input, Machine, Message, Order, Owner, Patience, Report, Session,
+};
 use crate::phrase;
 use crate::programs::Running;
 use crate::store::{Batch, Tail};
@@ -32,7 +34,7 @@ pub struct SessionActor {
     host: Host,
     machine: Machine,
     program: Option<Running>,
-    timer: Option<(Option<Millis>, SpawnHandle)>,
+    alarm: Option<(Alarm, Posting)>,
     unstored_bursts: u32,
 }
 
@@ -43,32 +45,46 @@ pub struct Tell {
     pub input: Input,
     /// Written in the same commit.
     pub also: Vec<Record>,
+    /// A call whose permission could be withdrawn while this waits in the mailbox.
+    pub provided: Option<Box<Call>>,
 }
 
-impl Message for Tell {
-    /// When a change of model would have counted, as things stood before this input.
-    type Result = Result<Applies>;
+/// How things stood just before an input.
+#[derive(Debug)]
+pub struct Told {
+    pub applies: Applies,
+    starts: u64,
 }
+
+struct Heard(Vec<Report>);
+
+struct ToolDone(Order);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Alarm {
+    Deadline(Millis),
+    Rest,
+}
+
+answers!(Tell => Result<Told>, Heard => (), ToolDone => (), Alarm => ());
 
 impl From<Input> for Tell {
     fn from(input: Input) -> Self {
-        Self { id: None, input, also: Vec::new() }
+        Self { id: None, input, also: Vec::new(), provided: None }
     }
 }
 
 impl Host {
-    pub(super) async fn tell(&self, session: SessionId, tell: impl Into<Tell>) -> Result<Applies> {
+    pub(super) async fn tell(&self, session: SessionId, tell: impl Into<Tell>) -> Result<Told> {
         self.send::<SessionActor, _, _>(session, tell.into()).await
     }
 
-    /// Returns once the program and all that it started are gone.
-    pub(super) async fn stop_session(&self, session: SessionId) -> Result<()> {
-        self.tell(session, Input::Stop).await?;
-        self.program_ended(session).await
-    }
-
-    pub(super) async fn program_ended(&self, session: SessionId) -> Result<()> {
-        self.store.until(|view| Ok(view.session(session)?.is_none_or(|it| it.running.is_none()).then_some(()))).await
+    /// Tells it something that ends its program, and returns once that and all that it started
+    /// are gone. A message may have started another by then.
+    pub(super) async fn end_program(&self, session: SessionId, tell: impl Into<Tell>) -> Result<()> {
+        let Told { starts, .. } = self.tell(session, tell).await?;
+        let ended = |session: Session| session.running.is_none() || session.starts > starts;
+        self.store.until(|view| Ok(view.session(session)?.is_none_or(ended).then_some(()))).await
     }
 }
 
@@ -90,15 +106,13 @@ impl Supervised for SessionActor {
             Ok((writer == host.me && length >= session.events).then_some((session, length)))
         });
         let (session, length) = timeout(REACH_TIMEOUT, arrived).await.map_err(|_| phrase!("history-not-here"))??;
-        Ok(Self::new(host, session, length))
+        let mut actor = Self::new(host, session, length);
+        actor.record(Input::Recover).await.map(|()| actor)
     }
 
     async fn abandon(host: Host, id: SessionId, why: Fault) {
-        let Ok(mut actor) = Self::build(host.clone(), id).await else { return };
-        for input in [Input::Recover, Input::Fail(why)] {
-            if let Ok(mut effects) = actor.machine.step(now(), input) {
-                _ = host.store.write(actor.publish(&mut effects).await).await;
-            }
+        if let Ok(mut actor) = Self::build(host, id).await {
+            _ = actor.record(Input::Fail(why)).await;
         }
     }
 }
@@ -107,38 +121,53 @@ impl Actor for SessionActor {
     type Context = Context<Self>;
 
     fn started(&mut self, context: &mut Context<Self>) {
-        self.feed(Input::Recover, context);
+        self.set_alarm(context);
     }
 }
 
 impl Handler<Tell> for SessionActor {
-    type Result = AtomicResponse<Self, Result<Applies>>;
+    type Result = AtomicResponse<Self, Result<Told>>;
 
-    fn handle(&mut self, Tell { id, input, also }: Tell, context: &mut Context<Self>) -> Self::Result {
-        let applies = self.machine.applies();
-        let step = || match id {
-            Some(id) if self.host.store.read(|view| view.applied(id))? => Ok(Effects::default()),
-            _ => self.machine.step(now(), input).map(|mut effects| {
-                effects.records.extend(also.into_iter().chain(id.map(Record::Applied)));
-                effects
-            }),
-        };
-        AtomicResponse::new(match step() {
-            Ok(effects) => {
-                Box::pin(self.carry_out(effects, true, context).map(move |done, _, _| done.map(|()| applies)))
-            }
-            Err(fault) => Box::pin(fut::err(fault)),
-        })
+    fn handle(&mut self, tell: Tell, context: &mut Context<Self>) -> Self::Result {
+        let told = Told { applies: self.machine.applies(), starts: self.machine.session().starts };
+        match self.accept(tell) {
+            Ok(effects) => self.carry_out(effects, true, Ok(told), context),
+            Err(fault) => AtomicResponse::new(Box::pin(fut::err(fault))),
+        }
     }
 }
 
-impl StreamHandler<Vec<Report>> for SessionActor {
-    fn handle(&mut self, reports: Vec<Report>, context: &mut Context<Self>) {
-        self.feed(Input::Reports(reports), context);
-    }
+impl Handler<Heard> for SessionActor {
+    type Result = AtomicResponse<Self, ()>;
 
-    /// By default this would stop the actor.
-    fn finished(&mut self, _: &mut Context<Self>) {}
+    fn handle(&mut self, Heard(reports): Heard, context: &mut Context<Self>) -> Self::Result {
+        let effects = self.machine.step(now(), Input::Reports(reports)).unwrap_or_default();
+        self.carry_out(effects, false, (), context)
+    }
+}
+
+impl Handler<ToolDone> for SessionActor {
+    type Result = ();
+
+    fn handle(&mut self, ToolDone(order): ToolDone, _: &mut Context<Self>) {
+        self.order(order);
+    }
+}
+
+impl Handler<Alarm> for SessionActor {
+    type Result = AtomicResponse<Self, ()>;
+
+    fn handle(&mut self, alarm: Alarm, context: &mut Context<Self>) -> Self::Result {
+        let effects = match self.wanted_alarm().filter(|&wanted| wanted == alarm) {
+            Some(Alarm::Deadline(_)) => self.machine.step(now(), Input::Deadline).unwrap_or_default(),
+            Some(Alarm::Rest) => {
+                context.stop();
+                Effects::default()
+            }
+            None => Effects::default(),
+        };
+        self.carry_out(effects, false, (), context)
+    }
 }
 
 impl SessionActor {
@@ -146,27 +175,36 @@ impl SessionActor {
         let times = &host.config.sessions;
         let idle = if session.owner == Owner::Secretary { times.secretary_idle_stop } else { times.idle_stop };
         let machine = Machine::new(session, log_length, Patience { start: times.start_timeout, idle });
-        Self { host, machine, program: None, timer: None, unstored_bursts: 0 }
+        Self { host, machine, program: None, alarm: None, unstored_bursts: 0 }
     }
 
-    /// For inputs that nobody waits for, and that are never refused.
-    fn feed(&mut self, input: Input, context: &mut Context<Self>) {
-        if let Ok(effects) = self.machine.step(now(), input) {
-            let work = self.carry_out(effects, false, context);
-            context.wait(work.map(|_, _, _| ()));
+    fn accept(&mut self, Tell { id, input, also, provided }: Tell) -> Result<Effects> {
+        if id.map(|id| self.host.store.read(|view| view.applied(id))).transpose()? == Some(true) {
+            return Ok(Effects::default());
         }
+        provided.map(|call| self.host.check_still_allowed(*call)).transpose()?;
+        let mut effects = self.machine.step(now(), input)?;
+        effects.records.extend(also.into_iter().chain(id.map(Record::Applied)));
+        Ok(effects)
     }
 
-    /// The actor must take no other input until the future ends.
-    fn carry_out(
+    /// For an input that involves no program, before the actor has started.
+    async fn record(&mut self, input: Input) -> Result<()> {
+        let mut effects = self.machine.step(now(), input)?;
+        self.host.store.write(self.publish(&mut effects).await).await
+    }
+
+    /// Gives `answer` once the effects are done, and on disk if they were `promised`.
+    fn carry_out<T: 'static>(
         &mut self,
         mut effects: Effects,
         promised: bool,
+        answer: T,
         context: &mut Context<Self>,
-    ) -> impl ActorFuture<Self, Output = Result<()>> + use<> {
+    ) -> AtomicResponse<Self, T> {
         let batch = self.publish(&mut effects);
         effects.commands.into_iter().for_each(|command| self.command(command, context));
-        self.set_timer(context);
+        self.set_alarm(context);
         let durable = promised || effects.deliver.is_some() || self.unstored_bursts >= UNSTORED_BURSTS_MAX;
         self.unstored_bursts = if durable { 0 } else { self.unstored_bursts + 1 };
         let store = self.host.store.clone();
@@ -178,14 +216,16 @@ impl SessionActor {
             }
             Ok(())
         };
-        write.into_actor(self).map(move |written, actor, context| {
-            let outcome = written.and_then(|()| effects.deliver.map_or(Ok(()), |message| actor.deliver(message)));
+        AtomicResponse::new(Box::pin(write.into_actor(self).map(move |written, actor, context| {
             // After a failed write the machine is ahead of the store, and has to be built again.
-            if outcome.is_err() || effects.successor.is_some() {
+            written
+                .and_then(|()| effects.deliver.map_or(Ok(()), |message| actor.deliver(message)))
+                .unwrap_or_else(|fault| crash(&fault));
+            if effects.successor.is_some() {
                 context.stop();
             }
-            outcome
-        })
+            answer
+        })))
     }
 
     /// Shows the effects to followers at once. The future gives what is to be stored.
@@ -215,16 +255,16 @@ impl SessionActor {
             Command::Launch => {
                 let (program, reports) = self.host.programs.start(launch::plan(&self.host, self.machine.session()));
                 self.program = Some(program);
-                context.add_stream(reports);
+                post_all(context, reports.map(Heard));
             }
             Command::Order(order) => self.order(order),
             Command::Call { id, turn, call } => {
                 let (host, session) = (self.host.clone(), self.machine.session().id);
-                let result = async move {
+                let done = async move {
                     let result = host.call_tool(session, turn, id, &call.tool, call.arguments).await;
-                    Order::ToolResult { ticket: call.ticket, result }
+                    ToolDone(Order::ToolResult { ticket: call.ticket, result })
                 };
-                context.spawn(result.into_actor(self).map(|order, actor, _| actor.order(order)));
+                post_all(context, done.into_stream());
             }
             Command::Terminate => self.program = None,
         }
@@ -236,7 +276,7 @@ impl SessionActor {
         }
     }
 
-    fn deliver(&self, message: session::Message) -> Result<()> {
+    fn deliver(&self, message: Message) -> Result<()> {
         let session = self.machine.session().id;
         match self.host.store.read(|view| view.event(session, message.seq))?.map(|event| event.body) {
             Some(Body::User { text, .. }) => {
@@ -247,21 +287,20 @@ impl SessionActor {
         }
     }
 
-    fn set_timer(&mut self, context: &mut Context<Self>) {
-        let deadline = self.machine.deadline();
-        let wanted = (deadline.is_some() || self.machine.is_at_rest()).then_some(deadline);
-        if wanted == self.timer.map(|(deadline, _)| deadline) {
-            return;
+    fn wanted_alarm(&self) -> Option<Alarm> {
+        self.machine.deadline().map(Alarm::Deadline).or(self.machine.is_at_rest().then_some(Alarm::Rest))
+    }
+
+    fn set_alarm(&mut self, context: &mut Context<Self>) {
+        let wanted = self.wanted_alarm();
+        if wanted != self.alarm.as_ref().map(|(alarm, _)| *alarm) {
+            self.alarm = wanted.map(|alarm| {
+                let wait = match alarm {
+                    Alarm::Deadline(at) => Duration::from_millis(at.saturating_sub(now())),
+                    Alarm::Rest => REST_AFTER,
+                };
+                (alarm, post_until_dropped(context, after(wait, alarm)))
+            });
         }
-        if let Some((_, handle)) = self.timer.take() {
-            context.cancel_future(handle);
-        }
-        self.timer = wanted.map(|deadline| match deadline {
-            Some(at) => {
-                let wait = Duration::from_millis(at.saturating_sub(now()));
-                (deadline, context.run_later(wait, |actor, context| actor.feed(Input::Deadline, context)))
-            }
-            None => (None, context.run_later(REST_AFTER, |_, context| context.stop())),
-        });
     }
 }

@@ -44,6 +44,19 @@ pub enum Owner {
     Secretary,
 }
 
+/// A model and an effort for one session alone. `None` leaves that to its agent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub model: Option<String>,
+    pub effort: Option<String>,
+}
+
+impl From<Choice> for EngineEdit {
+    fn from(Choice { model, effort }: Choice) -> Self {
+        Self { model, effort, ..Self::default() }
+    }
+}
+
 /// A message whose text is in the session's log.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
@@ -65,8 +78,9 @@ pub struct Session {
     pub state: State,
     /// The length of its log when this was written.
     pub events: Seq,
-    /// The model and effort chosen for this session alone.
-    pub choice: EngineEdit,
+    pub choice: Choice,
+    /// How often its program has been started.
+    pub starts: u64,
     /// The mode that the program is running in, while there is one.
     pub running: Option<Mode>,
     pub plan_approved: bool,
@@ -80,7 +94,7 @@ pub struct Session {
     pub asks: Vec<ItemId>,
     /// The one `reply` or `error` item.
     pub report: Option<ItemId>,
-    /// Messages from the secretary since the last one from the person.
+    /// What the secretary has said or answered since the last message from the person.
     pub secretary_rounds: u32,
     pub problem: Option<Fault>,
 }
@@ -96,7 +110,8 @@ impl Session {
             updated: now,
             state: State::Stopped,
             events: 0,
-            choice: EngineEdit::default(),
+            choice: Choice::default(),
+            starts: 0,
             running: None,
             plan_approved: false,
             conversation: None,
@@ -115,7 +130,7 @@ impl Session {
     }
 
     pub fn engine(&self, owners: &Engine) -> Result<Engine> {
-        owners.clone().edited(self.choice.clone())
+        owners.clone().edited(self.choice.clone().into())
     }
 
     /// The mode that its next start will be in.

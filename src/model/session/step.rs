@@ -1,8 +1,7 @@
 //! What goes into a step of a session's machine, and what comes out.
 
-use super::{Message, Order, Report, ToolCall};
+use super::{Choice, Message, Order, Report, ToolCall};
 use crate::locale::Fault;
-use crate::model::agent::EngineEdit;
 use crate::model::event::{Answer, Live, Sender};
 use crate::model::id::{DeviceId, ItemId, RequestId};
 use crate::model::item::Item;
@@ -25,13 +24,18 @@ pub enum Input {
         answer: Answer,
         from: Sender,
     },
-    Choose(EngineEdit),
+    Choose(Choice),
     Interrupt,
     Stop,
+    /// A stop that the person didn't ask for. If it leaves work undone, they are told why.
+    Cut(Fault),
     /// While set, no turn begins and the program stops as soon as it is idle.
     Drain(bool),
     /// Give the drained session to another device.
-    HandOver(DeviceId),
+    HandOver {
+        device: DeviceId,
+        name: String,
+    },
     Reports(Vec<Report>),
     /// [`Machine::deadline`](super::Machine::deadline) has come.
     Deadline,

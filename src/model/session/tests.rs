@@ -99,8 +99,9 @@ impl World {
             9 => self.step(Input::Stop),
             10 => self.step(Input::Interrupt),
             11 => self.step(Input::Deadline),
-            12 => self.step(Input::Choose(EngineEdit::default())),
+            12 => self.step(Input::Choose(Choice::default())),
             13 => self.step(Input::Drain(self.now.is_multiple_of(2))),
+            14 => self.step(Input::Cut(phrase!("turn-cut"))),
             _ => {
                 self.machine = Machine::new(self.machine.session().clone(), self.log_length, PATIENCE);
                 self.program_exists = false;
@@ -124,7 +125,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..15u8, 0..60)) {
+    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..16u8, 0..60)) {
         let mut world = World::new();
         for choice in choices {
             world.happen(choice);
@@ -146,8 +147,12 @@ proptest! {
 #[test]
 fn a_session_is_handed_over_only_once_drained() {
     let mut world = World::new();
-    let hand_over =
-        |world: &mut World| world.machine.step(0, Input::HandOver(DeviceId([2; 32]))).map(|effects| effects.successor);
+    let hand_over = |world: &mut World| {
+        world
+            .machine
+            .step(0, Input::HandOver { device: DeviceId([2; 32]), name: String::new() })
+            .map(|effects| effects.successor)
+    };
     assert!(hand_over(&mut world).is_err());
     world.send();
     world.hear(Report::Ready);

@@ -11,10 +11,12 @@ use super::mcp::{self, Served};
 use super::modes;
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask, Body};
+use crate::model::id::RequestId;
 use crate::model::secretary::tools::Tool;
 use crate::model::session::{Order, Report, ToolCall, TurnEnd};
 use crate::model::text::headline;
 use crate::phrase;
+use crate::programs::lines::well_formed;
 use crate::programs::{Dialect, Launch, Output};
 
 const HANDSHAKE: &str = "initialize";
@@ -28,6 +30,8 @@ pub struct StreamJson {
     recollection: Option<String>,
     /// What each of the program's open requests needs in its reply, by the request's id.
     pending: HashMap<String, Pending>,
+    /// The message whose turn hasn't ended.
+    prompt: Option<RequestId>,
     interrupts: u32,
 }
 
@@ -41,7 +45,7 @@ enum Pending {
 impl StreamJson {
     pub fn new(launch: Launch) -> Self {
         let Launch { mode, instructions, tools, recollection, .. } = launch;
-        Self { mode, instructions, tools, recollection, pending: HashMap::new(), interrupts: 0 }
+        Self { mode, instructions, tools, recollection, pending: HashMap::new(), prompt: None, interrupts: 0 }
     }
 }
 
@@ -65,10 +69,10 @@ impl Dialect for StreamJson {
     }
 
     fn hear(&mut self, line: &[u8], out: &mut Output) {
-        let Ok(frame) = serde_json::from_slice::<Frame>(line) else { return };
+        let line = well_formed(line);
+        let Ok(frame) = serde_json::from_str::<Frame>(&line) else { return };
         let from_subagent = frame.parent_tool_use_id.is_some();
         // Messages and deltas are the bulk, and are read into types. The rest is rare.
-        let whole = || serde_json::from_slice::<Value>(line).unwrap_or_default();
         match &*frame.kind {
             "stream_event" if !from_subagent => {
                 out.reports.extend(parse(frame.event).map(|event: StreamEvent| Report::Delta(event.delta.text)));
@@ -78,22 +82,31 @@ impl Dialect for StreamJson {
             "assistant" => hear_message(parse(frame.message), !from_subagent, out),
             // Text in these is the program's own, never the person's.
             "user" => hear_message(parse(frame.message), false, out),
-            "system" => self.hear_system(&whole(), out),
-            "result" => out.reports.push(hear_result(&whole())),
-            "control_request" => self.hear_request(whole(), out),
-            "control_response" => hear_response(&whole()["response"], out),
-            "control_cancel_request" => {
-                let ticket = text_of(&whole()["request_id"]).to_owned();
-                self.pending.remove(&ticket);
-                out.reports.push(Report::Withdrawn { ticket });
-            }
-            _ => {}
+            "stream_event" => {}
+            kind => match (kind, serde_json::from_str::<Value>(&line)) {
+                ("system", Ok(whole)) => self.hear_system(&whole, out),
+                ("result", Ok(whole)) => out.reports.extend(self.hear_result(&whole)),
+                ("result", Err(error)) => {
+                    out.reports.push(Report::TurnEnded(TurnEnd::Failed(phrase!("turn-failed", detail = error))));
+                }
+                ("control_request", whole) => {
+                    self.hear_request(frame.request_id.unwrap_or_default(), whole.unwrap_or_default(), out)
+                }
+                ("control_response", Ok(whole)) => hear_response(&whole["response"], out),
+                ("control_cancel_request", _) => {
+                    let ticket = frame.request_id.unwrap_or_default();
+                    self.pending.remove(&ticket);
+                    out.reports.push(Report::Withdrawn { ticket });
+                }
+                _ => {}
+            },
         }
     }
 
     fn obey(&mut self, order: Order, out: &mut Output) {
         match order {
             Order::Prompt { id, text } => {
+                self.prompt = Some(id);
                 let blocks = self.recollection.take().into_iter().chain([text]);
                 let content: Value = blocks.map(|text| json!({"type": "text", "text": text})).collect();
                 // Without `client_composed`, an `@path` in the text would inline that file unasked.
@@ -137,9 +150,24 @@ impl StreamJson {
         });
     }
 
-    fn hear_request(&mut self, mut frame: Value, out: &mut Output) {
-        let ticket = text_of(&frame["request_id"]).to_owned();
-        let Some(request) = frame.get_mut("request").filter(|request| request.is_object()) else { return };
+    fn hear_result(&mut self, result: &Value) -> Option<Report> {
+        if text_of(&result["errors"][0]).starts_with("No conversation found") {
+            // It would refuse to begin anew under an id that has a file.
+            return Some(Report::StartOver { conversation: uuid::Uuid::new_v4().to_string() });
+        }
+        // A turn that a background command began can end just ahead of the one that we asked for.
+        let covered = result["user_message_uuids"].as_array().map_or(&[][..], Vec::as_slice);
+        if result["origin"]["kind"] == "task-notification"
+            && self.prompt.is_some_and(|id| !covered.contains(&json!(id)))
+        {
+            return None;
+        }
+        self.prompt = None;
+        Some(Report::TurnEnded(turn_end(result)))
+    }
+
+    fn hear_request(&mut self, ticket: String, mut frame: Value, out: &mut Output) {
+        let mut request = frame.get_mut("request").map(Value::take).unwrap_or_default();
         match (text_of(&request["subtype"]), self.tools) {
             ("can_use_tool", _) => {
                 let input = request["input"].take();
@@ -208,14 +236,6 @@ fn hear_response(response: &Value, out: &mut Output) {
             _ => Report::Said(Body::Error(phrase!("turn-failed", detail = headline(text_of(&response["error"]))))),
         });
     }
-}
-
-fn hear_result(result: &Value) -> Report {
-    if text_of(&result["errors"][0]).starts_with("No conversation found") {
-        // It would refuse to begin anew under an id that has a file.
-        return Report::StartOver { conversation: uuid::Uuid::new_v4().to_string() };
-    }
-    Report::TurnEnded(turn_end(result))
 }
 
 /// Failures of the API also have the subtype `success`, so that isn't what decides.

@@ -20,6 +20,7 @@ pub struct Frame<'a> {
     /// Set on what a subagent says.
     #[serde(borrow)]
     pub parent_tool_use_id: Option<&'a RawValue>,
+    pub request_id: Option<String>,
     pub is_api_error_message: Option<bool>,
 }
 

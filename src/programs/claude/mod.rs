@@ -6,12 +6,11 @@ mod mcp;
 mod modes;
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use self::dialect::StreamJson;
 use super::{Dialect, Driver, Launch, Transcript};
 use crate::locale::Result;
-use crate::model::agent::Program;
 use crate::model::profile::Profile;
 use crate::phrase;
 
@@ -37,16 +36,8 @@ impl Driver for Claude {
         &["low", "medium", "high", "xhigh", "max"]
     }
 
-    fn check_login(&self, mut command: Command, profile: Option<&Profile>) -> Result<()> {
-        if profile.is_some() {
-            return Ok(());
-        }
-        command.args(["auth", "status"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-        match command.status() {
-            Ok(status) if status.success() => Ok(()),
-            Ok(_) => Err(phrase!("not-logged-in", program = Program::Claude)),
-            Err(error) => Err(phrase!("program-unstartable", program = Program::Claude, detail = error)),
-        }
+    fn login_probe(&self) -> &'static [&'static str] {
+        &["auth", "status"]
     }
 
     fn prepare(

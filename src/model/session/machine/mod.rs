@@ -7,10 +7,10 @@ use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Applies, Command, Effects, Input, Message, Order, Session, State};
+use super::{Applies, Choice, Command, Effects, Input, Message, Order, Session, State};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
-use crate::model::agent::{EngineEdit, Mode};
+use crate::model::agent::Mode;
 use crate::model::event::{Answer, Body, Event, Live, Sender, Seq};
 use crate::model::id::{DeviceId, ItemId, RequestId};
 use crate::model::item::Kind;
@@ -126,8 +126,9 @@ impl Machine {
             Input::Choose(choice) => self.choose(choice),
             Input::Interrupt => self.interrupt(),
             Input::Stop => self.stop(),
+            Input::Cut(why) => self.cut(why),
             Input::Drain(draining) => self.draining = draining,
-            Input::HandOver(device) => self.hand_over(device)?,
+            Input::HandOver { device, name } => self.hand_over(device, &name)?,
             Input::Reports(reports) => reports.into_iter().for_each(|report| self.hear(report)),
             Input::Deadline => self.time_out(),
         }
@@ -142,10 +143,7 @@ impl Machine {
         }
         self.session.running = None;
         self.session.turn = None;
-        if matches!(self.session.state, State::Working | State::Waiting) {
-            self.raise_error(phrase!("turn-cut"));
-            self.hold();
-        }
+        self.cut(phrase!("turn-cut"));
     }
 
     fn resume(&mut self) {
@@ -167,11 +165,13 @@ impl Machine {
             Sender::Secretary => self.session.secretary_rounds += 1,
             Sender::Node(_) => {}
         }
-        if !matches!(from, Sender::Node(_)) {
+        // A briefing leaves the secretary's last reply to the person unread, but not an old failure.
+        let briefing = matches!(from, Sender::Node(_));
+        if !briefing || self.session.problem.is_some() {
             self.close_report(phrase!("closed-carried-on"));
-            if self.session.title.is_empty() {
-                self.session.title = headline(&text);
-            }
+        }
+        if !briefing && self.session.title.is_empty() {
+            self.session.title = headline(&text);
         }
         let seq = self.log(Body::User { text, from });
         self.session.queue.push_back(Message { id, seq, from });
@@ -184,13 +184,14 @@ impl Machine {
         let place = self.asks.iter().position(|ask| ask.item == item).ok_or_else(|| phrase!("not-waiting"))?;
         self.asks[place].kind.check_answer(&answer)?;
         let ask = self.asks.remove(place);
+        self.session.secretary_rounds += u32::from(from == Sender::Secretary && ask.kind == Kind::Question);
         self.session.plan_approved |= ask.plan && answer == Answer::Allow;
         self.close_ask(item, answer.closing(from));
         self.command(Command::Order(Order::Answer { ticket: ask.ticket, answer }));
         Ok(())
     }
 
-    fn choose(&mut self, choice: EngineEdit) {
+    fn choose(&mut self, choice: Choice) {
         let current = &mut self.session.choice;
         current.model = choice.model.or(current.model.take());
         current.effort = choice.effort.or(current.effort.take());
@@ -213,11 +214,19 @@ impl Machine {
         self.terminate();
     }
 
-    fn hand_over(&mut self, device: DeviceId) -> Result<()> {
+    fn cut(&mut self, why: Fault) {
+        if matches!(self.session.state, State::Working | State::Waiting) {
+            self.raise_error(why);
+            self.hold();
+        }
+        self.terminate();
+    }
+
+    fn hand_over(&mut self, device: DeviceId, name: &str) -> Result<()> {
         if !self.draining || self.run != Run::Down {
             return Err(phrase!("move-disturbed"));
         }
-        self.log(Body::Notice(phrase!("session-moved")));
+        self.log(Body::Notice(phrase!("session-moved", device = name)));
         self.held = true;
         self.session.device = device;
         self.effects.successor = Some(device);
@@ -275,6 +284,7 @@ impl Machine {
     }
 
     fn launch(&mut self) {
+        self.session.starts += 1;
         self.outdated = false;
         self.background = false;
         // Stands until the driver's first report, which gives the true mode.

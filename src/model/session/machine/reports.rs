@@ -9,6 +9,9 @@ use crate::model::session::{Command, Order, Owner, Report, ToolCall, TurnEnd};
 use crate::model::text::headline;
 use crate::phrase;
 
+/// A turn that calls banz's tools more often than this is going in circles, and is ended.
+const CALLS_PER_TURN_MAX: u32 = 100;
+
 impl Machine {
     pub(super) fn hear(&mut self, report: Report) {
         match report {
@@ -65,6 +68,10 @@ impl Machine {
             return self.command(Command::Order(Order::ToolResult { ticket: call.ticket, result }));
         };
         self.calls_this_turn += 1;
+        if self.calls_this_turn > CALLS_PER_TURN_MAX {
+            self.fail(phrase!("too-many-calls", max = CALLS_PER_TURN_MAX));
+            return self.terminate();
+        }
         let id = RequestId::derive(&[turn.id.as_ref(), call.tool.as_bytes(), &self.calls_this_turn.to_be_bytes()]);
         self.command(Command::Call { id, turn: turn.from, call });
     }

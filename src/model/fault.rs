@@ -1,0 +1,45 @@
+//! The few faults that code acts on, rather than only shows.
+
+use crate::locale::Fault;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Class {
+    /// Its target moved or restarted under it. The same request can be put again.
+    Again,
+    /// The device wasn't reached, so nothing was done.
+    Offline,
+    /// A connection ended, perhaps after the work was done.
+    Lost,
+    /// What was sent can't be read.
+    Malformed,
+    /// This device knows of no such thing, though another may have just made it.
+    Unknown,
+    Other,
+}
+
+const CLASSES: [(Class, &[&str]); 5] = [
+    (Class::Again, &["again"]),
+    (Class::Offline, &["device-offline", "no-node"]),
+    (Class::Lost, &["link-lost", "no-reply"]),
+    (Class::Malformed, &["bad-frame", "bad-request", "no-such-method"]),
+    (Class::Unknown, &["no-such-agent", "no-such-session", "no-such-item", "no-such-device", "secretary-off"]),
+];
+
+impl Fault {
+    pub fn class(&self) -> Class {
+        CLASSES.iter().find(|(_, keys)| keys.contains(&self.key())).map_or(Class::Other, |(class, _)| *class)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::locale::{Language, Phrase};
+
+    #[test]
+    fn every_key_with_a_class_is_a_message() {
+        for key in CLASSES.iter().flat_map(|(_, keys)| *keys) {
+            assert!(Language::English.format(&Phrase::new(*key, Vec::new()), None).is_some(), "{key}");
+        }
+    }
+}
