@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    banz::cli::main()
+    banz::programs::run_as_hook().unwrap_or_else(banz::cli::main)
 }

@@ -1,13 +1,16 @@
-//! `banz agent` and `banz profile`.
+//! `banz agent`, `banz program` and `banz profile`.
 
 use std::path::PathBuf;
 
 use super::args::{self, Agent, AgentOptions};
+use super::output::DIM;
 use super::{Cli, Result, text};
 use crate::model::agent::AgentEdit;
 use crate::model::profile::{Profile, Secret};
-use crate::model::reply::{AgentView, ProfileView};
-use crate::model::request::{AgentCreate, AgentList, AgentSet, AgentShow, ProfileCreate, ProfileDelete, ProfileList};
+use crate::model::reply::{AgentView, ProfileView, ProgramView};
+use crate::model::request::{
+    AgentCreate, AgentList, AgentSet, AgentShow, ProfileCreate, ProfileDelete, ProfileList, ProgramList,
+};
 use crate::phrase;
 
 pub fn run(cli: &Cli, command: Agent) -> Result {
@@ -75,6 +78,21 @@ fn edit(name: Option<String>, options: AgentOptions) -> Result<AgentEdit> {
 pub fn folder(path: PathBuf) -> Result<String> {
     let path = if path.starts_with("~") { path } else { std::path::absolute(path)? };
     Ok(path.to_string_lossy().into_owned())
+}
+
+pub fn programs(cli: &Cli) -> Result {
+    let out = cli.out;
+    out.show(&cli.call(ProgramList {})?, |programs| {
+        let row = |program: &ProgramView| {
+            let modes: Vec<_> = program.modes.iter().map(ToString::to_string).collect();
+            [program.name.to_string(), program.version.clone().unwrap_or("-".into()), modes.join(", ")]
+        };
+        out.table(["name", "version", "mode"], programs.iter().map(row), &phrase!("nothing"))?;
+        programs
+            .iter()
+            .flat_map(|program| &program.problem)
+            .try_for_each(|problem| out.line(DIM, &format!("\n{problem}")))
+    })
 }
 
 pub fn profile(cli: &Cli, command: args::Profile) -> Result {

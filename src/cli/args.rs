@@ -47,6 +47,8 @@ pub enum Command {
     #[command(subcommand)]
     Secretary(Secretary),
     #[command(subcommand)]
+    Program(Programs),
+    #[command(subcommand)]
     Profile(Profile),
     #[command(subcommand)]
     Config(Config),
@@ -94,7 +96,7 @@ pub struct NodeOptions {
 
 #[derive(Clone, clap::Args)]
 pub struct EngineOptions {
-    #[arg(long, value_parser = word::<Program>())]
+    #[arg(long)]
     program: Option<Program>,
     #[arg(long)]
     profile: Option<String>,
@@ -257,10 +259,15 @@ pub enum Handoff {
 }
 
 #[derive(Subcommand)]
+pub enum Programs {
+    List,
+}
+
+#[derive(Subcommand)]
 pub enum Profile {
     Create {
         name: String,
-        #[arg(long, value_parser = word::<Program>())]
+        #[arg(long)]
         program: Program,
         #[arg(long, value_name = "URL")]
         base_url: String,

@@ -75,6 +75,7 @@ fn run(args: Args, out: Output) -> Result {
         None => launch::bare(&cli),
         Some(Command::Node(command)) => node::run(&cli, command),
         Some(Command::Config(command)) => node::config(&cli, command),
+        Some(Command::Program(args::Programs::List)) => agent::programs(&cli),
         Some(Command::Profile(command)) => agent::profile(&cli, command),
         Some(Command::Agent(command)) => agent::run(&cli, command),
         Some(Command::Session(command)) => session::run(&cli, command),

@@ -1,5 +1,6 @@
 //! `config.toml`. The defaults here are those that `config/default.toml` documents.
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -13,6 +14,7 @@ use crate::phrase;
 
 pub const DEFAULTS: &str = include_str!("../../config/default.toml");
 const FILE: &str = "config.toml";
+const BUILT_IN_PROGRAMS: [&str; 4] = ["claude", "codex", "dsh", "kimi"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -46,8 +48,20 @@ pub struct Sessions {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Programs {
-    #[serde(deserialize_with = "program")]
-    pub claude: PathBuf,
+    pub claude: Executable,
+    pub codex: Executable,
+    pub dsh: Executable,
+    pub kimi: Executable,
+    #[serde(deserialize_with = "others")]
+    pub acp: BTreeMap<String, AcpProgram>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AcpProgram {
+    pub command: Executable,
+    #[serde(default)]
+    pub args: Vec<String>,
 }
 
 impl Default for Node {
@@ -73,7 +87,8 @@ impl Default for Sessions {
 
 impl Default for Programs {
     fn default() -> Self {
-        Self { claude: "claude".into() }
+        let [claude, codex, dsh, kimi] = BUILT_IN_PROGRAMS.map(|name| Executable(name.into()));
+        Self { claude, codex, dsh, kimi, acp: BTreeMap::new() }
     }
 }
 
@@ -94,10 +109,24 @@ impl TryFrom<SocketAddr> for Loopback {
     }
 }
 
-fn program<'de, D: serde::Deserializer<'de>>(input: D) -> Result<PathBuf, D::Error> {
-    match PathBuf::deserialize(input)? {
-        path if path.is_absolute() || path.components().count() == 1 => Ok(path),
-        _ => Err(serde::de::Error::custom("expected a name to look for on PATH, or an absolute path")),
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "PathBuf")]
+pub struct Executable(pub PathBuf);
+
+impl TryFrom<PathBuf> for Executable {
+    type Error = &'static str;
+
+    fn try_from(path: PathBuf) -> Result<Self, Self::Error> {
+        let findable = path.is_absolute() || path.components().count() == 1;
+        findable.then_some(Self(path)).ok_or("expected a name to look for on PATH, or an absolute path")
+    }
+}
+
+fn others<'de, D: serde::Deserializer<'de>>(input: D) -> Result<BTreeMap<String, AcpProgram>, D::Error> {
+    let programs = BTreeMap::deserialize(input)?;
+    match BUILT_IN_PROGRAMS.iter().find(|name| programs.contains_key(**name)) {
+        Some(name) => Err(serde::de::Error::custom(format!("`{name}` is built in; choose another name"))),
+        None => Ok(programs),
     }
 }
 

@@ -14,11 +14,25 @@ const MODEL_CHARS_MAX: usize = 200;
 /// The value that takes a profile, a model or an effort back to the program's own.
 const PROGRAM_DEFAULT: &str = "default";
 
-words! {
-    #[derive(Default)]
-    Program {
-        #[default]
-        Claude = "claude",
+/// A program's name. Only `programs` knows what any of them means.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Program(pub String);
+
+impl Default for Program {
+    fn default() -> Self {
+        Self("claude".into())
+    }
+}
+
+impl From<String> for Program {
+    fn from(name: String) -> Self {
+        Self(name)
+    }
+}
+
+impl std::fmt::Display for Program {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.pad(&self.0)
     }
 }
 
@@ -57,7 +71,10 @@ pub struct EngineEdit {
 
 impl Engine {
     pub fn edited(mut self, edit: EngineEdit) -> Result<Self> {
-        self.program = edit.program.unwrap_or(self.program);
+        // One program's profiles, models and efforts mean nothing to another.
+        if let Some(program) = edit.program.filter(|program| *program != self.program) {
+            self = Self { program, ..Self::default() };
+        }
         choose("profile", &mut self.profile, edit.profile)?;
         choose("model", &mut self.model, edit.model)?;
         choose("effort", &mut self.effort, edit.effort)?;

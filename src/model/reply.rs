@@ -67,6 +67,17 @@ pub struct Invitation {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ProgramView {
+    pub name: Program,
+    pub version: Option<String>,
+    pub modes: Vec<Mode>,
+    pub profiles: bool,
+    pub secretary: bool,
+    /// Why it may not run here.
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProfileView {
     pub name: String,
     pub program: Program,

@@ -59,6 +59,7 @@ macro_rules! with_requests {
                 #[serde(default)] confirmed: bool
             } -> SecretaryView;
 
+            "program_list" ProgramList {} -> Vec<ProgramView>;
             "profile_create" ProfileCreate { profile: Profile } -> ProfileView;
             "profile_list" ProfileList {} -> Vec<ProfileView>;
             "profile_delete" ProfileDelete { name: String, #[serde(default)] confirmed: bool } -> Done;

@@ -1,7 +1,7 @@
 //! A family is a program and everything that it starts.
 //!
 //! Programs put their commands in process groups of their own, so a group doesn't cover them.
-//! Instead each run has a random mark in its environment, and a file of that name in `runs/`
+//! Instead each run has a random mark in its environment, and a folder of that name in `runs/`
 //! until it is over. A process is signalled only if it bears such a mark or descends from one
 //! that does, so no process id is ever trusted across a restart.
 
@@ -48,7 +48,7 @@ impl Families {
         let marks: Vec<_> = files.map(|file| file.file_name().to_string_lossy().into_owned()).collect();
         if !marks.is_empty() {
             end(&marks, HashSet::new());
-            marks.iter().for_each(|mark| _ = std::fs::remove_file(folder.join(mark)));
+            marks.iter().for_each(|mark| _ = std::fs::remove_dir_all(folder.join(mark)));
         }
         Ok(Self { folder, living: Arc::default() })
     }
@@ -90,9 +90,12 @@ impl Families {
 }
 
 impl Family {
-    pub fn adopt(&self, command: &mut Command) -> Result<()> {
-        let path = self.families.folder.join(&self.mark);
-        std::fs::File::create(&path).map_err(file_fault(&path))?;
+    /// The folder that stands for this run. It has to exist before the program does.
+    pub fn scratch(&self) -> PathBuf {
+        self.families.folder.join(&self.mark)
+    }
+
+    pub fn adopt(&self, command: &mut Command) {
         command.env(VARIABLE, &self.mark);
         #[cfg(target_os = "linux")]
         {
@@ -106,7 +109,6 @@ impl Family {
                 command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?));
             }
         }
-        Ok(())
     }
 
     pub async fn members(&self) -> HashSet<Member> {
@@ -117,10 +119,10 @@ impl Family {
 
     /// Ends its members, and those that were `known` to be.
     pub async fn end(self, known: HashSet<Member>) {
-        let (mark, file) = (self.mark.clone(), self.families.folder.join(&self.mark));
+        let (mark, scratch) = (self.mark.clone(), self.scratch());
         unblock(move || {
             end(&[mark], known);
-            _ = std::fs::remove_file(file);
+            _ = std::fs::remove_dir_all(scratch);
         })
         .await;
     }

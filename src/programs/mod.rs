@@ -1,87 +1,71 @@
 //! Agents' programs: finding them, running them, and turning what they say into banz's own words.
 //!
-//! Invariant: nothing outside this folder knows how any one program speaks or keeps its files.
+//! Invariant: nothing outside this folder knows which program it is dealing with.
 
+mod acp;
 mod claude;
+mod codex;
+mod driver;
 mod family;
+mod json;
+mod launch;
 mod lines;
+mod probe;
 mod process;
+mod rpc;
 mod transcript;
 
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
 
-use tokio::time::timeout;
-
+pub use self::codex::run_as_hook;
+use self::driver::Driver;
 pub use self::family::Families;
+pub use self::launch::Launch;
 pub use self::process::Running;
 pub use self::transcript::{Transcript, TranscriptFile};
 use crate::home::{Home, Profiles, config, unblock};
-use crate::locale::Result;
+use crate::locale::{Fault, Result};
 use crate::model::agent::{Agent, Engine, Mode, Program};
-use crate::model::id::SessionId;
 use crate::model::profile::Profile;
-use crate::model::secretary::tools::Tool;
-use crate::model::session::{Order, Report};
 use crate::phrase;
-
-const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// All that one start of a program depends on.
-pub struct Launch {
-    pub session: SessionId,
-    /// The program's own id for the conversation, if it has had a turn.
-    pub conversation: Option<String>,
-    pub engine: Engine,
-    pub folder: PathBuf,
-    pub mode: Mode,
-    pub trust: bool,
-    pub instructions: String,
-    /// If given, the model has these tools and no others.
-    pub tools: Option<&'static [Tool]>,
-    /// What was said before, for the model in case the program's own transcript is gone.
-    pub recollection: Option<String>,
-}
-
-/// One program, as installed.
-trait Driver: Send + Sync {
-    fn efforts(&self) -> &'static [&'static str];
-
-    /// The arguments with which it exits with 0 if it is logged in.
-    fn login_probe(&self) -> &'static [&'static str];
-
-    /// Adds the arguments and environment of a session. It may block.
-    fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>) -> Result<Box<dyn Dialect>>;
-
-    /// The folder that holds a conversation's files, or would. It may block.
-    fn transcript(&self, conversation: &str) -> Result<Transcript>;
-}
-
-/// One run's side of a wire protocol. It does no I/O.
-trait Dialect: Send {
-    fn open(&mut self, out: &mut Output);
-    fn hear(&mut self, line: &[u8], out: &mut Output);
-    fn obey(&mut self, order: Order, out: &mut Output);
-}
-
-#[derive(Default)]
-struct Output {
-    /// For the program's standard input.
-    bytes: Vec<u8>,
-    reports: Vec<Report>,
-}
 
 #[derive(Clone)]
 pub struct Programs {
-    paths: config::Programs,
+    known: Arc<BTreeMap<Program, Known>>,
+    versions: probe::Versions,
     pub profiles: Profiles,
     pub families: Families,
 }
 
+struct Known {
+    /// A name to look for on `PATH`, or an absolute path.
+    command: PathBuf,
+    driver: Box<dyn Driver>,
+}
+
 impl Programs {
-    pub fn new(home: &Home, paths: config::Programs, families: Families) -> Self {
-        Self { paths, profiles: Profiles::new(home.clone()), families }
+    pub fn new(home: &Home, config: config::Programs, families: Families) -> Self {
+        let others = config
+            .acp
+            .into_iter()
+            .map(|(name, other)| (name, other.command, Box::new(acp::Other { args: other.args }) as Box<dyn Driver>));
+        let built_in: [(String, _, Box<dyn Driver>); 4] = [
+            ("claude".into(), config.claude, Box::new(claude::Claude)),
+            ("codex".into(), config.codex, Box::new(codex::Codex::new())),
+            ("dsh".into(), config.dsh, Box::new(acp::Dsh)),
+            ("kimi".into(), config.kimi, Box::new(acp::Kimi)),
+        ];
+        let known =
+            others.chain(built_in).map(|(name, command, driver)| (Program(name), Known { command: command.0, driver }));
+        Self {
+            known: Arc::new(known.collect()),
+            versions: probe::Versions::default(),
+            profiles: Profiles::new(home.clone()),
+            families,
+        }
     }
 
     /// Whether the program is here and takes these settings. It starts nothing.
@@ -90,58 +74,102 @@ impl Programs {
         unblock(move || this.resolve(&engine).map(drop)).await
     }
 
-    /// [`Self::check`], and also that the folder is there. Gives the folder's absolute path.
+    /// [`Self::check`], and also its mode and its folder. Gives the folder's absolute path.
     pub async fn check_agent(&self, agent: &Agent) -> Result<String> {
-        let (this, engine, folder) = (self.clone(), agent.engine.clone(), agent.folder.clone());
-        let folder =
-            unblock(move || existing_folder(&folder).and_then(|folder| this.resolve(&engine).map(|_| folder))).await?;
+        let folder = agent.folder.clone();
+        let folder = unblock(move || existing_folder(&folder)).await?;
+        self.check_mode(&agent.engine.program, agent.mode)?;
+        self.check(agent.engine.clone()).await?;
         Ok(folder.to_string_lossy().into_owned())
     }
 
-    /// [`Self::check`], and without a profile also asks the program whether it is logged in.
-    pub async fn check_login(&self, engine: Engine) -> Result<()> {
-        let (this, program) = (self.clone(), engine.program);
-        let (command, None) = unblock(move || this.resolve(&engine)).await? else { return Ok(()) };
-        let mut probe = tokio::process::Command::from(command);
-        probe.args(driver(program).login_probe()).stdin(Stdio::null()).kill_on_drop(true);
-        match timeout(PROBE_TIMEOUT, probe.output()).await.unwrap_or_else(|late| Err(late.into())) {
-            Ok(output) if output.status.success() => Ok(()),
-            Ok(_) => Err(phrase!("not-logged-in", program = program)),
-            Err(error) => Err(phrase!("program-unstartable", program = program, detail = error)),
-        }
+    pub fn check_takes_profiles(&self, program: &Program) -> Result<()> {
+        let takes = self.known(program)?.driver.capabilities().profiles;
+        takes.then_some(()).ok_or_else(|| phrase!("takes-no-profile", program = program))
     }
 
     pub async fn transcript(&self, program: Program, conversation: String) -> Result<Transcript> {
-        unblock(move || driver(program).transcript(&conversation)).await
+        let this = self.clone();
+        unblock(move || this.secretary_driver(&program)?.transcript(&conversation)).await
+    }
+
+    fn known(&self, program: &Program) -> Result<&Known> {
+        self.known
+            .get(program)
+            .ok_or_else(|| phrase!("no-such-program", program = program, choices = listed(self.known.keys())))
+    }
+
+    fn secretary_driver(&self, program: &Program) -> Result<&dyn driver::SecretaryDriver> {
+        self.known(program)?.driver.as_secretary().ok_or_else(|| {
+            let fit = self.known.iter().filter(|(_, known)| known.driver.as_secretary().is_some());
+            phrase!("not-for-secretary", program = program, choices = listed(fit.map(|(name, _)| name)))
+        })
+    }
+
+    fn check_mode(&self, program: &Program, mode: Mode) -> Result<()> {
+        match self.known(program)?.driver.capabilities().modes {
+            modes if modes.contains(&mode) => Ok(()),
+            modes => Err(phrase!("no-such-mode", program = program, mode = mode, choices = listed(modes))),
+        }
+    }
+
+    /// It blocks.
+    fn command(&self, program: &Program) -> Result<Command> {
+        let Known { command: name, driver } = self.known(program)?;
+        let mut command = Command::new(which::which(name).map_err(|_| {
+            let (path, install) = (std::env::var("PATH").unwrap_or_default(), driver.capabilities().install);
+            phrase!("program-missing", program = program, name = name.display(), path = path, install = install)
+        })?);
+        driver.adapt(&mut command);
+        Ok(command)
     }
 
     /// It blocks.
     fn resolve(&self, engine: &Engine) -> Result<(Command, Option<Profile>)> {
-        let name = match engine.program {
-            Program::Claude => &self.paths.claude,
-        };
-        let path = which::which(name).map_err(|_| {
-            let path = std::env::var("PATH").unwrap_or_default();
-            phrase!("program-missing", program = engine.program, name = name.display(), path = path)
-        })?;
-        let efforts = driver(engine.program).efforts();
-        if let Some(effort) = engine.effort.as_deref().filter(|effort| !efforts.contains(effort)) {
-            return Err(phrase!("no-such-effort", effort = effort, choices = efforts.join(", ")));
+        let command = self.command(&engine.program)?;
+        if let (Some(effort), Some(efforts)) =
+            (&engine.effort, self.known(&engine.program)?.driver.capabilities().efforts)
+            && !efforts.contains(&&**effort)
+        {
+            return Err(phrase!("no-such-effort", effort = effort, choices = listed(efforts)));
         }
-        let profile = engine.profile.as_deref().map(|name| self.profiles.get(name)).transpose()?;
-        Ok((Command::new(path), profile))
+        let Some(name) = &engine.profile else { return Ok((command, None)) };
+        self.check_takes_profiles(&engine.program)?;
+        match self.profiles.get(name)? {
+            profile if profile.program == engine.program => Ok((command, Some(profile))),
+            profile => Err(phrase!("profile-of-another-program", name = name, program = profile.program)),
+        }
     }
 }
 
-fn driver(program: Program) -> &'static dyn Driver {
-    match program {
-        Program::Claude => &claude::Claude,
-    }
+fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
+    things.into_iter().map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// A failure in a program's own words, which can be a whole web page.
+fn turn_failed(detail: &str) -> Fault {
+    phrase!("turn-failed", detail = shortened(detail))
+}
+
+fn start_refused(detail: &str) -> Fault {
+    phrase!("start-refused", detail = shortened(detail))
+}
+
+fn shortened(detail: &str) -> String {
+    let mut detail = detail.to_owned();
+    crate::model::text::clip(&mut detail, 2 << 10);
+    detail
+}
+
+/// The folder that `variable` names, or else the one of this name in the user's home.
+fn own_folder(variable: &str, name: &str) -> Result<PathBuf> {
+    let chosen = std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(std::env::home_dir()?.join(name))).ok_or_else(|| phrase!("no-home"))
 }
 
 /// The absolute path of a folder as a person wrote it, if the folder is there.
 fn existing_folder(written: &str) -> Result<PathBuf> {
-    let path = std::path::Path::new(written);
+    let path = Path::new(written);
     let path = match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),

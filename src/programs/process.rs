@@ -8,17 +8,19 @@ use std::time::Duration;
 
 use futures_util::{FutureExt, StreamExt};
 use rustix::process::{Pid, Signal};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::io::{AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::net::unix::pipe;
 use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_stream::wrappers::ReceiverStream;
 use tokio_util::codec::FramedRead;
 
+use super::driver::{Dialect, Output, Prepared};
 use super::family::{Family, GRACE};
 use super::lines::{Lines, Oversized};
-use super::{Dialect, Launch, Output, Programs, driver, existing_folder};
-use crate::home::unblock;
+use super::{Launch, Programs, existing_folder};
+use crate::home::{file_fault, unblock};
 use crate::locale::{Fault, Result};
 use crate::model::event::Body;
 use crate::model::session::{Order, Report};
@@ -52,7 +54,15 @@ impl Programs {
         let (reports, outbox) = mpsc::channel(1);
         let programs = self.clone();
         tokio::task::spawn_local(async move {
-            let run = async { Ok(programs.spawn(launch?).await?.attend(inbox, &reports).await) };
+            let run = async {
+                let launch = launch?;
+                let program = launch.engine.program.clone();
+                _ = reports.send(vec![Report::Mode(launch.mode)]).await;
+                match programs.spawn(launch).await?.attend(inbox, &reports).await {
+                    Ending { cause, at_start: true } => Ok(programs.age_as_cause(&program).await.unwrap_or(cause)),
+                    Ending { cause, .. } => Ok(cause),
+                }
+            };
             // Its session has to hear of the end, even if a driver panics.
             let ended = AssertUnwindSafe(run).catch_unwind().await;
             let (Ok(cause) | Err(cause)) = ended.unwrap_or_else(|_| Err(phrase!("turn-cut")));
@@ -63,14 +73,17 @@ impl Programs {
 
     async fn spawn(&self, launch: Launch) -> Result<Process> {
         let family = self.families.found(launch.session).await?;
-        let (this, program) = (self.clone(), launch.engine.program);
+        let (this, program, scratch) = (self.clone(), launch.engine.program.clone(), family.scratch());
         let prepare = move || {
+            this.check_mode(&launch.engine.program, launch.mode)?;
             let (mut command, profile) = this.resolve(&launch.engine)?;
             command.current_dir(existing_folder(&launch.folder.to_string_lossy())?).process_group(0);
-            driver(program).prepare(&mut command, launch, profile.as_ref()).map(|dialect| (command, dialect))
+            std::fs::create_dir(&scratch).map_err(file_fault(&scratch))?;
+            let driver = &this.known(&launch.engine.program)?.driver;
+            driver.prepare(&mut command, launch, profile.as_ref(), &scratch).map(|prepared| (command, prepared))
         };
-        let (mut command, dialect) = unblock(prepare).await?;
-        family.adopt(&mut command)?;
+        let (mut command, Prepared { dialect, side }) = unblock(prepare).await?;
+        family.adopt(&mut command);
         // On this thread, which lives as long as the node: the parent-death signal follows it.
         let mut child = tokio::process::Command::from(command)
             .stdin(Stdio::piped())
@@ -81,6 +94,8 @@ impl Programs {
             .map_err(|error| phrase!("program-unstartable", program = program, detail = error))?;
         Ok(Process {
             stdin: child.stdin.take(),
+            side: side.and_then(|side| pipe::Sender::from_owned_fd(side.into()).ok()),
+            ready: false,
             stdout: FramedRead::with_capacity(
                 child.stdout.take().expect("it is piped"),
                 Lines::new(LINE_BYTES_MAX),
@@ -100,6 +115,8 @@ struct Process {
     child: Child,
     family: Family,
     stdin: Option<ChildStdin>,
+    side: Option<pipe::Sender>,
+    ready: bool,
     stdout: FramedRead<ChildStdout, Lines>,
     stderr: ChildStderr,
     dialect: Box<dyn Dialect>,
@@ -107,24 +124,26 @@ struct Process {
     stderr_tail: Vec<u8>,
 }
 
+struct Ending {
+    cause: Fault,
+    /// It ended by itself, and before it was ready.
+    at_start: bool,
+}
+
 impl Process {
-    /// Returns how the program ended.
     async fn attend(
         mut self,
         mut orders: mpsc::UnboundedReceiver<Order>,
         reports: &mpsc::Sender<Vec<Report>>,
-    ) -> Fault {
+    ) -> Ending {
         self.dialect.open(&mut self.output);
         let mut stderr_open = true;
         loop {
             self.report(reports).await;
-            let unsent = !self.output.bytes.is_empty();
             tokio::select! {
                 biased;
-                Some(written) = write(&mut self.stdin, &self.output.bytes), if unsent => match written {
-                    Ok(count) => drop(self.output.bytes.drain(..count)),
-                    Err(_) => self.stdin = None,
-                },
+                Some(()) = write_some(&mut self.stdin, &mut self.output.stdin) => {}
+                Some(()) = write_some(&mut self.side, &mut self.output.side) => {}
                 order = orders.recv() => match order {
                     Some(order) => self.dialect.obey(order, &mut self.output),
                     None => break,
@@ -137,7 +156,7 @@ impl Process {
                 _ = self.child.wait() => break,
             }
         }
-        self.finish(reports).await
+        Ending { at_start: !self.ready && !orders.is_closed(), cause: self.finish(reports).await }
     }
 
     async fn finish(mut self, reports: &mpsc::Sender<Vec<Report>>) -> Fault {
@@ -184,6 +203,7 @@ impl Process {
 
     async fn report(&mut self, reports: &mpsc::Sender<Vec<Report>>) {
         if !self.output.reports.is_empty() {
+            self.ready = self.ready || self.output.reports.contains(&Report::Ready);
             _ = reports.send(std::mem::take(&mut self.output.reports)).await;
         }
     }
@@ -205,8 +225,13 @@ fn hear(dialect: &mut dyn Dialect, line: Line, output: &mut Output) -> usize {
     }
 }
 
-async fn write(stdin: &mut Option<ChildStdin>, bytes: &[u8]) -> Option<std::io::Result<usize>> {
-    Some(stdin.as_mut()?.write(bytes).await)
+/// `None` if there is nothing to write, or nowhere. Safe to cancel.
+async fn write_some(pipe: &mut Option<impl AsyncWrite + Unpin>, bytes: &mut Vec<u8>) -> Option<()> {
+    match pipe.as_mut().filter(|_| !bytes.is_empty())?.write(bytes).await {
+        Ok(count) => drop(bytes.drain(..count)),
+        Err(_) => *pipe = None,
+    }
+    Some(())
 }
 
 /// Returns whether the pipe is still open.

@@ -1,6 +1,6 @@
 //! Agents and profiles.
 
-use crate::support::{Machine, Model, Step, assert_has, pair, text};
+use crate::support::{Machine, Model, Program, assert_has, pair, text};
 
 #[test]
 fn a_bad_agent_is_refused_with_the_cause_and_nothing_is_created() {
@@ -86,29 +86,42 @@ fn an_edit_from_another_device_overwrites_nothing_silently() {
 #[test]
 fn a_profile_wins_over_the_programs_settings_and_its_key_stays_in_one_file() {
     const KEY: &str = "marker-key-4711";
-    let (own, profiled) = (Model::start(), Model::start());
-    let (desk, laptop) = pair(&own);
-    desk.write(".claude/settings.json", format!(r#"{{"env": {{"ANTHROPIC_BASE_URL": "{}"}}}}"#, own.url));
-    let create = format!("profile create work --program claude --base-url {} --key-stdin", profiled.url);
-    assert_eq!(desk.run_with_input(&create, format!("{KEY}\r\n").as_bytes()).code, Some(0));
-    desk.create_agent("--profile work");
-    profiled.on("look", [Step::run("env > seen.txt")]);
-    let session = desk.open("look around");
-    desk.ok(format!("inbox allow {}", desk.item("approval")));
-    laptop.settles(&session, "idle");
+    for (program, path) in [(Program::Claude, ""), (Program::Codex, "/v1")] {
+        let (own, profiled) = (Model::start(), Model::start());
+        let (desk, laptop) = (program.machine(&own), Machine::started("laptop", &own));
+        desk.write(".claude/settings.json", format!(r#"{{"env": {{"ANTHROPIC_BASE_URL": "{}"}}}}"#, own.url));
+        desk.start();
+        laptop.join(&desk);
+        let name = program.name();
+        let create = format!("profile create work --program {name} --base-url {}{path} --key-stdin", profiled.url);
+        assert_eq!(desk.run_with_input(&create, format!("{KEY}\r\n").as_bytes()).code, Some(0));
+        desk.ok(format!("agent create dev --folder . --program {name}"));
+        let session = desk.open("The word is OSPREY.");
+        desk.settles(&session, "idle");
+        desk.ok(format!("session stop {session}"));
 
-    assert_eq!(profiled.call_about("look").key, KEY);
-    assert!(own.calls().is_empty());
-    assert!(!desk.ok("--json profile list").contains(KEY));
-    assert_has(desk.read("project/seen.txt"), "HOME=");
-    let files = [&desk, &laptop].into_iter().flat_map(|machine| walkdir::WalkDir::new(machine.path(""))).flatten();
-    let holds_key = |file: &walkdir::DirEntry| {
-        file.file_type().is_file()
-            && String::from_utf8_lossy(&std::fs::read(file.path()).unwrap_or_default()).contains(KEY)
-    };
-    assert_eq!(
-        files.filter(holds_key).map(|file| file.into_path()).collect::<Vec<_>>(),
-        [desk.path(".banz/profiles.json")]
-    );
-    assert_has(desk.fails("profile delete work --yes"), "used by dev");
+        desk.ok("agent set dev --profile work");
+        profiled.on("look", [program.run("(env; ps -o args= -p $PPID) > seen.txt")]);
+        desk.ok(format!("session send {session} look"));
+        desk.ok(format!("inbox allow {}", desk.item("approval")));
+        laptop.settles(&session, "idle");
+        desk.ok(format!("session stop {session}"));
+
+        let call = profiled.call_about("look");
+        assert_eq!((&*call.key, own.calls().len()), (KEY, 1));
+        assert_has(call.body, "OSPREY");
+        assert!(!desk.said(&session, "notice").concat().contains("transcript is gone"));
+        assert!(!desk.ok("--json profile list").contains(KEY));
+        assert!(desk.path("project/seen.txt").metadata().unwrap().len() > 0);
+        let files = [&desk, &laptop].into_iter().flat_map(|machine| walkdir::WalkDir::new(machine.path(""))).flatten();
+        let holds_key = |file: &walkdir::DirEntry| {
+            file.file_type().is_file()
+                && String::from_utf8_lossy(&std::fs::read(file.path()).unwrap_or_default()).contains(KEY)
+        };
+        assert_eq!(
+            files.filter(holds_key).map(|file| file.into_path()).collect::<Vec<_>>(),
+            [desk.path(".banz/profiles.json")]
+        );
+        assert_has(desk.fails("profile delete work --yes"), "used by dev");
+    }
 }

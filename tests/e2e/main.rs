@@ -2,11 +2,13 @@
 
 mod agents;
 mod api;
+mod conformance;
 mod devices;
 mod faults;
 mod migration;
 mod modes;
 mod node;
+mod programs;
 mod project;
 mod secretary;
 mod sessions;

@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::support::{Machine, Model, Step, assert_has, text};
+use self::Fate::{Asked, Ran, Refused};
+use crate::support::Program::{Claude, Codex, Dsh, Kimi};
+use crate::support::{Machine, Model, Program, Step, assert_has, text};
 
 #[derive(Debug, PartialEq)]
 enum Fate {
@@ -11,85 +13,147 @@ enum Fate {
     Refused,
 }
 
-/// What becomes of a command and of an edit. Whatever asks is denied.
-fn fates(desk: &Machine, model: &Model, mode: &str) -> [Fate; 2] {
-    desk.start();
-    desk.create_agent(&format!("--mode {mode} --yes"));
-    let edit = Step::Use("Write".into(), json!({"file_path": desk.path("project/edit"), "content": "x"}));
-    [("command", Step::run("touch command")), ("edit", edit)].map(|(file, step)| {
-        model.on(file, [step]);
-        let session = desk.open(file);
-        let asked = desk.json(format!("session wait {session}"))["state"] == "waiting";
-        if asked {
-            desk.ok(format!("inbox deny {}", desk.item("approval")));
+/// What the user's own settings say, against which a mode has to hold.
+type Settings = fn(&Machine);
+
+const UNTOUCHED: Settings = |_| {};
+const CLAUDE_ALLOWS: Settings =
+    |desk| desk.write(Claude.settings_file(), r#"{"permissions": {"allow": ["Bash", "Write"]}}"#);
+const CLAUDE_ACCEPTS: Settings =
+    |desk| desk.write(Claude.settings_file(), r#"{"permissions": {"defaultMode": "acceptEdits"}}"#);
+const CLAUDE_ASKS: Settings = |desk| desk.write(Claude.settings_file(), r#"{"permissions": {"ask": ["Bash"]}}"#);
+const CODEX_ALLOWS: Settings =
+    |desk| desk.write(".codex/rules/own.rules", r#"prefix_rule(pattern=["touch"], decision="allow")"#);
+const KIMI_ALLOWS: Settings = |desk| {
+    let rules = ["Bash", "Write"]
+        .map(|tool| format!("[[permission.rules]]\ndecision = 'allow'\npattern = '{tool}'\n"))
+        .concat();
+    desk.write(Kimi.settings_file(), desk.read(Kimi.settings_file()) + &rules);
+    desk.write("project/.kimi-code/local.toml", rules);
+};
+
+macro_rules! cells {
+    ($($name:ident: $program:ident, $mode:literal, $settings:ident => $command:ident, $edit:ident;)+) => {$(
+        #[test]
+        fn $name() {
+            assert_eq!(fates($program, $mode, $settings), [$command, $edit]);
         }
-        assert_eq!(desk.settles(&session, "idle")["mode"], mode);
-        match (asked, desk.path("project").join(file).exists()) {
-            (false, true) => Fate::Ran,
-            (true, false) => Fate::Asked,
-            (false, false) => Fate::Refused,
-            (true, true) => panic!("it ran although it was denied"),
-        }
-    })
+    )+};
 }
 
-#[track_caller]
-fn check(mode: &str, own_settings: serde_json::Value, expected: [Fate; 2]) {
+// What becomes of a command, and of an edit.
+cells! {
+    claude_plan:         Claude, "plan",         CLAUDE_ALLOWS  => Refused, Refused;
+    claude_ask:          Claude, "ask",          CLAUDE_ACCEPTS => Asked,   Asked;
+    claude_accept_edits: Claude, "accept-edits", CLAUDE_ALLOWS  => Asked,   Ran;
+    claude_auto:         Claude, "auto",         UNTOUCHED      => Ran,     Ran;
+    claude_dont_ask:     Claude, "dont-ask",     UNTOUCHED      => Refused, Refused;
+    claude_bypass:       Claude, "bypass",       CLAUDE_ASKS    => Ran,     Ran;
+    codex_plan:          Codex,  "plan",         CODEX_ALLOWS   => Refused, Refused;
+    codex_ask:           Codex,  "ask",          CODEX_ALLOWS   => Asked,   Asked;
+    codex_bypass:        Codex,  "bypass",       UNTOUCHED      => Ran,     Ran;
+    dsh_ask:             Dsh,    "ask",          UNTOUCHED      => Asked,   Asked;
+    dsh_accept_edits:    Dsh,    "accept-edits", UNTOUCHED      => Asked,   Ran;
+    dsh_bypass:          Dsh,    "bypass",       UNTOUCHED      => Ran,     Ran;
+    kimi_plan:           Kimi,   "plan",         KIMI_ALLOWS    => Refused, Refused;
+    kimi_ask:            Kimi,   "ask",          UNTOUCHED      => Asked,   Asked;
+    kimi_auto:           Kimi,   "auto",         UNTOUCHED      => Ran,     Ran;
+    kimi_bypass:         Kimi,   "bypass",       UNTOUCHED      => Ran,     Ran;
+}
+
+/// Whatever asks is denied.
+fn fates(program: Program, mode: &str, settings: Settings) -> [Fate; 2] {
     let model = Model::start();
-    let mut desk = Machine::new("desk", &model);
-    desk.write(".claude/settings.json", own_settings.to_string());
-    // Claude Code refuses bypass to root.
-    if mode == "bypass" && rustix::process::geteuid().is_root() {
+    let mut desk = program.machine(&model);
+    settings(&desk);
+    if (program, mode) == (Claude, "bypass") && rustix::process::geteuid().is_root() {
         desk.wrapper = ["unshare", "--map-user=1000"].map(String::from).into();
     }
-    assert_eq!(fates(&desk, &model, mode), expected);
-}
-
-#[test]
-fn plan_changes_nothing_whatever_the_users_rules_allow() {
-    check("plan", json!({"permissions": {"allow": ["Bash", "Write"]}}), [Fate::Refused, Fate::Refused]);
-}
-
-#[test]
-fn ask_asks_whatever_the_users_default_mode() {
-    check("ask", json!({"permissions": {"defaultMode": "acceptEdits"}}), [Fate::Asked, Fate::Asked]);
-}
-
-#[test]
-fn accept_edits_passes_only_edits_whatever_the_users_rules_allow() {
-    check("accept-edits", json!({"permissions": {"allow": ["Bash"]}}), [Fate::Asked, Fate::Ran]);
-}
-
-#[test]
-fn auto_runs_what_is_routine() {
-    check("auto", json!({}), [Fate::Ran, Fate::Ran]);
-}
-
-#[test]
-fn dont_ask_refuses() {
-    check("dont-ask", json!({}), [Fate::Refused, Fate::Refused]);
-}
-
-#[test]
-fn bypass_never_asks_whatever_the_users_rules_ask() {
-    check("bypass", json!({"permissions": {"ask": ["Bash"]}}), [Fate::Ran, Fate::Ran]);
+    desk.start();
+    desk.ok(format!("agent create dev --folder . --program {} --mode {mode} --yes", program.name()));
+    let session = text(&desk.json("session new dev")["id"]);
+    [("command", program.run("touch command")), ("edit", program.write(&desk.path("project/edit")))].map(
+        |(file, step)| {
+            model.on(file, [step]);
+            desk.ok(format!("session send {session} {file}"));
+            let asked = desk.json(format!("session wait {session}"))["state"] == "waiting";
+            if asked {
+                desk.ok(format!("inbox deny {}", desk.item("approval")));
+            }
+            assert_eq!(desk.settles(&session, "idle")["mode"], mode);
+            assert_eq!(
+                model.calls().iter().filter(|call| call.prompt.contains(file)).count(),
+                2,
+                "the call wasn't tried"
+            );
+            match (asked, desk.path("project").join(file).exists()) {
+                (false, true) => Ran,
+                (true, false) => Asked,
+                (false, false) => Refused,
+                (true, true) => panic!("it ran although it was denied"),
+            }
+        },
+    )
 }
 
 #[test]
 fn approving_a_plan_moves_that_one_session_to_ask() {
-    let model = Model::start();
-    let desk = Machine::started("desk", &model);
-    desk.create_agent("--mode plan");
-    model.on("go", [Step::Use("ExitPlanMode".into(), json!({})), Step::run("touch built")]);
-    let session = desk.open("go");
-    for title in ["Plan", "touch built"] {
-        desk.settles(&session, "waiting");
-        let item = &desk.items("approval")[0];
-        assert_has(&item["title"], title);
-        desk.ok(format!("inbox allow {}", text(&item["id"])));
+    for program in [Claude, Kimi] {
+        let model = Model::start();
+        let desk = program.machine(&model);
+        desk.start();
+        desk.ok(format!("agent create dev --folder . --program {} --mode plan", program.name()));
+        let session = desk.open("The word is OSPREY.");
+        desk.settles(&session, "idle");
+        desk.ok(format!("session stop {session}"));
+
+        model.on(
+            "go",
+            [program.write("$plan".as_ref()), Step::Use("ExitPlanMode".into(), json!({})), Step::run("touch built")],
+        );
+        desk.ok(format!("session send {session} go"));
+        for title in ["Plan", "touch built"] {
+            desk.settles(&session, "waiting");
+            let item = &desk.items("approval")[0];
+            assert_has(&item["title"], title);
+            desk.ok(format!("inbox allow {}", text(&item["id"])));
+        }
+        assert_eq!(desk.settles(&session, "idle")["mode"], "ask");
+        assert!(desk.path("project/built").exists());
+        assert_eq!(desk.json(format!("session stop {session}"))["mode"], "ask");
+        assert_eq!(desk.json("agent show dev")["mode"], "plan");
+        desk.converse(&session, "and now?");
+        assert_has(model.call_about("and now?").body, "OSPREY");
+        assert!(!desk.said(&session, "notice").concat().contains("transcript is gone"));
     }
+}
+
+#[test]
+fn dsh_keeps_the_mode_that_a_conversation_began_in_and_shows_that() {
+    let model = Model::start();
+    let desk = Dsh.machine(&model);
+    desk.start();
+    desk.ok("agent create dev --folder . --program dsh");
+    let session = desk.open("hello");
     desk.settles(&session, "idle");
-    assert!(desk.path("project/built").exists());
+    desk.ok("agent set dev --mode bypass --yes");
     assert_eq!(desk.json(format!("session stop {session}"))["mode"], "ask");
-    assert_eq!(desk.json("agent show dev")["mode"], "plan");
+    model.on("go", [Dsh.run("touch ran")]);
+    desk.ok(format!("session send {session} go"));
+    assert_eq!(desk.settles(&session, "waiting")["mode"], "ask");
+}
+
+#[test]
+fn a_session_whose_gate_does_not_load_does_not_start() {
+    // Each wrapper starts the real program, less the arguments that bring the gate.
+    for (program, wrapper) in [(Codex, "exec codex app-server"), (Dsh, "exec dsh --profile acp")] {
+        let model = Model::start();
+        let desk = program.machine(&model);
+        desk.write_program("ungated", wrapper);
+        desk.write(".banz/config.toml", format!("[programs]\n{} = {:?}", program.name(), desk.path("ungated")));
+        desk.start();
+        desk.ok(format!("agent create dev --folder . --program {}", program.name()));
+        assert_has(&desk.settles(&desk.open("hello"), "failed")["error"], "didn't load what holds it to the mode");
+        assert!(model.calls().is_empty());
+    }
 }

@@ -1,13 +1,15 @@
-//! What the tests and the tour share: real nodes and the real Claude Code, with a scripted model.
+//! What the tests and the tour share: real nodes and the real programs, with a scripted model.
 
 mod machine;
 mod model;
+mod program;
 mod terminal;
 
 use std::time::{Duration, Instant};
 
 pub use machine::Machine;
 pub use model::{Gate, Model, Step};
+pub use program::{Program, QUESTION};
 use serde_json::Value;
 pub use terminal::Terminal;
 

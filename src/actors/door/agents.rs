@@ -1,4 +1,4 @@
-//! Requests about agents and their profiles.
+//! Requests about agents, their programs and their profiles.
 
 use std::path::Path;
 
@@ -8,9 +8,9 @@ use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit, Mode};
 use crate::model::id::AgentId;
 use crate::model::profile::Profile;
-use crate::model::reply::{AgentView, Done, ProfileView};
+use crate::model::reply::{AgentView, Done, ProfileView, ProgramView};
 use crate::model::request::{
-    AgentCreate, AgentDefault, AgentList, AgentSet, AgentShow, ProfileCreate, ProfileDelete, ProfileList,
+    AgentCreate, AgentDefault, AgentList, AgentSet, AgentShow, ProfileCreate, ProfileDelete, ProfileList, ProgramList,
 };
 use crate::model::text::name_from;
 use crate::phrase;
@@ -107,9 +107,18 @@ impl Serve for AgentList {
     }
 }
 
+impl Serve for ProgramList {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<ProgramView>> {
+        Ok(visit.host.programs.list(visit.language).await)
+    }
+}
+
 impl Serve for ProfileCreate {
     async fn serve(self, visit: &Visit) -> Result<ProfileView> {
         self.profile.check()?;
+        visit.host.programs.check_takes_profiles(&self.profile.program)?;
         let new = self.profile.clone();
         let add = move |profiles: &mut Vec<Profile>| match profiles.iter().find(|known| known.name == new.name) {
             Some(known) if *known == new => Ok(()),

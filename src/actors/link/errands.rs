@@ -15,7 +15,7 @@ impl Host {
             match errand {
                 Errand::Call(call) => return self.serve_forwarded(*call).await,
                 Errand::CatchUp => self.store.flush().await?,
-                Errand::Check(engine) => self.programs.check_login(engine).await?,
+                Errand::Check(engine) => self.programs.check_secretary(engine).await?,
                 Errand::Move { to, engine } => self.move_secretary(to, engine).await?,
                 Errand::Hold(claim) => {
                     self.await_claim(claim).await?;

@@ -26,7 +26,7 @@ impl Host {
         program: Program,
         conversation: String,
     ) -> Result<()> {
-        let transcript = self.programs.transcript(program, conversation.clone()).await?;
+        let transcript = self.programs.transcript(program.clone(), conversation.clone()).await?;
         let folder = transcript.folder.clone();
         let files = unblock(move || transcript.files()).await?;
         let purpose = Purpose::Transcript { program, conversation, files: files.clone() };

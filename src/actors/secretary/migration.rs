@@ -41,7 +41,8 @@ impl Holder {
             Err(_) => host.end_program(claim.session, Input::Cut(phrase!("turn-cut-by-move"))).await?,
         }
         if let Some(conversation) = self.session()?.conversation {
-            let sending = timeout(TRANSFER_TIMEOUT, host.send_transcript(target, engine.program, conversation));
+            let sending =
+                timeout(TRANSFER_TIMEOUT, host.send_transcript(target, conversation.program, conversation.id));
             sending.await.map_err(|error| phrase!("link-lost", detail = error))??;
         }
 

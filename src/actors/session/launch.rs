@@ -17,14 +17,14 @@ const RECOLLECTED_TEXT_BYTES: usize = 4 << 10;
 
 pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
     host.store.read(|view| {
-        let (id, conversation) = (session.id, session.conversation.clone());
-        let own_past = conversation.as_ref().map(|_| session.id);
+        let id = session.id;
+        let own_past = session.conversation.as_ref().map(|_| id);
         match session.owner {
             Owner::Agent(agent) => {
                 let agent = view.agent(agent)?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
                 Ok(Launch {
                     session: id,
-                    conversation,
+                    conversation: session.conversation_of(&agent.engine.program).cloned(),
                     engine: session.engine(&agent.engine)?,
                     mode: session.next_mode(&agent),
                     folder: agent.folder.into(),
@@ -42,7 +42,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                 }
                 Ok(Launch {
                     session: id,
-                    conversation,
+                    conversation: session.conversation_of(&secretary.engine_on(host.me).program).cloned(),
                     engine: session.engine(&secretary.engine_on(host.me))?,
                     // It has none of the program's own tools for a mode to govern.
                     mode: Mode::Ask,

@@ -14,7 +14,7 @@ pub use self::machine::{Machine, Patience};
 pub use self::program::{Order, Report, ToolCall, TurnEnd};
 pub use self::step::{Command, Effects, Input};
 use super::Millis;
-use super::agent::{Agent, Engine, EngineEdit, Mode};
+use super::agent::{Agent, Engine, EngineEdit, Mode, Program};
 use super::event::{Sender, Seq};
 use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
 use crate::locale::{Fault, Result};
@@ -57,6 +57,20 @@ impl From<Choice> for EngineEdit {
     }
 }
 
+/// What a program needs to be told, or not told, when it resumes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Conversation {
+    pub program: Program,
+    /// The program's own.
+    pub id: String,
+    /// Set by a program that keeps one mode for a whole conversation.
+    pub fixed_mode: Option<Mode>,
+    /// A digest of the instructions that it last had.
+    pub instructions: String,
+    /// Whether its model or effort was chosen, rather than left to the program.
+    pub has_choice: bool,
+}
+
 /// A message whose text is in the session's log.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
@@ -84,8 +98,8 @@ pub struct Session {
     /// The mode that the program is running in, while there is one.
     pub running: Option<Mode>,
     pub plan_approved: bool,
-    /// The program's own id for the conversation, from its first turn on.
-    pub conversation: Option<String>,
+    /// From its first turn on.
+    pub conversation: Option<Conversation>,
     /// Stored, and not yet given to the program.
     pub queue: VecDeque<Message>,
     /// Given to the program. It is never given again, whatever becomes of the turn.
@@ -135,6 +149,12 @@ impl Session {
 
     /// The mode that its next start will be in.
     pub fn next_mode(&self, agent: &Agent) -> Mode {
-        if agent.mode == Mode::Plan && self.plan_approved { Mode::Ask } else { agent.mode }
+        let fixed = self.conversation_of(&agent.engine.program).and_then(|conversation| conversation.fixed_mode);
+        fixed.unwrap_or(if agent.mode == Mode::Plan && self.plan_approved { Mode::Ask } else { agent.mode })
+    }
+
+    /// An agent's program can be changed, and the new one can't resume what the old one began.
+    pub fn conversation_of(&self, program: &Program) -> Option<&Conversation> {
+        self.conversation.as_ref().filter(|conversation| conversation.program == *program)
     }
 }

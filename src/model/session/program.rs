@@ -1,5 +1,6 @@
 //! The words that a session and its program's driver use with each other.
 
+use super::Conversation;
 use crate::locale::Fault;
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask, Body};
@@ -19,14 +20,12 @@ pub enum Report {
     /// It has answered its handshake.
     Ready,
     /// It can't read its own transcript, and has to be started again under this new id.
-    StartOver {
-        conversation: String,
-    },
+    StartOver(Conversation),
+    /// It can't be used as it was asked to be, and has to be stopped.
+    Failed(Fault),
     Mode(Mode),
     /// Also without a prompt, as when a background command ends.
-    TurnBegan {
-        conversation: String,
-    },
+    TurnBegan(Conversation),
     Delta(String),
     Said(Body),
     Asked {

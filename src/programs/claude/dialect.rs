@@ -6,28 +6,26 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::frames::{self, BlockKind, Frame, Message, StreamEvent, text_of};
+use super::frames::{self, BlockKind, Frame, Message, StreamEvent};
 use super::mcp::{self, Served};
 use super::modes;
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask, Body};
 use crate::model::id::RequestId;
-use crate::model::secretary::tools::Tool;
 use crate::model::session::{Order, Report, ToolCall, TurnEnd};
-use crate::model::text::headline;
 use crate::phrase;
+use crate::programs::driver::{Dialect, Output};
+use crate::programs::json::{DECLINED, NOBODY_TO_ASK, each, questions, text_of, tool_use};
 use crate::programs::lines::well_formed;
-use crate::programs::{Dialect, Launch, Output};
+use crate::programs::{Launch, shortened, start_refused, turn_failed};
 
 const HANDSHAKE: &str = "initialize";
 const QUESTION_TOOL: &str = "AskUserQuestion";
 const PLAN_TOOL: &str = "ExitPlanMode";
 
 pub struct StreamJson {
-    mode: Mode,
-    instructions: String,
-    tools: Option<&'static [Tool]>,
-    recollection: Option<String>,
+    /// Its mode is kept as the program's changes.
+    launch: Launch,
     /// What each of the program's open requests needs in its reply, by the request's id.
     pending: HashMap<String, Pending>,
     /// The message whose turn hasn't ended.
@@ -44,27 +42,25 @@ enum Pending {
 
 impl StreamJson {
     pub fn new(launch: Launch) -> Self {
-        let Launch { mode, instructions, tools, recollection, .. } = launch;
-        Self { mode, instructions, tools, recollection, pending: HashMap::new(), prompt: None, interrupts: 0 }
+        Self { launch, pending: HashMap::new(), prompt: None, interrupts: 0 }
     }
 }
 
 impl Dialect for StreamJson {
     fn open(&mut self, out: &mut Output) {
         let mut request = json!({"subtype": HANDSHAKE});
-        if !self.instructions.is_empty() {
-            request["appendSystemPrompt"] = std::mem::take(&mut self.instructions).into();
+        if !self.launch.instructions.is_empty() {
+            request["appendSystemPrompt"] = self.launch.instructions.as_str().into();
         }
-        if modes::is_gated(self.mode) {
+        if modes::is_gated(self.launch.mode) {
             request["hooks"] = json!({"PreToolUse": [{"hookCallbackIds": ["gate"], "onFailure": "block"}]});
         }
-        if self.tools.is_some() {
+        if self.launch.tools.is_some() {
             request["sdkMcpServers"] = json!([mcp::SERVER]);
         }
-        send(out, &json!({"type": "control_request", "request_id": HANDSHAKE, "request": request}));
-        out.reports.push(Report::Mode(self.mode));
-        if self.recollection.is_some() {
-            out.reports.push(Report::Said(Body::Notice(phrase!("recollected"))));
+        out.send(&json!({"type": "control_request", "request_id": HANDSHAKE, "request": request}));
+        if self.launch.recollection.is_some() {
+            out.reports.extend(self.launch.begun_anew());
         }
     }
 
@@ -87,7 +83,7 @@ impl Dialect for StreamJson {
                 ("system", Ok(whole)) => self.hear_system(&whole, out),
                 ("result", Ok(whole)) => out.reports.extend(self.hear_result(&whole)),
                 ("result", Err(error)) => {
-                    out.reports.push(Report::TurnEnded(TurnEnd::Failed(phrase!("turn-failed", detail = error))));
+                    out.report(Report::TurnEnded(TurnEnd::Failed(phrase!("turn-failed", detail = error))));
                 }
                 ("control_request", whole) => {
                     self.hear_request(frame.request_id.unwrap_or_default(), whole.unwrap_or_default(), out)
@@ -96,7 +92,7 @@ impl Dialect for StreamJson {
                 ("control_cancel_request", _) => {
                     let ticket = frame.request_id.unwrap_or_default();
                     self.pending.remove(&ticket);
-                    out.reports.push(Report::Withdrawn { ticket });
+                    out.report(Report::Withdrawn { ticket });
                 }
                 _ => {}
             },
@@ -107,11 +103,11 @@ impl Dialect for StreamJson {
         match order {
             Order::Prompt { id, text } => {
                 self.prompt = Some(id);
-                let blocks = self.recollection.take().into_iter().chain([text]);
+                let blocks = self.launch.recollection.take().into_iter().chain([text]);
                 let content: Value = blocks.map(|text| json!({"type": "text", "text": text})).collect();
                 // Without `client_composed`, an `@path` in the text would inline that file unasked.
                 let message = json!({"role": "user", "content": content});
-                send(out, &json!({"type": "user", "uuid": id, "client_composed": true, "message": message}));
+                out.send(&json!({"type": "user", "uuid": id, "client_composed": true, "message": message}));
             }
             Order::Answer { ticket, answer } => {
                 if let Some(pending) = self.pending.remove(&ticket) {
@@ -126,7 +122,7 @@ impl Dialect for StreamJson {
             Order::Interrupt => {
                 self.interrupts += 1;
                 let id = format!("interrupt-{}", self.interrupts);
-                send(out, &json!({"type": "control_request", "request_id": id, "request": {"subtype": "interrupt"}}));
+                out.send(&json!({"type": "control_request", "request_id": id, "request": {"subtype": "interrupt"}}));
             }
         }
     }
@@ -135,17 +131,15 @@ impl Dialect for StreamJson {
 impl StreamJson {
     fn hear_system(&mut self, frame: &Value, out: &mut Output) {
         if let Some(mode) = modes::from_flag(text_of(&frame["permissionMode"])) {
-            self.mode = mode;
-            out.reports.push(Report::Mode(mode));
+            self.launch.mode = mode;
+            out.report(Report::Mode(mode));
         }
-        out.reports.push(match text_of(&frame["subtype"]) {
-            "init" => Report::TurnBegan { conversation: text_of(&frame["session_id"]).into() },
+        out.report(match text_of(&frame["subtype"]) {
+            "init" => Report::TurnBegan(self.launch.conversation_named(text_of(&frame["session_id"]))),
             "api_retry" => {
                 Report::Said(Body::Notice(phrase!("retrying", attempt = frame["attempt"], max = frame["max_retries"])))
             }
-            "background_tasks_changed" => {
-                Report::Background(frame["tasks"].as_array().is_some_and(|tasks| !tasks.is_empty()))
-            }
+            "background_tasks_changed" => Report::Background(!each(&frame["tasks"]).is_empty()),
             _ => return,
         });
     }
@@ -153,10 +147,10 @@ impl StreamJson {
     fn hear_result(&mut self, result: &Value) -> Option<Report> {
         if text_of(&result["errors"][0]).starts_with("No conversation found") {
             // It would refuse to begin anew under an id that has a file.
-            return Some(Report::StartOver { conversation: uuid::Uuid::new_v4().to_string() });
+            return Some(Report::StartOver(self.launch.conversation_named(&uuid::Uuid::new_v4().to_string())));
         }
         // A turn that a background command began can end just ahead of the one that we asked for.
-        let covered = result["user_message_uuids"].as_array().map_or(&[][..], Vec::as_slice);
+        let covered = each(&result["user_message_uuids"]);
         if result["origin"]["kind"] == "task-notification"
             && self.prompt.is_some_and(|id| !covered.contains(&json!(id)))
         {
@@ -168,36 +162,36 @@ impl StreamJson {
 
     fn hear_request(&mut self, ticket: String, mut frame: Value, out: &mut Output) {
         let mut request = frame.get_mut("request").map(Value::take).unwrap_or_default();
-        match (text_of(&request["subtype"]), self.tools) {
+        match (text_of(&request["subtype"]), self.launch.tools) {
             ("can_use_tool", _) => {
                 let input = request["input"].take();
                 self.ask(ticket, text_of(&request["tool_name"]), input, out);
             }
             ("hook_callback", _) => {
                 let call = &request["input"];
-                respond(out, &ticket, &modes::gate(self.mode, text_of(&call["tool_name"]), &call["tool_input"]));
+                respond(out, &ticket, &modes::gate(self.launch.mode, text_of(&call["tool_name"]), &call["tool_input"]));
             }
             ("mcp_message", Some(tools)) => match mcp::serve(tools, &request["message"]) {
                 Served::Reply(reply) => respond(out, &ticket, &reply),
                 Served::Call { tool, arguments } => {
                     self.pending.insert(ticket.clone(), Pending::Mcp { id: request["message"]["id"].clone() });
-                    out.reports.push(Report::Called(ToolCall { ticket, tool, arguments }));
+                    out.report(Report::Called(ToolCall { ticket, tool, arguments }));
                 }
             },
             // Silence would leave the program waiting for ever.
             _ => {
                 let response = json!({"subtype": "error", "request_id": ticket, "error": "Not supported by banz"});
-                send(out, &json!({"type": "control_response", "response": response}));
+                out.send(&json!({"type": "control_response", "response": response}));
             }
         }
     }
 
     fn ask(&mut self, ticket: String, tool: &str, input: Value, out: &mut Output) {
         // In these two cases nothing may wait for a person.
-        let unasked = match (self.tools, self.mode, tool) {
+        let unasked = match (self.launch.tools, self.launch.mode, tool) {
             (Some(_), ..) if tool.starts_with(&format!("{}__", mcp::TOOL_PREFIX)) => Some(json!({"behavior": "allow"})),
             (Some(_), ..) => Some(deny("Only banz's own tools are available.")),
-            (None, Mode::Bypass, QUESTION_TOOL) => Some(deny("Nobody is there to ask. Use your own judgement.")),
+            (None, Mode::Bypass, QUESTION_TOOL) => Some(deny(NOBODY_TO_ASK)),
             (None, Mode::Bypass, _) => Some(json!({"behavior": "allow"})),
             _ => None,
         };
@@ -205,12 +199,12 @@ impl StreamJson {
             return respond(out, &ticket, &verdict);
         }
         let (ask, pending) = match tool {
-            QUESTION_TOOL => (Ask::Question { text: frames::questions_text(&input) }, Pending::Question { input }),
+            QUESTION_TOOL => (questions(each(&input["questions"])), Pending::Question { input }),
             PLAN_TOOL => (Ask::Plan { text: text_of(&input["plan"]).into() }, Pending::Plan),
-            _ => (Ask::Tool(frames::tool_use(tool, input)), Pending::Tool),
+            _ => (Ask::Tool(tool_use(tool, input)), Pending::Tool),
         };
         self.pending.insert(ticket.clone(), pending);
-        out.reports.push(Report::Asked { ticket, ask });
+        out.report(Report::Asked { ticket, ask });
     }
 }
 
@@ -218,7 +212,7 @@ fn hear_message(message: Option<Message>, speaks: bool, out: &mut Output) {
     let bodies = message.into_iter().flat_map(|message| message.content).filter_map(|block| match block.kind {
         BlockKind::Text if speaks && !block.text.is_empty() => Some(Body::Assistant { text: block.text }),
         BlockKind::Thinking if speaks && !block.thinking.is_empty() => Some(Body::Thinking { text: block.thinking }),
-        BlockKind::ToolUse => Some(Body::Tool { id: block.id, call: frames::tool_use(&block.name, block.input) }),
+        BlockKind::ToolUse => Some(Body::Tool { id: block.id, call: tool_use(&block.name, block.input) }),
         BlockKind::ToolResult => {
             let (text, failed) = (frames::result_text(block.content), block.is_error == Some(true));
             Some(Body::ToolResult { id: block.tool_use_id, text, failed })
@@ -231,9 +225,9 @@ fn hear_message(message: Option<Message>, speaks: bool, out: &mut Output) {
 /// If the handshake is refused, so is the gate. The session then never starts, and says why.
 fn hear_response(response: &Value, out: &mut Output) {
     if response["request_id"] == HANDSHAKE {
-        out.reports.push(match text_of(&response["subtype"]) {
+        out.report(match text_of(&response["subtype"]) {
             "success" => Report::Ready,
-            _ => Report::Said(Body::Error(phrase!("turn-failed", detail = headline(text_of(&response["error"]))))),
+            _ => Report::Failed(start_refused(text_of(&response["error"]))),
         });
     }
 }
@@ -247,11 +241,10 @@ fn turn_end(result: &Value) -> TurnEnd {
         return TurnEnd::Completed;
     }
     let causes = [&result["result"], &result["errors"][0], &result["terminal_reason"], &result["subtype"]];
-    let mut detail = causes.into_iter().map(text_of).find(|cause| !cause.is_empty()).unwrap_or_default().to_owned();
-    crate::model::text::clip(&mut detail, 2 << 10);
+    let detail = causes.into_iter().map(text_of).find(|cause| !cause.is_empty()).unwrap_or_default();
     TurnEnd::Failed(match result["api_error_status"].as_u64() {
-        Some(status) => phrase!("turn-failed-http", status = status, detail = detail),
-        None => phrase!("turn-failed", detail = detail),
+        Some(status) => phrase!("turn-failed-http", status = status, detail = shortened(detail)),
+        None => turn_failed(detail),
     })
 }
 
@@ -266,7 +259,7 @@ fn verdict(pending: Pending, answer: Answer) -> Value {
             json!({"behavior": "allow", "updatedInput": frames::with_answers(input, &text)})
         }
         (_, Answer::Deny { reason: Some(reason) }) => deny(&reason),
-        _ => deny("The user declined."),
+        _ => deny(DECLINED),
     }
 }
 
@@ -280,10 +273,5 @@ fn parse<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>) -> Option<T> {
 
 fn respond(out: &mut Output, ticket: &str, response: &Value) {
     let response = json!({"subtype": "success", "request_id": ticket, "response": response});
-    send(out, &json!({"type": "control_response", "response": response}));
-}
-
-fn send(out: &mut Output, frame: &Value) {
-    serde_json::to_writer(&mut out.bytes, frame).expect("JSON values serialise");
-    out.bytes.push(b'\n');
+    out.send(&json!({"type": "control_response", "response": response}));
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::model::event::ToolUse;
+use crate::programs::json::{answers, each, text_of};
 
 /// Bodies stay unparsed until the frame's type says what they are.
 #[derive(Deserialize)]
@@ -67,10 +67,6 @@ pub struct TextDelta {
     pub text: String,
 }
 
-pub fn text_of(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
 pub fn result_text(content: Value) -> String {
     match content {
         Value::String(text) => text,
@@ -84,38 +80,12 @@ pub fn result_text(content: Value) -> String {
     }
 }
 
-pub fn tool_use(name: &str, input: Value) -> ToolUse {
-    let Value::Object(mut arguments) = input else {
-        return ToolUse { tool: name.into(), subject: String::new(), rest: String::new() };
-    };
-    let key = ["command", "file_path", "notebook_path", "url", "pattern", "query"]
-        .into_iter()
-        .find(|key| arguments.get(*key).is_some_and(Value::is_string));
-    let subject = key.and_then(|key| arguments.remove(key)).as_ref().map(text_of).unwrap_or_default().into();
-    let rest = if arguments.is_empty() { String::new() } else { Value::Object(arguments).to_string() };
-    ToolUse { tool: name.into(), subject, rest }
-}
-
-/// Each question on a line of its own, with its options below it.
-pub fn questions_text(input: &Value) -> String {
-    let mut lines = Vec::new();
-    for question in input["questions"].as_array().into_iter().flatten() {
-        lines.push(text_of(&question["question"]).to_owned());
-        for option in question["options"].as_array().into_iter().flatten() {
-            lines.push(format!("  - {}: {}", text_of(&option["label"]), text_of(&option["description"])));
-        }
-    }
-    lines.join("\n")
-}
-
-/// One line for each question, if that is how `text` is written. Otherwise each gets all of it.
 pub fn with_answers(mut input: Value, text: &str) -> Value {
-    let questions = input["questions"].as_array().cloned().unwrap_or_default();
-    let lines: Vec<_> = text.lines().collect();
-    let answer = |index: usize| if lines.len() == questions.len() { lines[index] } else { text };
-    let answers = questions.iter().enumerate().map(|(index, question)| (text_of(&question["question"]), answer(index)));
+    let answers =
+        answers(each(&input["questions"]), text).map(|(question, text)| (text_of(&question["question"]), text));
+    let answers = answers.collect();
     if let Some(input) = input.as_object_mut() {
-        input.insert("answers".into(), answers.collect());
+        input.insert("answers".into(), answers);
     }
     input
 }

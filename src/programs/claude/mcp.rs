@@ -4,11 +4,11 @@
 use serde_json::{Value, json};
 
 use crate::model::secretary::tools::Tool;
+use crate::programs::rpc::METHOD_NOT_FOUND;
 
 pub const SERVER: &str = "banz";
 pub const TOOL_PREFIX: &str = "mcp__banz";
 const PROTOCOL_VERSION: &str = "2025-06-18";
-const METHOD_NOT_FOUND: i32 = -32601;
 
 pub enum Served {
     Reply(Value),

@@ -1,16 +1,19 @@
-//! Claude Code, over its stream-json protocol. Tested with the version that `scripts/setup` pins.
+//! Claude Code, over its stream-json protocol.
 
 mod dialect;
 mod frames;
 mod mcp;
 mod modes;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::dialect::StreamJson;
-use super::{Dialect, Driver, Launch, Transcript};
+use super::driver::{Capabilities, Driver, Prepared, SecretaryDriver};
+use super::{Launch, Transcript, own_folder};
 use crate::locale::Result;
+use crate::model::Word;
+use crate::model::agent::Mode;
 use crate::model::profile::Profile;
 use crate::phrase;
 
@@ -32,12 +35,18 @@ const PROVIDER_VARIABLES: [&str; 6] = [
 pub struct Claude;
 
 impl Driver for Claude {
-    fn efforts(&self) -> &'static [&'static str] {
-        &["low", "medium", "high", "xhigh", "max"]
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            modes: Mode::ALL,
+            efforts: Some(&["low", "medium", "high", "xhigh", "max"]),
+            profiles: true,
+            tested_version: Some("2.1.358"),
+            install: "npm install -g @anthropic-ai/claude-code",
+        }
     }
 
-    fn login_probe(&self) -> &'static [&'static str] {
-        &["auth", "status"]
+    fn as_secretary(&self) -> Option<&dyn SecretaryDriver> {
+        Some(self)
     }
 
     fn prepare(
@@ -45,7 +54,8 @@ impl Driver for Claude {
         command: &mut Command,
         mut launch: Launch,
         profile: Option<&Profile>,
-    ) -> Result<Box<dyn Dialect>> {
+        _: &Path,
+    ) -> Result<Prepared> {
         command.args(["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]);
         command.args(["--permission-prompt-tool", "stdio", "--include-partial-messages"]);
         command.args(["--permission-mode", modes::flag(launch.mode)]);
@@ -56,17 +66,19 @@ impl Driver for Claude {
             Some(_) => command.args(["--tools", "", "--strict-mcp-config", "--allowedTools", mcp::TOOL_PREFIX]),
             None => command.args(["--allowedTools", "Glob(./**),Grep(./**)", "--disallowedTools", WITHHELD_TOOLS]),
         };
+        let fallback =
+            profile.and_then(|profile| profile.model.clone()).or_else(|| launch.undoes_a_choice().then(own_model));
         // Joined with `=`, so that a value can't be read as a flag.
-        command.args(launch.engine.model.iter().map(|model| format!("--model={model}")));
+        command.args(launch.engine.model.clone().or(fallback).map(|model| format!("--model={model}")));
         command.args(launch.engine.effort.iter().map(|effort| format!("--effort={effort}")));
 
         // Otherwise a kill early in a turn would leave the turn's message out of the transcript.
         command.env("CLAUDE_CODE_EAGER_FLUSH", "1");
         // The file decides, since it can be deleted, or appear just before a crash.
-        let conversation = launch.conversation.clone().unwrap_or_else(|| launch.session.to_string());
+        let conversation = launch.conversation.as_ref().map_or_else(|| launch.session.to_string(), |it| it.id.clone());
         if find_transcript(&conversation)?.is_some() {
             command.args(["--resume", &conversation]);
-            launch.recollection = None;
+            launch.resumed();
         } else {
             command.args(["--session-id", &conversation]);
         }
@@ -74,11 +86,16 @@ impl Driver for Claude {
         if let Some(profile) = profile {
             PROVIDER_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
             command.env("ANTHROPIC_BASE_URL", &profile.base_url).env("ANTHROPIC_API_KEY", &profile.key.0);
-            command.envs(profile.model.iter().map(|model| ("ANTHROPIC_MODEL", model)));
             // Without it the user's settings win, and the profile's key goes to their endpoint.
             command.env("CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST", "1");
         }
-        Ok(Box::new(StreamJson::new(launch)))
+        Ok(StreamJson::new(launch).into())
+    }
+}
+
+impl SecretaryDriver for Claude {
+    fn login_probe(&self) -> &'static [&'static str] {
+        &["auth", "status"]
     }
 
     fn transcript(&self, conversation: &str) -> Result<Transcript> {
@@ -89,9 +106,17 @@ impl Driver for Claude {
 }
 
 fn projects() -> Result<PathBuf> {
-    let chosen = std::env::var_os("CLAUDE_CONFIG_DIR").map(PathBuf::from);
-    let folder = chosen.or_else(|| Some(std::env::home_dir()?.join(".claude")));
-    folder.map(|folder| folder.join("projects")).ok_or_else(|| phrase!("no-home"))
+    Ok(own_folder("CLAUDE_CONFIG_DIR", ".claude")?.join("projects"))
+}
+
+/// The model that it would take by itself. To it, `default` means the built-in one, not the user's.
+fn own_model() -> String {
+    let in_settings = || {
+        let settings: serde_json::Value =
+            serde_json::from_slice(&std::fs::read(projects().ok()?.with_file_name("settings.json")).ok()?).ok()?;
+        settings["model"].as_str().map(String::from)
+    };
+    std::env::var("ANTHROPIC_MODEL").ok().or_else(in_settings).unwrap_or_else(|| "default".into())
 }
 
 /// The folder that holds the conversation's main file.

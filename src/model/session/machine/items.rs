@@ -24,6 +24,12 @@ impl Machine {
         self.effects.raised.push(item);
     }
 
+    pub(super) fn close_asks(&mut self, why: &Phrase) {
+        for ask in std::mem::take(&mut self.asks) {
+            self.close_ask(ask.item, why.clone());
+        }
+    }
+
     pub(super) fn close_ask(&mut self, item: ItemId, why: Phrase) {
         self.effects.records.push(Record::close(item, self.now, why.clone()));
         self.log(Body::Closed { item, why });

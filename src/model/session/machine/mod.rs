@@ -200,7 +200,11 @@ impl Machine {
 
     fn interrupt(&mut self) {
         match self.run {
-            Run::Busy => self.command(Command::Order(Order::Interrupt)),
+            Run::Busy => {
+                // At once, so that nothing can be allowed in a turn that was told to stop.
+                self.close_asks(&phrase!("closed-interrupted"));
+                self.command(Command::Order(Order::Interrupt));
+            }
             // No turn has begun, so keep the one that is about to from beginning.
             _ => self.hold(),
         }
@@ -304,9 +308,7 @@ impl Machine {
     fn end_turn(&mut self, why: Phrase) {
         self.session.turn = None;
         self.last_reply = None;
-        for ask in take(&mut self.asks) {
-            self.close_ask(ask.item, why.clone());
-        }
+        self.close_asks(&why);
     }
 
     fn fail(&mut self, cause: Fault) {

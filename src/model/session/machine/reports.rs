@@ -29,13 +29,17 @@ impl Machine {
             // Whatever else a program says on its way out no longer counts.
             _ if matches!(self.run, Run::Stopping | Run::Down) => {}
             Report::Ready if self.run == Run::Starting => self.enter(Run::Idle),
-            Report::StartOver { conversation } if self.run == Run::Starting => {
+            Report::StartOver(conversation) if self.run == Run::Starting => {
                 self.session.conversation = Some(conversation);
                 self.outdated = true;
             }
-            Report::Ready | Report::StartOver { .. } => {}
+            Report::Ready | Report::StartOver(_) => {}
+            Report::Failed(cause) => {
+                self.fail(cause);
+                self.terminate();
+            }
             Report::Mode(mode) => self.session.running = Some(mode),
-            Report::TurnBegan { conversation } => {
+            Report::TurnBegan(conversation) => {
                 self.session.conversation = Some(conversation);
                 self.enter(Run::Busy);
             }

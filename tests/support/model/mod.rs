@@ -1,14 +1,18 @@
-//! A scripted model on loopback, which speaks Anthropic's Messages API.
+//! A scripted model on loopback, which speaks the API of each program.
+
+mod chat;
+mod messages;
+mod responses;
 
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
-use axum::Router;
 use axum::body::Body;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::post;
+use axum::{Json, Router};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -19,7 +23,8 @@ pub enum Step {
     Say(String),
     /// Streams the first part, and the second only once the gate is open.
     SayAround(&'static str, Gate, &'static str),
-    /// `$item` in the input stands for the item that the secretary was last handed.
+    /// `$item` in the input stands for the item that the secretary was last handed, and
+    /// `$plan` for the file in which the program wants its plan.
     Use(String, Value),
     Fail(u16, &'static str),
     After(Gate, Box<Step>),
@@ -78,7 +83,10 @@ impl Model {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let model = Self { url: format!("http://{}", listener.local_addr().unwrap()), memory: Arc::default() };
-        let routes = Router::new().route("/v1/messages", post(answer));
+        let routes = Router::new()
+            .route("/v1/messages", post(|memory, headers, body| answer(memory, headers, body, messages::stream)))
+            .route("/v1/responses", post(|memory, headers, body| answer(memory, headers, body, responses::stream)))
+            .route("/v1/chat/completions", post(|memory, headers, body| answer(memory, headers, body, chat::stream)));
         let routes = routes.layer(DefaultBodyLimit::disable()).with_state(model.memory.clone());
         let serve = async { axum::serve(tokio::net::TcpListener::from_std(listener).unwrap(), routes).await };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
@@ -103,14 +111,30 @@ impl Model {
     }
 }
 
+enum Reply {
+    /// In two parts, between which the stream can pause.
+    Text(String, String),
+    Call(String, Value),
+}
+
+/// Server-sent events, before and after the pause.
+struct Stream {
+    head: String,
+    tail: String,
+}
+
+type Api = fn(Reply, &Value) -> Stream;
+
 async fn answer(
     State(memory): State<Arc<Mutex<Memory>>>,
     headers: HeaderMap,
-    axum::Json(body): axum::Json<Value>,
+    Json(body): Json<Value>,
+    api: Api,
 ) -> Response {
     let mut step = Step::say("ok");
+    let has_tools = |part: &Value| part["tools"].as_array().is_some_and(|tools| !tools.is_empty());
     // Calls without tools are the program's own errands, such as making up a title.
-    if body["tools"].as_array().is_some_and(|tools| !tools.is_empty()) {
+    if has_tools(&body) || history(&body).iter().any(has_tools) {
         let (prompt, calls_since) = turn(&body);
         let mut memory = memory.lock().unwrap();
         let script = memory.scripts.iter().rfind(|(phrase, _)| prompt.contains(phrase));
@@ -118,22 +142,37 @@ async fn answer(
         if let (Step::Use(_, input), Some((_, rest))) = (&mut step, prompt.split_once(r#""item":""#)) {
             *input = input.to_string().replace("$item", &rest[..36]).parse().unwrap();
         }
-        let key = headers.get("x-api-key").map_or("", |key| key.to_str().unwrap()).into();
-        memory.calls.push(Call { key, prompt, body: body.clone() });
+        if let (Step::Use(_, input), Some(path)) = (&mut step, plan_file(&body)) {
+            *input = input.to_string().replace("$plan", &path).parse().unwrap();
+        }
+        let key = headers.get("x-api-key").or(headers.get("authorization")).map_or("", |key| key.to_str().unwrap());
+        memory.calls.push(Call { key: key.trim_start_matches("Bearer ").into(), prompt, body: body.clone() });
     }
-    respond(step, &body["model"]).await
+    respond(step, &body, api).await
+}
+
+fn plan_file(body: &Value) -> Option<String> {
+    let text = json!(history(body)).to_string();
+    let mut words = text.split(|letter: char| letter.is_whitespace() || matches!(letter, '\\' | '"' | '`'));
+    words.rfind(|word| word.starts_with('/') && word.contains("/plans/")).map(|path| path.trim_end_matches('.').into())
+}
+
+fn history(body: &Value) -> &[Value] {
+    body["messages"].as_array().or(body["input"].as_array()).unwrap()
 }
 
 /// The latest message from banz, and how many calls have been answered since.
 fn turn(body: &Value) -> (String, usize) {
+    /// How the text starts that programs add in the user's name.
+    const ADDED: [&str; 4] = ["<", "[model changed", "# AGENTS.md", "Current runtime context"];
     let mut answered = 0;
-    for message in body["messages"].as_array().unwrap().iter().rev() {
+    for message in history(body).iter().rev() {
         let content = &message["content"];
         let blocks = content.as_array().into_iter().flatten().map(|block| &block["text"]);
         let mut texts = blocks.chain([content]).filter_map(Value::as_str);
-        match message["role"].as_str().unwrap() {
-            "assistant" => answered += 1,
-            "user" if let Some(text) = texts.rfind(|text| !text.starts_with("<system-reminder>")) => {
+        match message["role"].as_str().or(message["type"].as_str()).unwrap_or_default() {
+            "assistant" | "function_call" | "custom_tool_call" => answered += 1,
+            "user" if let Some(text) = texts.rfind(|text| !ADDED.iter().any(|start| text.starts_with(start))) => {
                 return (text.into(), answered);
             }
             _ => {}
@@ -142,44 +181,21 @@ fn turn(body: &Value) -> (String, usize) {
     (String::new(), answered)
 }
 
-async fn respond(step: Step, model: &Value) -> Response {
-    let event = |kind: &str, mut data: Value| {
-        data["type"] = kind.into();
-        format!("event: {kind}\ndata: {data}\n\n")
-    };
-    let delta = |delta: Value| event("content_block_delta", json!({"index": 0, "delta": delta}));
-    let words = |text: &str| delta(json!({"type": "text_delta", "text": text}));
-    let text = json!({"type": "text", "text": ""});
-    let unique = uuid::Uuid::new_v4().simple();
-    let (block, before, gate, after) = match step {
-        Step::Say(said) => (text, said.split_inclusive(' ').map(words).collect(), None, String::new()),
-        Step::SayAround(first, gate, second) => (text, words(first), Some(gate), words(second)),
-        Step::Use(name, input) => (
-            json!({"type": "tool_use", "id": format!("toolu_{unique}"), "name": name, "input": {}}),
-            delta(json!({"type": "input_json_delta", "partial_json": input.to_string()})),
-            None,
-            String::new(),
-        ),
+async fn respond(step: Step, body: &Value, api: Api) -> Response {
+    let (reply, gate) = match step {
+        Step::Say(text) => (Reply::Text(text, String::new()), None),
+        Step::SayAround(first, gate, second) => (Reply::Text(first.into(), second.into()), Some(gate)),
+        Step::Use(name, input) => (Reply::Call(name, input), None),
         Step::After(gate, step) => {
             gate.opened().await;
-            return Box::pin(respond(*step, model)).await;
+            return Box::pin(respond(*step, body, api)).await;
         }
         Step::Fail(status, message) => {
             let error = json!({"type": "error", "error": {"type": "api_error", "message": message}});
-            return (StatusCode::from_u16(status).unwrap(), [("x-should-retry", "false")], axum::Json(error))
-                .into_response();
+            return (StatusCode::from_u16(status).unwrap(), [("x-should-retry", "false")], Json(error)).into_response();
         }
     };
-    let usage = json!({"input_tokens": 100, "output_tokens": 10});
-    let message = json!({"id": format!("msg_{unique}"), "type": "message", "role": "assistant", "model": model, "content": [], "usage": usage});
-    let stop_reason = if block["type"] == "tool_use" { "tool_use" } else { "end_turn" };
-    let head = event("message_start", json!({"message": message}))
-        + &event("content_block_start", json!({"index": 0, "content_block": block}))
-        + &before;
-    let tail = after
-        + &event("content_block_stop", json!({"index": 0}))
-        + &event("message_delta", json!({"delta": {"stop_reason": stop_reason}, "usage": usage}))
-        + &event("message_stop", json!({}));
+    let Stream { head, tail } = api(reply, body);
     let tail = async move {
         if let Some(gate) = gate {
             gate.opened().await;
@@ -188,4 +204,13 @@ async fn respond(step: Step, model: &Value) -> Response {
     };
     let events = stream::iter([head]).chain(stream::once(tail)).map(Ok::<_, Infallible>);
     ([("content-type", "text/event-stream")], Body::from_stream(events)).into_response()
+}
+
+fn event(kind: &str, mut data: Value) -> String {
+    data["type"] = kind.into();
+    format!("event: {kind}\ndata: {data}\n\n")
+}
+
+fn unique(prefix: &str) -> String {
+    format!("{prefix}_{}", uuid::Uuid::new_v4().simple())
 }

@@ -1,0 +1,313 @@
+//! One session in the Agent Client Protocol.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use super::asks::{Pending, form_fields};
+use super::options::{Options, Setting};
+use super::updates::{Updates, content_text};
+use super::{Manner, dsh};
+use crate::model::agent::Mode;
+use crate::model::event::{Answer, Ask};
+use crate::model::session::{Conversation, Order, Report, TurnEnd};
+use crate::phrase;
+use crate::programs::driver::{Dialect, Output};
+use crate::programs::json::{each, questions, text_of, tool_use};
+use crate::programs::rpc::{self, Incoming, Rpc};
+use crate::programs::{Launch, start_refused, turn_failed};
+
+const PLAN_TOOL: &str = "ExitPlanMode";
+
+pub struct Acp {
+    /// Its mode is kept as the program's changes.
+    launch: Launch,
+    manner: Manner,
+    rpc: Rpc<Awaited>,
+    can_resume: bool,
+    plugin_ready: bool,
+    session: String,
+    /// What has to be set before the first turn, last first.
+    unset: Vec<(Setting, String)>,
+    options: Options,
+    /// Goes to the model ahead of the next message.
+    preface: Vec<String>,
+    /// What didn't fit in an answer, and gets a prompt of its own when the model has had its say.
+    remarks: Vec<String>,
+    prompted: bool,
+    updates: Updates,
+    pending: HashMap<String, Pending>,
+}
+
+/// The start, in its order, and then what comes after it.
+#[derive(Clone, Copy, PartialEq)]
+enum Awaited {
+    Hello,
+    /// A session that is opened only to learn the program's defaults.
+    Defaults,
+    Resume,
+    New,
+    Setting,
+    Prompt,
+    Nothing,
+}
+
+impl Acp {
+    pub(super) fn new(launch: Launch, manner: Manner) -> Self {
+        let chosen = [(Setting::Effort, &launch.engine.effort), (Setting::Model, &launch.engine.model)];
+        Self {
+            unset: chosen.into_iter().filter_map(|(setting, value)| Some((setting, value.clone()?))).collect(),
+            launch,
+            manner,
+            rpc: Rpc::default(),
+            can_resume: false,
+            plugin_ready: false,
+            session: String::new(),
+            options: Options::default(),
+            preface: Vec::new(),
+            remarks: Vec::new(),
+            prompted: false,
+            updates: Updates::default(),
+            pending: HashMap::new(),
+        }
+    }
+}
+
+impl Dialect for Acp {
+    fn open(&mut self, out: &mut Output) {
+        // Neither `fs` nor `terminal`: the program does that work itself.
+        let capabilities = json!({"elicitation": {"form": {}}, "session": {"notices": {}}});
+        self.rpc.request(
+            out,
+            Awaited::Hello,
+            "initialize",
+            json!({"protocolVersion": 1, "clientCapabilities": capabilities}),
+        );
+    }
+
+    fn hear(&mut self, line: &[u8], out: &mut Output) {
+        match self.rpc.read(line) {
+            Some(Incoming::Reply(Awaited::Prompt, result)) => self.end_turn(result, out),
+            Some(Incoming::Reply(Awaited::Nothing, _)) | None => {}
+            Some(Incoming::Reply(awaited, Ok(result))) => self.go_on(awaited, result, out),
+            // A session that is locked or needs a login is still there, and must not be given up.
+            Some(Incoming::Reply(Awaited::Resume, Err(error))) if error.starts_with("Invalid params") => {
+                self.begin_anew(out)
+            }
+            Some(Incoming::Reply(_, Err(error))) => out.report(Report::Failed(start_refused(&error))),
+            Some(Incoming::Notification { method, params }) => self.notice(&method, params, out),
+            Some(Incoming::Request { ticket, method, params }) => self.request(ticket, &method, params, out),
+        }
+    }
+
+    fn obey(&mut self, order: Order, out: &mut Output) {
+        match order {
+            Order::Prompt { text, .. } => {
+                let conversation = self.launch.conversation_named(&self.session);
+                // dsh stores its sandbox's setting with the conversation.
+                out.report(Report::TurnBegan(Conversation {
+                    fixed_mode: self.manner.plugin.then_some(self.launch.mode),
+                    ..conversation
+                }));
+                // A leading space keeps it from being taken for one of the program's commands.
+                self.prompt(if text.starts_with('/') { format!(" {text}") } else { text }, out);
+            }
+            Order::Answer { ticket, answer } => {
+                self.remarks
+                    .extend(self.pending.remove(&ticket).and_then(|pending| pending.answer(&ticket, answer, out)));
+            }
+            Order::Interrupt => {
+                rpc::notify(out, "session/cancel", json!({"sessionId": self.session}));
+                self.remarks.clear();
+                for (ticket, pending) in self.pending.drain() {
+                    pending.cancel(&ticket, out);
+                    out.report(Report::Withdrawn { ticket });
+                }
+            }
+            Order::ToolResult { .. } => {}
+        }
+    }
+}
+
+impl Acp {
+    fn go_on(&mut self, awaited: Awaited, mut result: Value, out: &mut Output) {
+        if let Some(options) = result.get_mut("configOptions") {
+            self.options = Options(options.take());
+        }
+        match awaited {
+            Awaited::Hello => {
+                self.can_resume = !result["agentCapabilities"]["sessionCapabilities"]["resume"].is_null();
+                match self.launch.undoes_a_choice() {
+                    true => self.rpc.request(out, Awaited::Defaults, "session/new", self.place(None)),
+                    false => self.resume(out),
+                }
+            }
+            Awaited::Defaults => {
+                self.rpc.request(out, Awaited::Nothing, "session/close", json!({"sessionId": result["sessionId"]}));
+                // Another model has its own default effort, and setting a model brings that back.
+                if self.launch.engine.model.is_none() {
+                    let effort = self.options.current(Setting::Effort).filter(|_| self.unset.is_empty());
+                    self.unset.extend(effort.map(|effort| (Setting::Effort, effort)));
+                    self.unset.extend(self.options.current(Setting::Model).map(|model| (Setting::Model, model)));
+                }
+                self.resume(out);
+            }
+            Awaited::Resume | Awaited::New => {
+                match awaited {
+                    Awaited::Resume => self.launch.resumed(),
+                    _ => self.session = text_of(&result["sessionId"]).into(),
+                }
+                self.preface.extend(self.launch.instructions_news().filter(|_| !self.manner.plugin));
+                self.preface.extend(self.launch.recollection.take());
+                // Setting the mode that it is in can fail.
+                let current = self.options.mode().unwrap_or(text_of(&result["modes"]["currentModeId"]));
+                match self.manner.mode_ids.iter().find(|(mode, id)| *mode == self.launch.mode && *id != current) {
+                    Some((_, id)) => self.rpc.request(
+                        out,
+                        Awaited::Setting,
+                        "session/set_mode",
+                        json!({"sessionId": self.session, "modeId": id}),
+                    ),
+                    None => self.set_next(out),
+                }
+            }
+            Awaited::Setting | Awaited::Prompt | Awaited::Nothing => self.set_next(out),
+        }
+    }
+
+    fn place(&self, session: Option<&str>) -> Value {
+        let mut params = json!({"cwd": self.launch.folder.to_string_lossy(), "mcpServers": []});
+        if let Some(session) = session {
+            params["sessionId"] = session.into();
+        }
+        params
+    }
+
+    fn resume(&mut self, out: &mut Output) {
+        let Some(earlier) = self.launch.conversation.as_ref().filter(|_| self.can_resume) else {
+            return self.begin_anew(out);
+        };
+        self.session = earlier.id.clone();
+        self.rpc.request(out, Awaited::Resume, "session/resume", self.place(Some(&self.session)));
+    }
+
+    fn begin_anew(&mut self, out: &mut Output) {
+        out.reports.extend(self.launch.begun_anew());
+        self.rpc.request(out, Awaited::New, "session/new", self.place(None));
+    }
+
+    fn set_next(&mut self, out: &mut Output) {
+        while let Some((setting, wanted)) = self.unset.pop() {
+            if self.options.current(setting).as_ref() == Some(&wanted) {
+                continue;
+            }
+            match self.options.change(setting, &wanted) {
+                Ok(mut params) => {
+                    params["sessionId"] = self.session.as_str().into();
+                    return self.rpc.request(out, Awaited::Setting, "session/set_config_option", params);
+                }
+                Err(fault) => return out.report(Report::Failed(fault)),
+            }
+        }
+        // A plugin that fails to load costs dsh only a warning, and it would then run ungated.
+        let ungated = self.manner.plugin && !self.plugin_ready;
+        out.report(if ungated {
+            Report::Failed(phrase!("gate-missing", mode = self.launch.mode))
+        } else {
+            Report::Ready
+        });
+    }
+
+    fn prompt(&mut self, text: String, out: &mut Output) {
+        let blocks: Value =
+            self.preface.drain(..).chain([text]).map(|text| json!({"type": "text", "text": text})).collect();
+        self.prompted = true;
+        self.rpc.request(out, Awaited::Prompt, "session/prompt", json!({"sessionId": self.session, "prompt": blocks}));
+    }
+
+    fn end_turn(&mut self, result: Result<Value, String>, out: &mut Output) {
+        self.updates.end_message(out);
+        self.prompted = false;
+        let remarks = std::mem::take(&mut self.remarks);
+        out.report(Report::TurnEnded(match result.as_ref().map(|result| text_of(&result["stopReason"])) {
+            Ok("end_turn") if !remarks.is_empty() => {
+                return self.prompt(remarks.join("\n"), out);
+            }
+            Ok("end_turn") => TurnEnd::Completed,
+            Ok("cancelled") => TurnEnd::Interrupted,
+            Ok(reason) => TurnEnd::Failed(turn_failed(reason)),
+            Err(error) => TurnEnd::Failed(turn_failed(error)),
+        }));
+    }
+
+    fn notice(&mut self, method: &str, mut params: Value, out: &mut Output) {
+        let ticket = text_of(&params["ticket"]).to_owned();
+        match method {
+            "session/update" if params["sessionId"] == self.session => self.update(&params["update"], out),
+            _ if !self.manner.plugin => {}
+            "_banz/ready" => self.plugin_ready = true,
+            "_banz/delta" => out.report(Report::Delta(text_of(&params["text"]).into())),
+            "_banz/gate" if dsh::passes(&self.launch, text_of(&params["tool"]), &params["arguments"]) => {
+                Pending::PluginGate.answer(&ticket, Answer::Allow, out);
+            }
+            "_banz/gate" => {
+                let call = tool_use(text_of(&params["tool"]), params["arguments"].clone());
+                self.ask(ticket, Ask::Tool(call), Pending::PluginGate, out);
+            }
+            "_banz/questions" => {
+                let asked = params["questions"].take();
+                self.ask(ticket, questions(each(&asked)), Pending::PluginQuestions(asked), out);
+            }
+            "_banz/withdrawn" => {
+                self.pending.remove(&ticket);
+                out.report(Report::Withdrawn { ticket });
+            }
+            _ => {}
+        }
+    }
+
+    fn update(&mut self, update: &Value, out: &mut Output) {
+        if let Some(&(mode, _)) = self.manner.mode_ids.iter().find(|(_, id)| update["currentModeId"] == *id)
+            && self.prompted
+        {
+            self.launch.mode = mode;
+            out.report(Report::Mode(mode));
+        }
+        let before = out.reports.len();
+        self.updates.hear(update, !self.manner.plugin, out);
+        if !self.prompted && update["sessionUpdate"] == "usage_update" && out.reports.len() > before {
+            self.updates.unprompted(out);
+        }
+    }
+
+    fn request(&mut self, ticket: String, method: &str, mut params: Value, out: &mut Output) {
+        match method {
+            "session/request_permission" => {
+                let call = self.updates.call_to_approve(&params["toolCall"], out);
+                let ask = if call.tool == PLAN_TOOL {
+                    Ask::Plan { text: content_text(&params["toolCall"]) }
+                } else {
+                    Ask::Tool(call)
+                };
+                self.ask(ticket, ask, Pending::Permission(params["options"].take()), out);
+            }
+            "elicitation/create" if params["mode"] == "form" => {
+                let fields = form_fields(&params);
+                self.ask(ticket, questions(&fields), Pending::Form(fields), out);
+            }
+            _ => rpc::refuse(out, &ticket),
+        }
+    }
+
+    fn ask(&mut self, ticket: String, ask: Ask, pending: Pending, out: &mut Output) {
+        match (self.launch.mode, &ask) {
+            // Kimi asks in plan mode, and would run what is allowed.
+            (Mode::Plan, Ask::Tool(_)) => _ = pending.answer(&ticket, Answer::Deny { reason: None }, out),
+            (Mode::Bypass, _) => _ = pending.answer(&ticket, Answer::Allow, out),
+            _ => {
+                self.pending.insert(ticket.clone(), pending);
+                out.report(Report::Asked { ticket, ask });
+            }
+        }
+    }
+}

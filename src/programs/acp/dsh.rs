@@ -1,0 +1,107 @@
+//! DeepSeek Harness, through its ACP profile. By itself it asks before no call, so it gets a plugin.
+
+use std::path::{Component, Path};
+use std::process::Command;
+
+use command_fds::{CommandFdExt, FdMapping};
+use serde_json::{Value, json};
+
+use super::{Acp, Manner};
+use crate::home::file_fault;
+use crate::locale::Result;
+use crate::model::agent::Mode;
+use crate::model::profile::Profile;
+use crate::programs::driver::{Capabilities, Driver, Prepared};
+use crate::programs::json::text_of;
+use crate::programs::{Launch, own_folder};
+
+const PLUGIN: &str = include_str!("dsh-plugin.mjs");
+const ANSWERS_FD: i32 = 3;
+const HARMLESS_TOOLS: [&str; 12] = [
+    "read",
+    "read_image",
+    "glob",
+    "grep",
+    "skill",
+    "todo_write",
+    "get_goal",
+    "update_goal",
+    "job_list",
+    "job_output",
+    "list_agents",
+    "ask_user_question",
+];
+
+pub struct Dsh;
+
+impl Driver for Dsh {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            modes: &[Mode::Ask, Mode::AcceptEdits, Mode::Bypass],
+            efforts: Some(&["off", "low", "high", "max"]),
+            profiles: false,
+            tested_version: Some("0.2.1"),
+            install: "pip install deepseek-harness-runtime-bin",
+        }
+    }
+
+    fn adapt(&self, command: &mut Command) {
+        command.envs(own_folder("DSH_HOME", ".dsh").map(|home| ("DSH_HOME", home)));
+    }
+
+    fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
+        let (plugin, patch) = (scratch.join("banz.mjs"), scratch.join("patch.json"));
+        std::fs::write(&plugin, PLUGIN).map_err(file_fault(&plugin))?;
+        std::fs::write(&patch, rows(&launch, &plugin)?.to_string()).map_err(file_fault(&patch))?;
+        // Not from the agent's folder: it would load a `.env` there into every command.
+        command.current_dir(scratch).args(["--profile", "acp", "--patch"]).arg(patch);
+        command.env(
+            "DSH_PERMISSION_MODE",
+            if launch.mode == Mode::Bypass { "danger-full-access" } else { "workspace-write" },
+        );
+        let (answers, side) = std::io::pipe().map_err(file_fault(scratch))?;
+        command
+            .fd_mappings(vec![FdMapping { parent_fd: answers.into(), child_fd: ANSWERS_FD }])
+            .expect("there is only one");
+        Ok(Prepared { side: Some(side), ..Acp::new(launch, Manner { mode_ids: &[], plugin: true }).into() })
+    }
+}
+
+/// What is changed in dsh's own list of components.
+fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
+    let config = json!({"answersFd": ANSWERS_FD, "instructions": launch.instructions});
+    let mut added = vec![json!({"id": "banz", "name": plugin.to_string_lossy(), "config": config})];
+    if launch.mode != Mode::Bypass {
+        added.push(json!({"id": "ask", "name": "@deepseek-ai/dsh-tool-ask-user"}));
+    }
+    let mut rows = vec![json!({"insert": added})];
+    if let Some(model) = &launch.engine.model {
+        rows.push(json!({"id": "acp", "config": {"provider": "deepseek-official", "model": model}}));
+    }
+    if !launch.trust {
+        let own = [own_folder("DSH_HOME", ".dsh")?.join("skills"), own_folder("HOME", "")?.join(".agents/skills")];
+        let no_files =
+            json!({"maxBytes": 65536, "instructionFileCandidates": [], "localInstructionFileCandidates": []});
+        let skills =
+            json!({"includeDefaultRoots": false, "customSkillDirs": own.map(|folder| folder.display().to_string())});
+        rows.extend([
+            json!({"id": "agent-instructions", "config": no_files}),
+            json!({"id": "skill-filesystem", "config": skills}),
+        ]);
+    }
+    Ok(rows.into())
+}
+
+/// Whether a call gets through the plugin's gate without the person.
+pub fn passes(launch: &Launch, tool: &str, arguments: &Value) -> bool {
+    let path = launch.folder.join(text_of(&arguments["file_path"]));
+    // The sandbox has the last word on where an edit lands, also through a link.
+    let in_folder = path.starts_with(&launch.folder) && !path.components().any(|part| part == Component::ParentDir);
+    match launch.mode {
+        Mode::Bypass => true,
+        // Whatever wants out of the sandbox asks.
+        _ if !arguments["sandbox_permissions"].is_null() => false,
+        Mode::AcceptEdits if matches!(tool, "write" | "edit") => in_folder,
+        _ => HARMLESS_TOOLS.contains(&tool),
+    }
+}

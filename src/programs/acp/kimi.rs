@@ -1,0 +1,73 @@
+//! Kimi Code, through `kimi acp`.
+
+use std::io;
+use std::path::Path;
+use std::process::Command;
+
+use super::{Acp, Manner};
+use crate::home::file_fault;
+use crate::locale::Result;
+use crate::model::agent::Mode;
+use crate::model::profile::Profile;
+use crate::programs::driver::{Capabilities, Driver, Prepared};
+use crate::programs::{Launch, own_folder};
+
+/// Not a slip: Kimi's `yolo` asks about what is risky, and its `auto` asks about nothing.
+const MODE_IDS: &[(Mode, &str)] =
+    &[(Mode::Plan, "plan"), (Mode::Ask, "default"), (Mode::Auto, "yolo"), (Mode::Bypass, "auto")];
+const HOME_VARIABLE: &str = "KIMI_CODE_HOME";
+const CONFIG_FILE: &str = "config.toml";
+const TRUSTED_FOLDERS: &str = "workspace-trust";
+const TRUST_VARIABLE: &str = "KIMI_CODE_TRUST_WORKSPACE";
+
+pub struct Kimi;
+
+impl Driver for Kimi {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            modes: &[Mode::Plan, Mode::Ask, Mode::Auto, Mode::Bypass],
+            efforts: None,
+            profiles: false,
+            tested_version: Some("2.11.1"),
+            install: "npm install -g @moonshot-ai/kimi-code",
+        }
+    }
+
+    fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
+        command.arg("acp").env("KIMI_CODE_NO_AUTO_UPDATE", "1").env_remove(TRUST_VARIABLE);
+        if launch.mode == Mode::Plan {
+            let own = own_folder(HOME_VARIABLE, ".kimi-code")?;
+            mirror_without_allow_rules(&own, scratch).map_err(file_fault(&own))?;
+            command.env(HOME_VARIABLE, scratch);
+        } else if launch.trust {
+            command.env(TRUST_VARIABLE, "1");
+        }
+        Ok(Acp::new(launch, Manner { mode_ids: MODE_IDS, plugin: false }).into())
+    }
+}
+
+/// In plan mode Kimi still runs whatever a rule allows. So it gets a home of links to the user's,
+/// which has no such rule and trusts no folder to bring one.
+fn mirror_without_allow_rules(own: &Path, mirror: &Path) -> io::Result<()> {
+    // What it would otherwise create in the mirror, and so lose.
+    std::fs::create_dir_all(own.join("sessions"))?;
+    for entry in own.read_dir()? {
+        let name = entry?.file_name();
+        if name == CONFIG_FILE {
+            let text = std::fs::read_to_string(own.join(name))?;
+            // The parser's own message could quote a key.
+            let mut config: toml::Table = text.parse().map_err(|_| io::Error::other("config.toml isn't valid TOML"))?;
+            if let Some(permission) = config.get_mut("permission").and_then(toml::Value::as_table_mut) {
+                permission.remove("allow");
+                let rules = permission.get_mut("rules").and_then(toml::Value::as_array_mut).into_iter();
+                rules.for_each(|rules| {
+                    rules.retain(|rule| rule.get("decision").and_then(toml::Value::as_str) != Some("allow"))
+                });
+            }
+            std::fs::write(mirror.join(CONFIG_FILE), config.to_string())?;
+        } else if name != TRUSTED_FOLDERS {
+            std::os::unix::fs::symlink(own.join(&name), mirror.join(name))?;
+        }
+    }
+    Ok(())
+}

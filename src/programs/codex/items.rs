@@ -1,0 +1,70 @@
+//! From Codex's items to banz's events.
+
+use serde_json::Value;
+
+use super::gate::as_written;
+use crate::model::event::{Body, ToolUse};
+use crate::programs::json::{each, text_of, tool_use};
+
+/// The call that an item stands for, if it is one.
+pub fn call(item: &Value) -> Option<ToolUse> {
+    Some(match text_of(&item["type"]) {
+        "commandExecution" => command(item),
+        "fileChange" => {
+            let changes = each(&item["changes"]);
+            let paths: Vec<_> = changes.iter().map(|change| text_of(&change["path"])).collect();
+            let diff = |change: &Value| {
+                format!("{} {}\n{}", change["kind"], text_of(&change["path"]), text_of(&change["diff"]))
+            };
+            ToolUse {
+                tool: "Edit".into(),
+                subject: paths.join(", "),
+                rest: changes.iter().map(diff).collect::<Vec<_>>().join("\n"),
+            }
+        }
+        "mcpToolCall" => {
+            tool_use(&format!("{}.{}", text_of(&item["server"]), text_of(&item["tool"])), item["arguments"].clone())
+        }
+        _ => return None,
+    })
+}
+
+/// From an item or from a request for approval.
+pub fn command(source: &Value) -> ToolUse {
+    let command = as_written(text_of(&source["command"]));
+    tool_use("Bash", serde_json::json!({"command": command, "cwd": source["cwd"], "reason": source["reason"]}))
+}
+
+/// What a finished item adds to the conversation.
+pub fn outcome(item: &Value) -> Option<Body> {
+    let joined =
+        |parts: &Value, field: fn(&Value) -> &str| each(parts).iter().map(field).collect::<Vec<_>>().join("\n");
+    let result = |text: String| {
+        let failed = item["status"] != "completed" || item["exitCode"].as_i64().is_some_and(|code| code != 0);
+        let text = if text.is_empty() { text_of(&item["status"]).into() } else { text };
+        Some(Body::ToolResult { id: text_of(&item["id"]).into(), text, failed })
+    };
+    match text_of(&item["type"]) {
+        "agentMessage" => Some(message(item)).filter(|text| !text.is_empty()).map(|text| Body::Assistant { text }),
+        "reasoning" => {
+            Some(joined(&item["summary"], text_of)).filter(|text| !text.is_empty()).map(|text| Body::Thinking { text })
+        }
+        "commandExecution" => result(text_of(&item["aggregatedOutput"]).into()),
+        "fileChange" => result(String::new()),
+        "mcpToolCall" => result(
+            joined(&item["result"]["content"], |part| text_of(&part["text"])) + text_of(&item["error"]["message"]),
+        ),
+        _ => None,
+    }
+}
+
+/// A message can carry questions that don't hold up the turn. The next message answers them.
+fn message(item: &Value) -> String {
+    let mut lines = vec![text_of(&item["text"]).to_owned()];
+    for question in each(&item["questions"]).iter().filter(|it| !text_of(&item["text"]).contains(text_of(&it["title"])))
+    {
+        lines.push(text_of(&question["title"]).into());
+        lines.extend(each(&question["options"]).iter().map(|option| format!("  - {}", text_of(option))));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,49 @@
+//! Codex, through `codex app-server`.
+
+mod dialect;
+mod gate;
+mod items;
+mod thread;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use self::dialect::AppServer;
+pub use self::gate::run_as_hook;
+use self::thread::ThreadPlan;
+use super::Launch;
+use super::driver::{Capabilities, Driver, Prepared};
+use crate::locale::Result;
+use crate::model::agent::Mode;
+use crate::model::profile::Profile;
+
+pub struct Codex {
+    /// This very program, which Codex runs as a hook. Noted early: an upgrade replaces the file.
+    banz: PathBuf,
+}
+
+impl Codex {
+    pub fn new() -> Self {
+        Self { banz: std::env::current_exe().unwrap_or_else(|_| "banz".into()) }
+    }
+}
+
+impl Driver for Codex {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            modes: &[Mode::Plan, Mode::Ask, Mode::Bypass],
+            efforts: Some(&["low", "medium", "high", "xhigh", "max", "ultra", "persistent"]),
+            profiles: true,
+            tested_version: Some("0.177.4"),
+            install: "npm install -g @openai/codex",
+        }
+    }
+
+    fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>, _: &Path) -> Result<Prepared> {
+        command.arg("app-server");
+        if launch.mode != Mode::Bypass {
+            gate::settings(&self.banz).iter().for_each(|setting| _ = command.arg("-c").arg(setting));
+        }
+        Ok(AppServer::new(ThreadPlan::new(&launch, profile), launch).into())
+    }
+}

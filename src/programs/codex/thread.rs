@@ -1,0 +1,111 @@
+//! The settings with which a thread is started or resumed. None is written to the user's files.
+
+use serde_json::{Value, json};
+
+use crate::model::agent::Mode;
+use crate::model::profile::Profile;
+use crate::programs::Launch;
+use crate::programs::json::{each, text_of};
+
+/// A thread is bound to its provider's id, so all profiles share this one.
+const PROFILE_PROVIDER: &str = "banz";
+
+pub struct ThreadPlan {
+    params: Value,
+    gated: bool,
+}
+
+impl ThreadPlan {
+    /// It blocks.
+    pub fn new(launch: &Launch, profile: Option<&Profile>) -> Self {
+        let (approvals, sandbox) = match launch.mode {
+            Mode::Ask => ("untrusted", "danger-full-access"),
+            Mode::Bypass => ("never", "danger-full-access"),
+            _ => ("never", "read-only"),
+        };
+        // With no word on the folder and its repository, Codex would write its own into the user's file.
+        let trust = json!({"trust_level": if launch.trust { "trusted" } else { "untrusted" }});
+        let spellings = [launch.folder.canonicalize().unwrap_or_else(|_| launch.folder.clone()), launch.folder.clone()];
+        let roots = spellings.iter().filter_map(|folder| folder.ancestors().find(|it| it.join(".git").exists()));
+        let folders = roots.chain(spellings.iter().map(AsRef::as_ref));
+        let projects: Value = folders.map(|folder| (folder.to_string_lossy(), trust.clone())).collect();
+
+        let gated = launch.mode != Mode::Bypass;
+        let mut params = json!({
+            "cwd": launch.folder.to_string_lossy(),
+            "approvalPolicy": approvals,
+            "sandbox": sandbox,
+            "approvalsReviewer": "user",
+            "model": launch.engine.model.as_ref().or(profile.and_then(|profile| profile.model.as_ref())),
+            "developerInstructions": Some(&launch.instructions).filter(|text| !text.is_empty()),
+            "config": {"projects": projects, "features.default_mode_request_user_input": gated},
+        });
+        if gated {
+            // Otherwise the model could type into an approved shell, unasked.
+            params["config"]["features.unified_exec_tty"] = false.into();
+        }
+        if let Some(effort) = &launch.engine.effort {
+            params["config"]["model_reasoning_effort"] = effort.as_str().into();
+        }
+        if let Some(profile) = profile {
+            // Over the pipe, so that the key is in no argument and no command's environment.
+            params["modelProvider"] = PROFILE_PROVIDER.into();
+            params["config"][format!("model_providers.{PROFILE_PROVIDER}")] = json!({
+                "name": PROFILE_PROVIDER, "base_url": profile.base_url, "wire_api": "responses",
+                "experimental_bearer_token": profile.key.0,
+            });
+        }
+        Self { params, gated }
+    }
+
+    pub fn params(&self, thread: Option<&str>) -> Value {
+        let mut params = self.params.clone();
+        if let Some(thread) = thread {
+            params["threadId"] = thread.into();
+            params["excludeTurns"] = true.into();
+        }
+        params
+    }
+
+    /// Takes in the user's own configuration, from `config/read`.
+    pub fn heed_config(&mut self, config: &Value) {
+        self.default_to("modelProvider", config["model_provider"].as_str().unwrap_or("openai").into());
+        self.default_to("model", config["model"].clone());
+        self.default_effort_to(&config["model_reasoning_effort"]);
+        for (name, server) in config["mcp_servers"].as_object().into_iter().flatten().filter(|_| self.gated) {
+            let tools = server["tools"].as_object().into_iter().flatten().map(|(_, tool)| &tool["approval_mode"]);
+            // These would run outside the sandbox, unasked.
+            if tools.chain([&server["default_tools_approval_mode"]]).any(|mode| mode == "approve") {
+                self.params["config"]["mcp_servers"][name]["enabled"] = false.into();
+            }
+        }
+    }
+
+    /// Names the defaults from `model/list`, since to Codex `null` means "as it was".
+    pub fn heed_models(&mut self, listing: &Value) {
+        let models = each(&listing["data"]);
+        self.default_to(
+            "model",
+            models.iter().find(|model| model["isDefault"] == true).map_or(Value::Null, |it| it["id"].clone()),
+        );
+        if let Some(model) = models.iter().find(|model| text_of(&model["id"]) == self.params["model"]) {
+            self.default_effort_to(&model["defaultReasoningEffort"]);
+        }
+    }
+
+    pub fn set_hook_states(&mut self, states: Value) {
+        self.params["config"]["hooks.state"] = states;
+    }
+
+    fn default_to(&mut self, field: &str, value: Value) {
+        if self.params[field].is_null() {
+            self.params[field] = value;
+        }
+    }
+
+    fn default_effort_to(&mut self, effort: &Value) {
+        if self.params["config"]["model_reasoning_effort"].is_null() && effort.is_string() {
+            self.params["config"]["model_reasoning_effort"] = effort.clone();
+        }
+    }
+}

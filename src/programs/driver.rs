@@ -1,0 +1,101 @@
+//! The one interface behind which every program is driven.
+
+use std::io::PipeWriter;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{Launch, Transcript};
+use crate::locale::Result;
+use crate::model::agent::Mode;
+use crate::model::event::Body;
+use crate::model::profile::Profile;
+use crate::model::session::{Order, Report};
+
+/// What a program can do. The rest of banz asks this, and never which program it is.
+pub struct Capabilities {
+    /// Those whose promises its driver can keep.
+    pub modes: &'static [Mode],
+    /// `None` if they depend on the model, and only the running program can tell.
+    pub efforts: Option<&'static [&'static str]>,
+    pub profiles: bool,
+    /// The version that `scripts/setup` pins.
+    pub tested_version: Option<&'static str>,
+    /// How to get it.
+    pub install: &'static str,
+}
+
+/// Methods may block.
+pub trait Driver: Send + Sync {
+    fn capabilities(&self) -> Capabilities;
+
+    /// Adds what every run of it needs, also one that only asks for its version.
+    fn adapt(&self, _command: &mut Command) {}
+
+    /// Adds the arguments and environment of a session. `scratch` is an empty folder for this run.
+    fn prepare(
+        &self,
+        command: &mut Command,
+        launch: Launch,
+        profile: Option<&Profile>,
+        scratch: &Path,
+    ) -> Result<Prepared>;
+
+    /// `None` unless it can be held to banz's own tools, and be moved, as the secretary must.
+    fn as_secretary(&self) -> Option<&dyn SecretaryDriver> {
+        None
+    }
+}
+
+pub trait SecretaryDriver {
+    /// The arguments with which it exits with 0 if it is logged in.
+    fn login_probe(&self) -> &'static [&'static str];
+
+    /// The folder that holds a conversation's files, or would.
+    fn transcript(&self, conversation: &str) -> Result<Transcript>;
+}
+
+pub struct Prepared {
+    pub dialect: Box<dyn Dialect>,
+    /// A second pipe into the program, for a plugin of ours.
+    pub side: Option<PipeWriter>,
+}
+
+impl<D: Dialect + 'static> From<D> for Prepared {
+    fn from(dialect: D) -> Self {
+        Self { dialect: Box::new(dialect), side: None }
+    }
+}
+
+/// One run's side of a wire protocol. It does no I/O.
+pub trait Dialect: Send {
+    fn open(&mut self, out: &mut Output);
+    fn hear(&mut self, line: &[u8], out: &mut Output);
+    fn obey(&mut self, order: Order, out: &mut Output);
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub stdin: Vec<u8>,
+    pub side: Vec<u8>,
+    pub reports: Vec<Report>,
+}
+
+impl Output {
+    pub fn send(&mut self, frame: &Value) {
+        self.stdin.extend(format!("{frame}\n").bytes());
+    }
+
+    pub fn send_aside(&mut self, frame: &Value) {
+        self.side.extend(format!("{frame}\n").bytes());
+    }
+
+    pub fn report(&mut self, report: Report) {
+        self.reports.push(report);
+    }
+
+    pub fn say(&mut self, body: Body) {
+        self.report(Report::Said(body));
+    }
+}

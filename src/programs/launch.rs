@@ -1,0 +1,71 @@
+//! All that one start of a program depends on.
+
+use std::path::PathBuf;
+
+use crate::model::agent::{Engine, Mode};
+use crate::model::event::Body;
+use crate::model::id::SessionId;
+use crate::model::secretary::tools::Tool;
+use crate::model::session::{Conversation, Report};
+use crate::phrase;
+
+pub struct Launch {
+    pub session: SessionId,
+    /// The conversation to resume, if this program has had a turn of it.
+    pub conversation: Option<Conversation>,
+    pub engine: Engine,
+    pub folder: PathBuf,
+    pub mode: Mode,
+    pub trust: bool,
+    pub instructions: String,
+    /// If given, the model has these tools and no others.
+    pub tools: Option<&'static [Tool]>,
+    /// What was said before, for the model in case the program's own transcript is gone.
+    pub recollection: Option<String>,
+}
+
+impl Launch {
+    /// What to remember of this run, once the program has named the conversation.
+    pub(super) fn conversation_named(&self, id: &str) -> Conversation {
+        Conversation {
+            program: self.engine.program.clone(),
+            id: id.into(),
+            fixed_mode: None,
+            instructions: self.instructions_digest(),
+            has_choice: self.engine.model.is_some() || self.engine.effort.is_some(),
+        }
+    }
+
+    /// Programs restore a conversation's model when they resume it, so a choice has to be undone.
+    pub(super) fn undoes_a_choice(&self) -> bool {
+        self.conversation.as_ref().is_some_and(|earlier| earlier.has_choice)
+            && (self.engine.model.is_none() || self.engine.effort.is_none())
+    }
+
+    /// The instructions as a message, if the conversation hasn't had them as they are now.
+    pub(super) fn instructions_news(&self) -> Option<String> {
+        match (&self.conversation, &*self.instructions) {
+            (Some(earlier), _) if earlier.instructions == self.instructions_digest() => None,
+            (Some(_), "") => Some("[banz] The user has withdrawn their earlier standing instructions.".into()),
+            (None, "") => None,
+            (_, text) => {
+                Some(format!("[banz] The user's standing instructions, in place of any earlier ones:\n{text}"))
+            }
+        }
+    }
+
+    /// The program has its own memory of the conversation.
+    pub(super) fn resumed(&mut self) {
+        self.recollection = None;
+    }
+
+    /// The program begins from nothing. Says so, if there was something before.
+    pub(super) fn begun_anew(&mut self) -> Option<Report> {
+        self.conversation = None;
+        self.recollection.as_ref().map(|_| Report::Said(Body::Notice(phrase!("recollected"))))
+    }
+
+    fn instructions_digest(&self) -> String {
+        blake3::hash(self.instructions.as_bytes()).to_hex()[..16].into()
+    }
+}

@@ -1,0 +1,203 @@
+//! The same scenarios on each of the four real programs, judged by what the model was sent and by
+//! what happened on disk.
+
+use serde_json::Value;
+
+use crate::support::{Gate, Machine, Model, Program, QUESTION, Step, assert_has, text, until};
+
+macro_rules! on_every_program {
+    ($($scenario:ident),+ $(,)?) => {$(
+        mod $scenario {
+            use super::{Bench, Program};
+
+            #[test] fn claude() { Bench::play(Program::Claude, super::$scenario) }
+            #[test] fn codex() { Bench::play(Program::Codex, super::$scenario) }
+            #[test] fn dsh() { Bench::play(Program::Dsh, super::$scenario) }
+            #[test] fn kimi() { Bench::play(Program::Kimi, super::$scenario) }
+        }
+    )+};
+}
+
+on_every_program! {
+    streams_queues_and_is_interrupted,
+    asks_and_is_allowed_denied_and_answered,
+    resumes_with_its_context_and_new_settings,
+    fails_with_the_cause_and_leaves_nothing_behind,
+    takes_the_folders_own_settings_only_if_trusted,
+}
+
+struct Bench {
+    program: Program,
+    model: Model,
+    desk: Machine,
+}
+
+impl Bench {
+    fn play(program: Program, scenario: fn(&Self)) {
+        let model = Model::start();
+        let desk = program.machine(&model);
+        let settings = desk.read(program.settings_file());
+        // Codex takes a repository as a reason to write into its user's settings.
+        desk.write("project/.git/HEAD", "ref: refs/heads/main\n");
+        desk.start();
+        desk.ok(format!("agent create dev --folder . --program {}", program.name()));
+        let bench = Self { program, model, desk };
+        scenario(&bench);
+        assert_eq!(bench.desk.read(program.settings_file()), settings, "the user's own settings changed");
+    }
+
+    /// Waits for the session to ask, and gives the item with its whole text.
+    #[track_caller]
+    fn asked(&self, session: &str) -> (String, String) {
+        let item = text(&self.desk.settles(session, "waiting")["asks"][0]);
+        let shown = text(&self.desk.json(format!("inbox show {item}"))["text"]);
+        (item, shown)
+    }
+
+    /// What the model was last sent, after this message.
+    #[track_caller]
+    fn sent_after(&self, session: &str, message: &str) -> Value {
+        self.desk.converse(session, message);
+        self.model.call_about(message).body
+    }
+}
+
+fn streams_queues_and_is_interrupted(Bench { program, model, desk }: &Bench) {
+    let gate = Gate::default();
+    model.on("first", [Step::SayAround("说明 in ", gate.clone(), "two halves")]);
+    model.on("second", [Step::SayAround("Endless", Gate::default(), "")]);
+    model.on("third", [program.run("touch ran")]);
+    let session = text(&desk.json("session new dev")["id"]);
+    let follower = desk.terminal(format!("session attach {session}"));
+    desk.converse(&session, "/status");
+    follower.expect("ok\n");
+    for message in ["first", "second", "third", "fourth"] {
+        desk.ok(format!("session send {session} {message}"));
+    }
+    follower.expect("说明 in ");
+    gate.open();
+    follower.expect("Endless");
+    desk.ok(format!("session interrupt {session}"));
+    let item = desk.item("approval");
+    desk.ok(format!("session interrupt {session}"));
+    desk.settles(&session, "idle");
+
+    assert_has(desk.fails(format!("inbox allow {item}")), "already closed");
+    assert!(!desk.path("project/ran").exists() && desk.items("error").is_empty());
+    assert_eq!(desk.said(&session, "assistant")[1], "说明 in two halves");
+    let prompts: Vec<_> = model.calls().iter().map(|call| call.prompt.trim().to_owned()).collect();
+    assert_eq!(prompts, ["/status", "first", "second", "third", "fourth"]);
+}
+
+fn asks_and_is_allowed_denied_and_answered(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    desk.write("官网 代码/file", "");
+    std::os::unix::fs::symlink(desk.path("官网 代码"), desk.path("link")).unwrap();
+    desk.ok("agent set dev --folder ~/link");
+    model.on("command", [program.run("echo ran >> marks; echo OUT$((40 + 2))")]);
+    model.on("edit", [program.write(&desk.path("link/说明 一.md"))]);
+    model.on("risky", [program.run("touch denied")]);
+    model.on("choose", [program.ask()]);
+
+    let session = desk.open("command");
+    let answer = |shows: &[&str], verb: &str, words: &str| {
+        let (item, shown) = bench.asked(&session);
+        shows.iter().for_each(|part| assert_has(&shown, part));
+        desk.ok(format!("inbox {verb} {item} {words}"));
+        desk.settles(&session, "idle");
+        model.calls().pop().unwrap().body
+    };
+    assert_has(answer(&[": echo ran >> marks; echo"], "allow", ""), "OUT42");
+    assert_eq!(desk.read("官网 代码/marks"), "ran\n");
+    assert_has(&desk.said(&session, "tool")[0], "echo ran >> marks");
+    assert_has(&desk.said(&session, "result")[0], "OUT42");
+
+    desk.ok(format!("session send {session} edit"));
+    answer(&["说明 一.md", "CONTENT"], "allow", "");
+    assert_has(desk.read("官网 代码/说明 一.md"), "CONTENT");
+
+    desk.ok(format!("session send {session} risky"));
+    assert_has(answer(&["touch denied"], "deny", "NOT-TODAY"), "NOT-TODAY");
+    assert!(!desk.path("link/denied").exists());
+
+    for words in ["Blue", "TEAL"] {
+        let before = model.calls().pop().unwrap().body.to_string().matches(words).count();
+        desk.ok(format!("session send {session} choose"));
+        let sent = answer(&[QUESTION, "Red", "Blue"], "answer", words).to_string();
+        // The question itself names Blue once.
+        assert!(sent.matches(words).count() > before + usize::from(words == "Blue"), "{words} didn't reach the model");
+    }
+}
+
+fn resumes_with_its_context_and_new_settings(bench: &Bench) {
+    let Bench { program, desk, .. } = bench;
+    let effort = if *program == Program::Codex { "xhigh" } else { "low" };
+    let effort_in = |body: &Value| {
+        ["output_config", "reasoning", "thinking"].iter().find_map(|part| body[part].get("effort").cloned())
+    };
+    desk.ok("agent set dev --instructions 'Sign as WREN.'");
+    let session = text(&desk.json("session new dev")["id"]);
+    let usual = bench.sent_after(&session, "The word is OSPREY.");
+    assert_has(&usual, "Sign as WREN.");
+
+    desk.kill();
+    desk.start();
+    desk.ok("agent set dev --instructions 'Sign as FINCH.'");
+    desk.ok(format!("session set {session} --model {} --effort {effort}", program.other_model()));
+    let chosen = bench.sent_after(&session, "after a crash");
+    assert_eq!((&chosen["model"], effort_in(&chosen)), (&program.other_model().into(), Some(effort.into())));
+    assert_has(&chosen, "OSPREY");
+    assert_has(&chosen, "Sign as FINCH.");
+
+    desk.ok(format!("session set {session} --model default --effort default"));
+    let mut expected = usual["model"].clone();
+    if *program == Program::Dsh {
+        // Its default isn't among the models that it offers a conversation which has left it.
+        desk.ok(format!("session resume {session}"));
+        desk.until_state(&session, "failed");
+        assert_has(&desk.settles(&session, "failed")["error"], "deepseek-flash, deepseek-v4-pro");
+        desk.ok(format!("session set {session} --model deepseek-flash"));
+        expected = "deepseek-flash".into();
+    }
+    let back = bench.sent_after(&session, "back again");
+    assert_eq!((&back["model"], effort_in(&back)), (&expected, effort_in(&usual)));
+    assert_has(&back, "OSPREY");
+    assert!(!desk.said(&session, "notice").concat().contains("transcript is gone"));
+
+    desk.ok(format!("session stop {session}"));
+    std::fs::remove_dir_all(desk.path(program.transcripts())).unwrap();
+    let anew = bench.sent_after(&session, "with no transcript");
+    assert!(["OSPREY", "FINCH"].iter().all(|word| anew.to_string().contains(word)));
+    assert_has(desk.said(&session, "notice").concat(), "transcript is gone");
+}
+
+fn fails_with_the_cause_and_leaves_nothing_behind(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    model.on("first", [Step::Fail(400, "a bad parameter")]);
+    let session = desk.open("first");
+    assert_has(&desk.settles(&session, "failed")["error"], "a bad parameter");
+
+    // In dsh's sandbox, process ids are its own, so the mark of life is a lock.
+    model.on("second", [program.run("trap '' TERM; flock -w 60 lock sleep 600")]);
+    desk.ok(format!("session send {session} second"));
+    desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+    let is_held = || std::fs::File::open(desk.path("project/lock")).is_ok_and(|file| file.try_lock().is_err());
+    until("the command to run", || is_held().then_some(()));
+    desk.ok(format!("session stop {session}"));
+    assert!(!is_held());
+    assert_eq!(desk.path(".banz/runs").read_dir().unwrap().count(), 0);
+}
+
+fn takes_the_folders_own_settings_only_if_trusted(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    desk.write("project/AGENTS.md", "The folder says KESTREL.");
+    desk.write("project/.kimi-code/local.toml", "[[permission.rules]]\ndecision = 'allow'\npattern = 'Bash'\n");
+    model.on("look", [program.run("touch ran")]);
+    let heeded = [true, false].map(|trust| {
+        desk.ok(format!("agent set dev --trust {trust}"));
+        let asked = desk.json(format!("session wait {}", desk.open("look")))["state"] == "waiting";
+        // Kimi reads that file whatever it is told.
+        if *program == Program::Kimi { !asked } else { model.call_about("look").body.to_string().contains("KESTREL") }
+    });
+    assert_eq!(heeded, [true, false]);
+}

@@ -1,0 +1,97 @@
+//! Finding programs, and what each can and can't be asked to do.
+
+use serde_json::json;
+
+use crate::support::{Machine, Model, Program, Step, assert_has, text};
+
+#[test]
+fn the_list_gives_the_pinned_versions_and_asks_each_program_once() {
+    let desk = Machine::new("desk", &Model::start());
+    desk.write_program("claude", r#"echo asked >> "$HOME/asked"; exec claude "$@""#);
+    desk.write(
+        ".banz/config.toml",
+        format!("[programs]\nclaude = {:?}\nacp.gone.command = 'gone'", desk.path("claude")),
+    );
+    desk.start();
+    for _ in 0..2 {
+        let listed = desk.list("program list");
+        let summary: Vec<_> =
+            listed.iter().map(|it| json!([it["name"], it["version"], it["problem"].is_null()])).collect();
+        let expected = json!([
+            ["claude", "2.1.358", true],
+            ["codex", "0.177.4", true],
+            ["dsh", "0.2.1-rc.2", true],
+            ["gone", null, false],
+            ["kimi", "2.11.1", true],
+        ]);
+        assert_eq!(json!(summary), expected);
+    }
+    assert_eq!(desk.read("asked"), "asked\n");
+}
+
+#[test]
+fn a_program_that_is_too_old_is_named_as_such_and_a_newer_one_runs() {
+    let desk = Machine::new("desk", &Model::start());
+    let claiming = |version: &str, otherwise: &str| {
+        desk.write_program("claude", &format!(r#"[ "$1" != --version ] || exec echo {version}; {otherwise}"#));
+    };
+    claiming("2.1.40", "echo 'unknown option' >&2; exit 1");
+    desk.write(".banz/config.toml", format!("[programs]\nclaude = {:?}", desk.path("claude")));
+    desk.start();
+    desk.create_agent("");
+    let session = desk.open("hello");
+    assert_has(&desk.settles(&session, "failed")["error"], "version 2.1.40, which is older than the 2.1.358");
+
+    claiming("2.10.0", r#"exec claude "$@""#);
+    desk.converse(&session, "again");
+    assert_eq!(desk.said(&session, "assistant").len(), 2);
+}
+
+#[test]
+fn what_a_program_lacks_is_refused_with_what_it_has() {
+    let model = Model::start();
+    let desk = Program::Kimi.machine(&model);
+    desk.start();
+    desk.run_with_input("profile create work --program claude --base-url http://127.0.0.1:1 --key-stdin", b"key");
+    for (flags, cause) in [
+        ("--program vim", "claude, codex, dsh, kimi"),
+        ("--program codex --mode auto", "plan, ask, bypass"),
+        ("--program dsh --mode plan", "ask, accept-edits, bypass"),
+        ("--program dsh --effort medium", "off, low, high, max"),
+        ("--program kimi --profile work", "takes no profiles"),
+        ("--program codex --profile work", "is for claude"),
+    ] {
+        assert_has(desk.fails(format!("agent create dev --folder . {flags}")), cause);
+    }
+    assert_has(desk.fails("secretary enable --program kimi"), "Choose one of: claude");
+
+    desk.ok("agent create dev --folder . --program kimi --model unheard-of");
+    let session = desk.open("hello");
+    assert_has(&desk.settles(&session, "failed")["error"], "usual, other");
+    desk.ok("agent set dev --model default");
+    desk.ok(format!("session resume {session}"));
+    desk.settles(&session, "idle");
+    assert_eq!(model.call_about("hello").body["model"], "usual");
+}
+
+#[test]
+fn any_acp_program_can_be_added_and_an_agent_can_change_its_program() {
+    let model = Model::start();
+    let desk = Program::Kimi.machine(&model);
+    desk.write(".banz/config.toml", "[programs.acp.helper]\ncommand = 'kimi'\nargs = ['acp']");
+    desk.start();
+    desk.create_agent("--model sonnet");
+    let session = desk.open("The word is OSPREY.");
+    desk.settles(&session, "idle");
+    desk.ok(format!("session stop {session}"));
+
+    desk.ok("agent set dev --program helper");
+    model.on("make a file", [Step::run("touch ran")]);
+    desk.ok(format!("session send {session} 'make a file'"));
+    desk.ok(format!("inbox allow {}", text(&desk.settles(&session, "waiting")["asks"][0])));
+    desk.settles(&session, "idle");
+    assert!(desk.path("project/ran").exists());
+    let sent = model.call_about("make a file").body;
+    assert_eq!(sent["model"], "usual");
+    assert_has(sent, "OSPREY");
+}
