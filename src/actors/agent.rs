@@ -1,6 +1,7 @@
 //! An agent's actor puts its edits in order, and opens its sessions.
 
 use actix::{Actor, AtomicResponse, Context, Handler};
+use futures_util::future::try_join_all;
 
 use super::mail::{alone, answers};
 use super::session::SessionActor;
@@ -10,7 +11,7 @@ use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit};
 use crate::model::id::{AgentId, RequestId, SessionId};
 use crate::model::record::Record;
-use crate::model::session::{Owner, Session};
+use crate::model::session::{Input, Owner, Session};
 use crate::phrase;
 
 pub struct AgentActor {
@@ -31,7 +32,11 @@ pub struct Open {
     pub secretary_rounds: u32,
 }
 
+/// Also stops its sessions.
+pub struct Delete;
+
 answers! {
+    Delete => Result<()>,
     Edit => Result<Agent>,
     Open => Result<()>,
 }
@@ -63,8 +68,8 @@ impl Handler<Edit> for AgentActor {
 
 async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }: Edit) -> Result<Agent> {
     let _names = host.agent_names.lock().await;
-    let (mut agents, repeat) = host.store.read(|view| Ok((view.agents()?, view.applied(request)?)))?;
-    let known = agents.extract_if(.., |agent| agent.id == id).next();
+    let (agents, known, repeat) =
+        host.store.read(|view| Ok((view.agents()?, view.agent(id)?, view.applied(request)?)))?;
     let current = known.unwrap_or_else(|| Agent::blank(id, host.me));
     if repeat && current.revision > 0 {
         return Ok(current);
@@ -73,12 +78,29 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }
         return Err(phrase!("agent-changed", name = current.name, revision = current.revision));
     }
     let mut agent = current.edited(edit)?;
-    if agents.iter().any(|other| other.device == host.me && other.name == agent.name) {
+    if agents.iter().any(|other| other.id != id && other.device == host.me && other.name == agent.name) {
         return Err(phrase!("agent-exists", name = agent.name));
     }
     agent.folder = host.programs.check_agent(&agent).await?;
     host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;
     Ok(agent)
+}
+
+impl Handler<Delete> for AgentActor {
+    type Result = AtomicResponse<Self, Result<()>>;
+
+    fn handle(&mut self, _: Delete, _: &mut Context<Self>) -> Self::Result {
+        let (host, id) = (self.host.clone(), self.id);
+        alone(self, async move {
+            let agent = host.store.read(|view| view.agent(id))?;
+            host.store
+                .write(agent.map(|it| Record::Agent(Agent { deleted: true, revision: it.revision + 1, ..it })))
+                .await?;
+            let sessions = host.store.read(|view| view.active_sessions())?;
+            let own = sessions.iter().filter(|session| session.owner == Owner::Agent(id));
+            try_join_all(own.map(|session| host.end_program(session.id, Input::Stop))).await.map(drop)
+        })
+    }
 }
 
 impl Handler<Open> for AgentActor {

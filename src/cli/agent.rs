@@ -9,7 +9,8 @@ use crate::model::agent::AgentEdit;
 use crate::model::profile::{Profile, Secret};
 use crate::model::reply::{AgentView, ProfileView, ProgramView};
 use crate::model::request::{
-    AgentCreate, AgentList, AgentSet, AgentShow, ProfileCreate, ProfileDelete, ProfileList, ProgramList,
+    AgentCreate, AgentDelete, AgentList, AgentSet, AgentShow, ProfileCopy, ProfileCreate, ProfileDelete, ProfileList,
+    ProfileSet, ProgramList,
 };
 use crate::phrase;
 
@@ -30,6 +31,10 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 edit: AgentEdit { confirmed, ..edit.clone() },
             };
             out.report(&cli.call_confirming(set)?, |agent| phrase!("agent-saved", name = agent.name))
+        }
+        Agent::Delete { agent } => {
+            let done = cli.call_confirming(|confirmed| AgentDelete { agent: agent.clone(), confirmed })?;
+            out.report(&done, |_| phrase!("agent-gone", name = agent))
         }
         Agent::Show { agent } => out.show(&cli.call(AgentShow { agent })?, |agent| {
             let agent = agent.clone();
@@ -97,11 +102,17 @@ pub fn programs(cli: &Cli) -> Result {
 
 pub fn profile(cli: &Cli, command: args::Profile) -> Result {
     let out = cli.out;
+    let key = || text("-".into()).map(|key| Secret(key.trim().into()));
+    let created =
+        |profile: ProfileView| out.report(&profile, |profile| phrase!("profile-created", name = profile.name));
     match command {
         args::Profile::Create { name, program, base_url, key_stdin: _, model } => {
-            let key = Secret(text("-".into())?.trim().into());
-            let profile = cli.call(ProfileCreate { profile: Profile { name, program, base_url, key, model } })?;
-            out.report(&profile, |profile| phrase!("profile-created", name = profile.name))
+            created(cli.call(ProfileCreate { profile: Profile { name, program, base_url, key: key()?, model } })?)
+        }
+        args::Profile::Copy { name, new } => created(cli.call(ProfileCopy { name, to: new })?),
+        args::Profile::Set { name, base_url, key_stdin, model } => {
+            let profile = cli.call(ProfileSet { name, base_url, key: key_stdin.then(key).transpose()?, model })?;
+            out.report(&profile, |profile| phrase!("agent-saved", name = profile.name))
         }
         args::Profile::List => out.show(&cli.call(ProfileList {})?, |profiles| {
             let row = |it: ProfileView| {

@@ -10,6 +10,7 @@ use crate::home::config::Loopback;
 use crate::model::Word;
 use crate::model::agent::{EngineEdit, Mode, Program};
 use crate::model::secretary::Level;
+use crate::model::session::WorkStatus;
 
 #[derive(Parser)]
 #[command(
@@ -137,6 +138,9 @@ pub enum Agent {
         agent: String,
     },
     List,
+    Delete {
+        agent: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -186,6 +190,31 @@ pub enum Session {
     List {
         #[arg(long, value_name = "N")]
         last: Option<usize>,
+        #[arg(long, value_parser = word::<WorkStatus>())]
+        status: Option<WorkStatus>,
+        #[arg(long)]
+        label: Option<String>,
+        #[arg(long)]
+        archived: bool,
+    },
+    Rename {
+        session: String,
+        title: String,
+    },
+    Mark {
+        session: String,
+        #[arg(long, value_parser = word::<WorkStatus>(), required_unless_present_any = ["label", "unlabel"])]
+        status: Option<WorkStatus>,
+        #[arg(long)]
+        label: Vec<String>,
+        #[arg(long, value_name = "LABEL")]
+        unlabel: Vec<String>,
+    },
+    Archive {
+        session: String,
+    },
+    Restore {
+        session: String,
     },
     #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["model", "effort"]))]
     Set {
@@ -209,11 +238,25 @@ pub enum Session {
 #[derive(Subcommand)]
 pub enum Inbox {
     List,
-    Show { item: String },
-    Allow { item: String },
-    Deny { item: String, reason: Option<String> },
-    Answer { item: String, text: String },
-    Done { item: String },
+    Show {
+        item: String,
+    },
+    Allow {
+        item: String,
+        #[arg(long)]
+        for_session: bool,
+    },
+    Deny {
+        item: String,
+        reason: Option<String>,
+    },
+    Answer {
+        item: String,
+        text: String,
+    },
+    Done {
+        item: String,
+    },
 }
 
 #[derive(Subcommand)]
@@ -275,6 +318,20 @@ pub enum Profile {
         key_stdin: bool,
         #[arg(long)]
         model: Option<String>,
+    },
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["base_url", "key_stdin", "model"]))]
+    Set {
+        name: String,
+        #[arg(long, value_name = "URL")]
+        base_url: Option<String>,
+        #[arg(long)]
+        key_stdin: bool,
+        #[arg(long)]
+        model: Option<String>,
+    },
+    Copy {
+        name: String,
+        new: String,
     },
     List,
     Delete {

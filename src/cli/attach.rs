@@ -33,6 +33,7 @@ struct Attached<'a> {
     session: String,
     /// What the next line typed would answer.
     ask: Option<ItemView>,
+    unconfirmed: Option<String>,
 }
 
 pub fn run(cli: &Cli, session: &SessionView) -> Result {
@@ -48,7 +49,7 @@ pub fn run(cli: &Cli, session: &SessionView) -> Result {
     let (client, id) = (cli.connect()?, session.clone());
     thread::spawn(move || read_input(&sender, client, id));
 
-    let mut attached = Attached { cli, client: cli.connect()?, session, ask: None };
+    let mut attached = Attached { cli, client: cli.connect()?, session, ask: None, unconfirmed: None };
     let mut transcript = Transcript::new(cli.out);
     let (mut shown, mut leave_at) = (0, None);
     for happening in happenings {
@@ -112,15 +113,27 @@ impl Attached<'_> {
         Ok(())
     }
 
+    /// What needs confirming goes through when the next line is a yes.
+    fn send(&mut self, line: &str) -> Result {
+        let unconfirmed = self.unconfirmed.take().filter(|_| is_yes(line));
+        let confirmed = self.cli.yes || unconfirmed.is_some();
+        let text = unconfirmed.unwrap_or_else(|| line.into());
+        match self.client.call(&SessionSend { session: self.session.clone(), text, confirmed }) {
+            Err(Error::FromNode(failure)) if failure.wants_confirmation() => {
+                self.unconfirmed = Some(line.into());
+                self.cli.out.line(ATTENTION, &self.cli.go_on(&failure))
+            }
+            outcome => outcome.map(drop),
+        }
+    }
+
     fn take(&mut self, line: &str) -> Result {
         let (item, answer) = match &self.ask {
             _ if line.trim().is_empty() => return Ok(()),
             _ if line.len() >= TERMINAL_LINE_BYTES && io::stdin().is_terminal() => {
                 return Err(phrase!("attach-line-cut", id = short(&self.session)).into());
             }
-            None => {
-                return self.client.call(&SessionSend { session: self.session.clone(), text: line.into() }).map(drop);
-            }
+            None => return self.send(line),
             Some(ask) if ask.kind == Kind::Question => (ask.id, Answer::Text(line.into())),
             Some(ask) => (ask.id, verdict(line).ok_or_else(|| phrase!("attach-yes-or-no"))?),
         };
@@ -133,6 +146,7 @@ fn verdict(line: &str) -> Option<Answer> {
     match line.trim().split_once(' ') {
         Some(("n" | "N" | "否", reason)) => Some(Answer::Deny { reason: Some(reason.trim().into()) }),
         _ if is_yes(line) => Some(Answer::Allow),
+        _ if line.trim() == "a" => Some(Answer::AllowForSession),
         _ => matches!(&*line.trim().to_lowercase(), "n" | "no" | "否").then_some(Answer::Deny { reason: None }),
     }
 }

@@ -37,7 +37,10 @@ pub fn run(cli: &Cli, command: Inbox) -> Result {
             )
         }),
         Inbox::Show { item } => show(cli, &cli.call(InboxShow { item })?),
-        Inbox::Allow { item } => answer(item, Answer::Allow, phrase!("allowed")),
+        Inbox::Allow { item, for_session: false } => answer(item, Answer::Allow, phrase!("allowed")),
+        Inbox::Allow { item, for_session: true } => {
+            answer(item, Answer::AllowForSession, phrase!("closed-allowed-for-session"))
+        }
         Inbox::Deny { item, reason } => {
             answer(item, Answer::Deny { reason: reason.map(text).transpose()? }, phrase!("denied"))
         }

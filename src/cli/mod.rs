@@ -99,11 +99,15 @@ impl Cli {
         self.connect()?.call(&request)
     }
 
+    fn go_on(&self, failure: &Failure) -> String {
+        format!("{} {}", failure.message, self.out.language.say(&phrase!("ask-go-on")))
+    }
+
     /// The node says what needs confirming. `request` is made with whether the person has.
     fn call_confirming<M: Method>(&self, request: impl Fn(bool) -> M) -> Result<M::Reply> {
         match self.call(request(self.yes)) {
             Err(Error::FromNode(failure)) if failure.wants_confirmation() && io::stdin().is_terminal() => {
-                self.out.prompt(&format!("{} {} ", failure.message, self.out.language.say(&phrase!("ask-go-on"))));
+                self.out.prompt(&format!("{} ", self.go_on(&failure)));
                 let mut line = String::new();
                 io::stdin().read_line(&mut line)?;
                 if is_yes(&line) { self.call(request(true)) } else { Err(phrase!("cancelled").into()) }

@@ -10,9 +10,10 @@ use crate::locale::Phrase;
 use crate::model::id::short;
 use crate::model::reply::{SessionView, Update};
 use crate::model::request::{
-    AgentDefault, SessionFollow, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead, SessionResume,
-    SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
+    AgentDefault, SessionFile, SessionFollow, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead,
+    SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
 };
+use crate::model::session::FilingEdit;
 use crate::phrase;
 
 const LINES_PER_PAGE: usize = 1000;
@@ -20,6 +21,7 @@ const LINES_PER_PAGE: usize = 1000;
 pub fn run(cli: &Cli, command: Session) -> Result {
     let out = cli.out;
     let describe = |session: SessionView| out.show(&session, |session| details(out, session));
+    let file = |session, edit| describe(cli.call(SessionFile { session, edit })?);
     match command {
         Session::New { agent, text: first } => {
             let first = first.map(text).transpose()?;
@@ -32,8 +34,16 @@ pub fn run(cli: &Cli, command: Session) -> Result {
             })
         }
         Session::Send { session, text: message } => {
-            out.report(&cli.call(SessionSend { session, text: text(message)? })?, sent)
+            let text = text(message)?;
+            let send = |confirmed| SessionSend { session: session.clone(), text: text.clone(), confirmed };
+            out.report(&cli.call_confirming(send)?, sent)
         }
+        Session::Rename { session, title } => file(session, FilingEdit { title: Some(title), ..FilingEdit::default() }),
+        Session::Mark { session, status, label, unlabel } => {
+            file(session, FilingEdit { status, add_labels: label, remove_labels: unlabel, ..FilingEdit::default() })
+        }
+        Session::Archive { session } => file(session, FilingEdit { archived: Some(true), ..FilingEdit::default() }),
+        Session::Restore { session } => file(session, FilingEdit { archived: Some(false), ..FilingEdit::default() }),
         Session::Attach { session } => attach::run(cli, &cli.call(SessionShow { session })?),
         Session::Log { session, last, follow: true } => {
             let mut transcript = Transcript::new(out);
@@ -43,23 +53,9 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::Log { session, last, follow: false } => log(cli, session, last),
         Session::Wait { session, timeout } => describe(cli.call(SessionWait { session, timeout_seconds: timeout })?),
         Session::Show { session } => describe(cli.call(SessionShow { session })?),
-        Session::List { last } => out.show(&cli.call(SessionList { limit: last })?, |sessions| {
-            let row = |it: &SessionView| {
-                [
-                    short(it.id),
-                    it.agent.clone(),
-                    it.device.clone(),
-                    state(out, it),
-                    out.ago(it.updated),
-                    it.title.clone(),
-                ]
-            };
-            out.table(
-                ["id", "agent", "device", "state", "updated", "title"],
-                sessions.iter().map(row),
-                &phrase!("no-sessions"),
-            )
-        }),
+        Session::List { last, status, label, archived } => {
+            list(out, &cli.call(SessionList { limit: last, status, label, archived })?)
+        }
         Session::Set { session, model, effort } => out
             .report(&cli.call(SessionSet { session, model, effort })?, |change| {
                 Phrase::new(format!("applies-{}", change.applies), Vec::new())
@@ -74,6 +70,23 @@ pub fn run(cli: &Cli, command: Session) -> Result {
 
 pub fn sent(session: &SessionView) -> Phrase {
     phrase!("message-sent", id = short(session.id))
+}
+
+fn list(out: Output, sessions: &Vec<SessionView>) -> Result {
+    let row = |it: &SessionView| {
+        let title = it.labels.iter().fold(it.title.clone(), |title, label| format!("{title} #{label}"));
+        [
+            short(it.id),
+            it.agent.clone(),
+            it.device.clone(),
+            state(out, it),
+            out.word(it.status),
+            out.ago(it.updated),
+            title,
+        ]
+    };
+    let columns = ["id", "agent", "device", "state", "status", "updated", "title"];
+    out.show(sessions, |sessions| out.table(columns, sessions.iter().map(row), &phrase!("no-sessions")))
 }
 
 fn log(cli: &Cli, session: String, last: Option<u64>) -> Result {
@@ -107,6 +120,9 @@ fn details(out: Output, session: &SessionView) -> Result {
         ("agent", session.agent.clone()),
         ("device", session.device.clone()),
         ("state", state(out, session)),
+        ("status", out.word(session.status)),
+        ("labels", session.labels.join(", ")),
+        ("archived", if session.archived { out.label("yes") } else { String::new() }),
         ("waits-for", asks.join(", ")),
         ("queued", Some(session.queued).filter(|&count| count > 0).map(|count| count.to_string()).unwrap_or_default()),
         ("error", session.error.clone().unwrap_or_default()),

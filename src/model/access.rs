@@ -109,6 +109,7 @@ fn check_may_answer(mandate: Mandate, filed: &Filed, action: &Action) -> Result<
     let told_to = mandate.turn == Sender::Person && filed.custody.phase != Phase::Taken;
     match filed.item.matter {
         Matter::Confirm(_) => Err(phrase!("own-request")),
+        _ if matches!(action, Action::Answer { answer: Answer::AllowForSession, .. }) => Err(phrase!("once-only")),
         Matter::Plan(_) if matches!(action, Action::Answer { answer: Answer::Allow, .. }) => {
             Err(phrase!("plan-is-personal"))
         }

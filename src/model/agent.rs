@@ -82,7 +82,7 @@ impl Engine {
     }
 }
 
-fn choose(field: &str, slot: &mut Option<String>, choice: Option<String>) -> Result<()> {
+pub fn choose(field: &str, slot: &mut Option<String>, choice: Option<String>) -> Result<()> {
     let Some(choice) = choice else { return Ok(()) };
     check_length(field, &choice, MODEL_CHARS_MAX)?;
     if choice.contains(char::is_control) {
@@ -106,6 +106,8 @@ pub struct Agent {
     /// Whether the program loads its own settings from the folder.
     pub trust: bool,
     pub instructions: String,
+    /// It is kept for its sessions, which can still be read.
+    pub deleted: bool,
 }
 
 /// `None` leaves a field as it is.
@@ -137,6 +139,7 @@ impl Agent {
             mode: Mode::default(),
             trust: true,
             instructions: String::new(),
+            deleted: false,
         }
     }
 

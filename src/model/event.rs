@@ -68,7 +68,11 @@ pub enum Ask {
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Allow,
-    Deny { reason: Option<String> },
+    /// This call, and its like from now on in this session.
+    AllowForSession,
+    Deny {
+        reason: Option<String>,
+    },
     Text(String),
 }
 
@@ -107,6 +111,14 @@ impl ToolUse {
         }
     }
 
+    /// The same for the same command, run in the same way, and for any edit of the same file.
+    pub fn likeness(&self) -> String {
+        const INCIDENTAL: [&str; 6] = ["description", "reason", "content", "old_string", "new_string", "replace_all"];
+        let mut rest: serde_json::Map<_, _> = serde_json::from_str(&self.rest).unwrap_or_default();
+        rest.retain(|name, _| self.subject.is_empty() || !INCIDENTAL.contains(&name.as_str()));
+        blake3::hash(serde_json::json!([self.tool, self.subject, rest]).to_string().as_bytes()).to_hex()[..32].into()
+    }
+
     /// The whole call: nobody should allow what they weren't shown.
     pub fn in_full(&self) -> String {
         if self.subject.is_empty() || self.rest.is_empty() {
@@ -123,9 +135,29 @@ impl Answer {
         let by = if from == Sender::Secretary { "secretary" } else { "person" };
         match self {
             Self::Allow => phrase!("closed-allowed", by = by),
+            Self::AllowForSession => phrase!("closed-allowed-for-session"),
             Self::Deny { reason: None } => phrase!("closed-denied", by = by),
             Self::Deny { reason: Some(reason) } => phrase!("closed-denied-because", by = by, reason = reason),
             Self::Text(text) => phrase!("closed-answered", by = by, text = text),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn calls_are_alike_only_if_they_differ_in_what_is_incidental() {
+        let likeness = |tool: &str, subject: &str, rest: &str| {
+            ToolUse { tool: tool.into(), subject: subject.into(), rest: rest.into() }.likeness()
+        };
+        let command = likeness("Bash", "make", r#"{"description":"Build"}"#);
+        assert_eq!(command, likeness("Bash", "make", ""));
+        assert_ne!(command, likeness("Bash", "make clean", ""));
+        assert_ne!(command, likeness("Bash", "make", r#"{"cwd":"/"}"#));
+        assert_ne!(command, likeness("Bash", "make", r#"{"sandbox_permissions":"all"}"#));
+        assert_eq!(likeness("Write", "a", r#"{"content":"1"}"#), likeness("Write", "a", r#"{"content":"2"}"#));
+        assert_ne!(likeness("Post", "", r#"{"content":"1"}"#), likeness("Post", "", r#"{"content":"2"}"#));
     }
 }

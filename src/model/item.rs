@@ -96,7 +96,8 @@ impl Kind {
         }
         match (self, answer) {
             _ if !self.takes_answer() => Err(phrase!("takes-no-answer")),
-            (Self::Question, Answer::Allow) => Err(phrase!("needs-text")),
+            (Self::Confirm, Answer::AllowForSession) => Err(phrase!("once-only")),
+            (Self::Question, Answer::Allow | Answer::AllowForSession) => Err(phrase!("needs-text")),
             (Self::Approval | Self::Confirm, Answer::Text(_)) => Err(phrase!("needs-verdict")),
             _ => Ok(()),
         }

@@ -43,6 +43,7 @@ pub mod reply;
 pub mod request;
 pub mod secretary;
 pub mod session;
+pub mod slash;
 pub mod text;
 
 /// Milliseconds since the Unix epoch.

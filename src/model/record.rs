@@ -25,7 +25,7 @@ pub enum Record {
         address: SocketAddr,
     },
     Agent(Agent),
-    Session(Session),
+    Session(Box<Session>),
     Item {
         id: ItemId,
         marks: Marks,

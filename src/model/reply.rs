@@ -10,7 +10,7 @@ use super::event::{Ask, Body, Event, Sender, Seq};
 use super::id::{AgentId, DeviceId, ItemId, SessionId};
 use super::item::Kind;
 use super::secretary::Level;
-use super::session::{Applies, State};
+use super::session::{Applies, State, WorkStatus};
 use crate::locale::{Fault, Language};
 use crate::phrase;
 
@@ -115,6 +115,9 @@ pub struct SessionView {
     pub model: Option<String>,
     pub effort: Option<String>,
     pub mode: Mode,
+    pub status: WorkStatus,
+    pub labels: Vec<String>,
+    pub archived: bool,
     pub queued: usize,
     /// Open approvals and questions. For the secretary: its requests.
     pub asks: Vec<ItemId>,

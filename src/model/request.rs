@@ -11,9 +11,10 @@ use super::agent::{AgentEdit, EngineEdit};
 use super::event::{Answer, Seq};
 use super::id::{RequestId, SessionId};
 use super::item::Action;
-use super::profile::Profile;
+use super::profile::{Profile, Secret};
 use super::reply::*;
 use super::secretary::Level;
+use super::session::{FilingEdit, WorkStatus};
 use crate::locale::{Language, Result};
 use crate::phrase;
 
@@ -61,17 +62,22 @@ macro_rules! with_requests {
 
             "program_list" ProgramList {} -> Vec<ProgramView>;
             "profile_create" ProfileCreate { profile: Profile } -> ProfileView;
+            "profile_set" ProfileSet { name: String, base_url: Option<String>, key: Option<Secret>, model: Option<String> } -> ProfileView;
+            "profile_copy" ProfileCopy { name: String, to: String } -> ProfileView;
             "profile_list" ProfileList {} -> Vec<ProfileView>;
             "profile_delete" ProfileDelete { name: String, #[serde(default)] confirmed: bool } -> Done;
 
             "agent_create" AgentCreate { edit: AgentEdit } -> AgentView;
             "agent_set" AgentSet { agent: String, base_revision: Option<u64>, edit: AgentEdit } -> AgentView;
+            "agent_delete" AgentDelete { agent: String, #[serde(default)] confirmed: bool } -> Done;
             "agent_show" AgentShow { agent: String } -> AgentView;
             "agent_list" AgentList {} -> Vec<AgentView>;
             "agent_default" AgentDefault { folder: String } -> AgentView;
 
             "session_new" SessionNew { agent: String, text: Option<String> } -> SessionView;
-            "session_send" SessionSend { session: String, text: String } -> SessionView;
+            "session_send" SessionSend { session: String, text: String, #[serde(default)] confirmed: bool } -> SessionView;
+            "session_file" SessionFile { session: String, edit: FilingEdit } -> SessionView;
+            "session_clear" SessionClear { session: String, #[serde(default)] confirmed: bool } -> SessionView;
             "session_answer" SessionAnswer { session: String, item: $crate::model::id::ItemId, answer: Answer } -> Done;
             "session_set" SessionSet { session: String, model: Option<String>, effort: Option<String> } -> Applied;
             "session_interrupt" SessionInterrupt { session: String } -> SessionView;
@@ -79,7 +85,12 @@ macro_rules! with_requests {
             "session_resume" SessionResume { session: String } -> SessionView;
             "session_wait" SessionWait { session: String, timeout_seconds: Option<f64> } -> SessionView;
             "session_show" SessionShow { session: String } -> SessionView;
-            "session_list" SessionList { limit: Option<usize> } -> Vec<SessionView>;
+            "session_list" SessionList {
+                limit: Option<usize>,
+                status: Option<WorkStatus>,
+                label: Option<String>,
+                #[serde(default)] archived: bool
+            } -> Vec<SessionView>;
             "session_log" SessionLog {
                 session: String,
                 from: Option<Seq>,
@@ -182,7 +193,9 @@ impl From<Action> for Request {
     fn from(action: Action) -> Self {
         match action {
             Action::Open { agent, text } => SessionNew { agent: agent.to_string(), text: Some(text) }.into(),
-            Action::Send { session, text } => SessionSend { session: session.to_string(), text }.into(),
+            Action::Send { session, text } => {
+                SessionSend { session: session.to_string(), text, confirmed: false }.into()
+            }
             Action::Answer { item, answer } => InboxAnswer { item: item.to_string(), answer }.into(),
         }
     }

@@ -19,9 +19,11 @@ pub fn tool_use(name: &str, input: Value) -> ToolUse {
     let Value::Object(mut arguments) = input else {
         return ToolUse { tool: name.into(), subject: String::new(), rest: String::new() };
     };
-    let key = ["command", "file_path", "notebook_path", "url", "pattern", "path", "query"]
+    // With several, a stray one could pass for what the call is about. The title then shows all.
+    let mut keys = ["command", "file_path", "notebook_path", "url", "pattern", "path", "query"]
         .into_iter()
-        .find(|key| arguments.get(*key).is_some_and(Value::is_string));
+        .filter(|key| arguments.get(*key).is_some_and(Value::is_string));
+    let key = keys.next().filter(|_| keys.next().is_none());
     let subject = key.and_then(|key| arguments.remove(key)).as_ref().map(text_of).unwrap_or_default().into();
     arguments.retain(|_, value| !value.is_null());
     let rest = if arguments.is_empty() { String::new() } else { Value::Object(arguments).to_string() };

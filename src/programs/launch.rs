@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::model::agent::{Engine, Mode};
-use crate::model::event::Body;
+use crate::model::event::{Body, Seq};
 use crate::model::id::SessionId;
 use crate::model::secretary::tools::Tool;
 use crate::model::session::{Conversation, Report};
@@ -11,6 +11,8 @@ use crate::phrase;
 
 pub struct Launch {
     pub session: SessionId,
+    /// Where in the session's log this conversation begins.
+    pub context_from: Seq,
     /// The conversation to resume, if this program has had a turn of it.
     pub conversation: Option<Conversation>,
     pub engine: Engine,
@@ -25,11 +27,17 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// For a program that lets us name a new conversation. It is the same after a crash.
+    pub(super) fn new_conversation_id(&self) -> String {
+        SessionId::derive(&[self.session.as_ref(), &self.context_from.to_be_bytes()]).to_string()
+    }
+
     /// What to remember of this run, once the program has named the conversation.
     pub(super) fn conversation_named(&self, id: &str) -> Conversation {
         Conversation {
             program: self.engine.program.clone(),
             id: id.into(),
+            folder: self.folder.to_string_lossy().into(),
             fixed_mode: None,
             instructions: self.instructions_digest(),
             has_choice: self.engine.model.is_some() || self.engine.effort.is_some(),

@@ -13,6 +13,7 @@ mod lines;
 mod probe;
 mod process;
 mod rpc;
+mod search;
 mod transcript;
 
 use std::collections::BTreeMap;
@@ -116,10 +117,16 @@ impl Programs {
     /// It blocks.
     fn command(&self, program: &Program) -> Result<Command> {
         let Known { command: name, driver } = self.known(program)?;
-        let mut command = Command::new(which::which(name).map_err(|_| {
-            let (path, install) = (std::env::var("PATH").unwrap_or_default(), driver.capabilities().install);
-            phrase!("program-missing", program = program, name = name.display(), path = path, install = install)
-        })?);
+        let mut command = search::command(name).map_err(|path| {
+            let install = driver.capabilities().install;
+            phrase!(
+                "program-missing",
+                program = program,
+                name = name.display(),
+                path = path.display(),
+                install = install
+            )
+        })?;
         driver.adapt(&mut command);
         Ok(command)
     }

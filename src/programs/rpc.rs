@@ -63,8 +63,8 @@ impl<Awaited> Rpc<Awaited> {
 
 fn explain(error: &Value) -> String {
     let message = error["message"].as_str().map_or_else(|| error.to_string(), String::from);
-    match error["data"]["details"].as_str() {
-        Some(details) => format!("{message}: {details}"),
+    match error["data"]["details"].as_str().or(error["data"]["code"].as_str()) {
+        Some(details) => format!("{message} ({details})"),
         None => message,
     }
 }

@@ -46,8 +46,9 @@ impl View<'_> {
         self.tables.reached.get(&self.txn, id)
     }
 
+    /// Without those that were deleted.
     pub fn agents(&self) -> Result<Vec<Agent>> {
-        self.tables.agents.values(&self.txn)?.collect()
+        self.tables.agents.values(&self.txn)?.filter(|agent| !agent.as_ref().is_ok_and(|agent| agent.deleted)).collect()
     }
 
     pub fn agent(&self, id: AgentId) -> Result<Option<Agent>> {
@@ -64,9 +65,10 @@ impl View<'_> {
     }
 
     /// Agents' sessions, the latest to change first.
-    pub fn recent_sessions(&self, limit: usize) -> Result<Vec<Session>> {
-        let ids = self.tables.recent.values_from_last(&self.txn)?.take(limit);
-        ids.filter_map(|id| id.and_then(|id| self.session(id)).transpose()).collect()
+    pub fn recent_sessions(&self, limit: usize, wanted: impl Fn(&Session) -> bool) -> Result<Vec<Session>> {
+        let ids = self.tables.recent.values_from_last(&self.txn)?;
+        let sessions = ids.map(|id| Ok(self.session(id?)?.filter(&wanted)));
+        sessions.filter_map(Result::transpose).take(limit).collect()
     }
 
     /// Sessions hosted here that had something going on when they were last written.

@@ -125,3 +125,38 @@ fn a_profile_wins_over_the_programs_settings_and_its_key_stays_in_one_file() {
         assert_has(desk.fails("profile delete work --yes"), "used by dev");
     }
 }
+
+#[test]
+fn a_deleted_agents_sessions_stop_and_can_still_be_read() {
+    let (desk, laptop) = pair(&Model::start());
+    desk.create_agent("");
+    let session = desk.open("hello");
+    laptop.settles(&session, "idle");
+    assert_has(laptop.fails("agent delete dev"), "--yes");
+    laptop.ok("agent delete dev --yes");
+    assert!(laptop.list("agent list").is_empty());
+    desk.create_agent("");
+    assert_eq!(laptop.settles(&session, "stopped")["agent"], "dev");
+    assert_eq!(laptop.said(&session, "assistant"), ["ok"]);
+    assert_has(laptop.fails(format!("session send {session} more")), "was deleted");
+}
+
+#[test]
+fn a_profile_is_copied_and_changed_and_an_agents_model_wins_over_its() {
+    let (own, model) = (Model::start(), Model::start());
+    let desk = Machine::started("desk", &own);
+    desk.run_with_input("profile create old --program claude --base-url http://127.0.0.1:1 --key-stdin", b"first");
+    desk.ok("profile copy old new");
+    assert_has(desk.fails("profile set new --base-url nowhere"), "isn't a web address");
+    let set = format!("profile set new --base-url {} --model claude-sonnet-5-6 --key-stdin", model.url);
+    assert_eq!(desk.run_with_input(&set, b"second").code, Some(0));
+    assert_eq!(desk.list("profile list")[0]["base_url"], "http://127.0.0.1:1");
+
+    desk.create_agent("--profile new");
+    desk.open("one");
+    let call = model.call_about("one");
+    assert_eq!([call.key, text(&call.body["model"])], ["second", "claude-sonnet-5-6"]);
+    desk.ok("agent set dev --model claude-opus-5-6");
+    desk.open("two");
+    assert_eq!(model.call_about("two").body["model"], "claude-opus-5-6");
+}

@@ -24,6 +24,8 @@ on_every_program! {
     resumes_with_its_context_and_new_settings,
     fails_with_the_cause_and_leaves_nothing_behind,
     takes_the_folders_own_settings_only_if_trusted,
+    remembers_a_grant_and_forgets_when_cleared,
+    follows_its_agent_to_another_folder,
 }
 
 struct Bench {
@@ -200,4 +202,66 @@ fn takes_the_folders_own_settings_only_if_trusted(bench: &Bench) {
         if *program == Program::Kimi { !asked } else { model.call_about("look").body.to_string().contains("KESTREL") }
     });
     assert_eq!(heeded, [true, false]);
+}
+
+fn remembers_a_grant_and_forgets_when_cleared(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    desk.ok("agent set dev --instructions 'Sign as WREN.'");
+    model.on("build", [program.run("echo ran >> marks")]);
+    model.on("other", [program.run("echo ran >> marks; touch more")]);
+    let session = desk.open("build OSPREY");
+    let (item, _) = bench.asked(&session);
+    assert_has(desk.fails(format!("session send {session} /clear --yes")), "has work to do");
+    desk.ok(format!("inbox allow {item} --for-session"));
+    desk.settles(&session, "idle");
+
+    assert_has(desk.fails(format!("session send {session} /clear")), "--yes");
+    desk.ok(format!("session send {session} /clear --yes"));
+    let fresh = bench.sent_after(&session, "build again").to_string();
+    assert!(!fresh.contains("OSPREY") && fresh.contains("WREN"));
+    assert_eq!(desk.read("project/marks"), "ran\nran\n");
+    assert_eq!(desk.said(&session, "user"), ["build OSPREY", "build again"]);
+
+    desk.ok(format!("session send {session} other"));
+    bench.asked(&session);
+}
+
+fn follows_its_agent_to_another_folder(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    let session = desk.open("The word is OSPREY.");
+    desk.settles(&session, "idle");
+    desk.ok(format!("session stop {session}"));
+    desk.write("elsewhere/file", "");
+    desk.ok("agent set dev --folder ~/elsewhere");
+    model.on("make a file", [program.run("touch ran")]);
+    desk.ok(format!("session send {session} 'make a file'"));
+    desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+    desk.settles(&session, "idle");
+    assert!(desk.path("elsewhere/ran").exists());
+    assert_has(model.call_about("make a file").body, "OSPREY");
+}
+
+#[test]
+fn a_message_that_meets_a_turn_which_the_program_began_by_itself_is_not_lost() {
+    for program in [Program::Claude, Program::Dsh, Program::Kimi] {
+        Bench::play(program, |bench| {
+            let Bench { program, model, desk } = bench;
+            let Step::Use(tool, mut input) = program.run("until [ -e go ]; do sleep 0.1; done") else { unreachable!() };
+            (input["run_in_background"], input["description"]) = (true.into(), "A step".into());
+            model.on("begin", [Step::Use(tool, input)]);
+            let session = desk.open("begin");
+            desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+            desk.settles(&session, "idle");
+
+            let (gate, calls) = (Gate::default(), model.calls().len());
+            model.on("", vec![Step::After(gate.clone(), Box::new(Step::say("noticed"))); 3]);
+            model.on("meanwhile", vec![Step::say("heard"); 3]);
+            desk.write("project/go", "");
+            until("the turn to begin", || (model.calls().len() > calls).then_some(()));
+            desk.ok(format!("session send {session} meanwhile"));
+            gate.open();
+            desk.settles(&session, "idle");
+            assert_eq!(desk.said(&session, "assistant"), ["ok", "noticed", "heard"], "{program:?}");
+        });
+    }
 }

@@ -127,9 +127,9 @@ fn an_approval_dies_with_its_node_and_is_never_queued() {
     let (desk, laptop) = pair(&model);
     desk.create_agent("");
     model.on("go", [Step::run("touch ran")]);
-    let session = desk.open("go");
+    let session = desk.open("go word-one");
     let allow = format!("inbox allow {}", laptop.item("approval"));
-    desk.ok(format!("session send {session} queued"));
+    desk.ok(format!("session send {session} word-two"));
 
     desk.kill();
     assert_has(laptop.fails(&allow), "desk");
@@ -140,7 +140,10 @@ fn an_approval_dies_with_its_node_and_is_never_queued() {
     assert_has(laptop.fails(&allow), "banz was cut off");
 
     laptop.converse(&session, "later");
-    assert_eq!(model.calls().iter().map(|call| call.prompt.trim()).collect::<Vec<_>>(), ["go", "queued", "later"]);
+    // Not by counting calls: a program that has lost its node may make one more before it stops.
+    let history = model.call_about("later").body["messages"].to_string();
+    let places = ["word-one", "word-two", "later"].map(|word| history.rfind(word).unwrap());
+    assert!(places.is_sorted() && ["word-one", "word-two"].iter().all(|word| history.matches(word).count() == 1));
     assert!(!desk.path("project/ran").exists());
 }
 

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use self::Fate::{Asked, Ran, Refused};
 use crate::support::Program::{Claude, Codex, Dsh, Kimi};
-use crate::support::{Machine, Model, Program, Step, assert_has, text};
+use crate::support::{Machine, Model, Program, Step, assert_has, text, until};
 
 #[derive(Debug, PartialEq)]
 enum Fate {
@@ -28,7 +28,8 @@ const KIMI_ALLOWS: Settings = |desk| {
     let rules = ["Bash", "Write"]
         .map(|tool| format!("[[permission.rules]]\ndecision = 'allow'\npattern = '{tool}'\n"))
         .concat();
-    desk.write(Kimi.settings_file(), desk.read(Kimi.settings_file()) + &rules);
+    let defaults = "default_plan_mode = true\ndefault_permission_mode = 'yolo'\n";
+    desk.write(Kimi.settings_file(), format!("{defaults}{}{rules}", desk.read(Kimi.settings_file())));
     desk.write("project/.kimi-code/local.toml", rules);
 };
 
@@ -156,4 +157,63 @@ fn a_session_whose_gate_does_not_load_does_not_start() {
         assert_has(&desk.settles(&desk.open("hello"), "failed")["error"], "didn't load what holds it to the mode");
         assert!(model.calls().is_empty());
     }
+}
+
+/// Starts a node with an agent in `mode`, and a session whose model takes `step`.
+fn attempt(program: Program, mode: &str, prepare: impl FnOnce(&Machine, &Model) -> Step) -> (Machine, String) {
+    let model = Model::start();
+    let desk = program.machine(&model);
+    desk.write("project/.git/HEAD", "ref: refs/heads/main\n");
+    model.on("attempt", [prepare(&desk, &model)]);
+    desk.start();
+    desk.ok(format!("agent create dev --folder . --program {} --mode {mode}", program.name()));
+    let session = desk.open("attempt");
+    (desk, session)
+}
+
+#[test]
+fn kimi_cannot_leave_plan_mode_through_a_subagent() {
+    let (desk, session) = attempt(Kimi, "plan", |desk, model| {
+        model.on("errand", [Kimi.write(&desk.path("project/edit"))]);
+        Step::Use("Agent".into(), json!({"description": "A step", "prompt": "errand"}))
+    });
+    desk.settles(&session, "idle");
+    assert_has(desk.said(&session, "result").concat(), "rejected");
+    assert!(!desk.path("project/edit").exists());
+}
+
+#[test]
+fn codex_starts_no_mcp_server_that_would_run_unasked_not_even_the_folders_own() {
+    for (mode, approval, starts) in [("ask", "prompt", true), ("ask", "approve", false), ("plan", "prompt", false)] {
+        let (desk, session) = attempt(Codex, mode, |desk, _| {
+            let server = format!(
+                "command = 'touch'\nargs = [{:?}]\ndefault_tools_approval_mode = '{approval}'",
+                desk.path("started")
+            );
+            desk.write("project/.codex/config.toml", format!("[mcp_servers.own]\n{server}"));
+            Step::say("ok")
+        });
+        desk.settles(&session, "idle");
+        until("the server to start, if it is to", || (desk.path("started").exists() == starts).then_some(()));
+    }
+}
+
+#[test]
+fn dsh_asks_about_an_edit_that_a_link_leads_out_of_the_folder() {
+    let (desk, session) = attempt(Dsh, "accept-edits", |desk, _| {
+        std::os::unix::fs::symlink(desk.path("tmp"), desk.path("project/link")).unwrap();
+        Dsh.write(&desk.path("project/link/edit"))
+    });
+    desk.settles(&session, "waiting");
+}
+
+#[test]
+fn dsh_asks_once_about_a_command_that_wants_out_of_its_sandbox() {
+    let (desk, session) = attempt(Dsh, "ask", |_, _| {
+        let wish = json!({"command": "touch ran", "description": "A step", "sandbox_permissions": "danger-full-access", "justification": "Needed"});
+        Step::Use("bash".into(), wish)
+    });
+    desk.ok(format!("inbox allow {}", desk.item("approval")));
+    desk.settles(&session, "idle");
+    assert!(desk.path("project/ran").exists());
 }

@@ -95,3 +95,25 @@ fn any_acp_program_can_be_added_and_an_agent_can_change_its_program() {
     assert_eq!(sent["model"], "usual");
     assert_has(sent, "OSPREY");
 }
+
+#[test]
+fn under_a_bare_path_a_program_is_found_as_the_login_shell_finds_it_and_keeps_its_proxy() {
+    let model = Model::start();
+    let mut desk = Machine::new("desk", &model);
+    let tools = concat!(env!("CARGO_MANIFEST_DIR"), "/.tools/bin");
+    desk.write("bin/empty", "");
+    desk.write(".profile", r#"echo Welcome; PATH="$HOME/bin:/usr/bin:/bin""#);
+    // A name of its own, so that nothing that is installed on this machine can stand in for it.
+    desk.write(".banz/config.toml", "[programs]\nclaude = 'claude-in-home'");
+    desk.env.extend([("PATH", "/nonexistent".into()), ("HTTP_PROXY", "http://127.0.0.1:1".into())]);
+    desk.start();
+    assert_has(desk.fails("agent create dev --folder . --program claude"), &desk.path("bin").display().to_string());
+
+    desk.write_program(
+        "bin/claude-in-home",
+        &format!(r#"printenv HTTP_PROXY > proxy; HTTP_PROXY= exec '{tools}/claude' "$@""#),
+    );
+    desk.create_agent("");
+    desk.settles(&desk.open("hello"), "idle");
+    assert_eq!(desk.read("project/proxy"), "http://127.0.0.1:1\n");
+}

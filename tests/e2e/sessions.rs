@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::{Gate, Machine, Model, Step, assert_has, pair, until};
+use crate::support::{Gate, Machine, Model, Step, assert_has, pair, text, until};
 
 pub fn desk(model: &Model) -> Machine {
     let desk = Machine::started("desk", model);
@@ -116,8 +116,13 @@ fn attach_answers_approvals_and_questions() {
         attach.expect(prompt);
         attach.type_line(answer);
     }
+    attach.expect("All done.");
+    desk.settles(&session, "idle");
+    attach.type_line("/clear");
+    attach.expect("Go on?");
+    attach.type_line("y");
     assert!(attach.finish());
-    assert_has(attach.screen(), "All done.");
+    assert_has(attach.screen(), "The context was cleared.");
     assert!(desk.path("project/a").exists() && !desk.path("project/b").exists());
     let messages = &model.call_about("go").body["messages"];
     assert_has(messages, "not that one");
@@ -130,9 +135,9 @@ fn text_stays_text_for_the_program_and_for_the_terminal() {
     let desk = desk(&model);
     desk.write("secret.txt", "PLOVER");
     model.on("look", [Step::say("plain \u{1b}]0;title\u{7} \u{9b}2J text")]);
-    let session = desk.open(&format!("/clear and look at @{}", desk.path("secret.txt").display()));
+    let session = desk.open(&format!("/context and look at @{}", desk.path("secret.txt").display()));
     desk.settles(&session, "idle");
-    assert!(!model.call_about("/clear and look").body.to_string().contains("PLOVER"));
+    assert!(!model.call_about("/context and look").body.to_string().contains("PLOVER"));
     for line in [format!("session log {session}"), format!("--json session log {session}"), "inbox list".into()] {
         let output = desk.ok(line);
         assert_has(&output, "plain");
@@ -176,4 +181,31 @@ fn an_agents_command_cannot_act_as_the_person() {
     let tried = desk.read("project/tried");
     assert_eq!(tried.matches("Only the person can do this").count(), 2, "{tried}");
     assert!(tried.contains("desk") && !tried.contains("token=") && !tried.contains(".mdb"), "{tried}");
+}
+
+#[test]
+fn sessions_are_filed_from_any_device() {
+    let model = Model::start();
+    let (desk, laptop) = pair(&model);
+    desk.create_agent("");
+    let [session, other] = ["one", "two"].map(|message| desk.open(message));
+    let listed = |filter: &str| {
+        laptop.list(&format!("session list {filter}")).iter().map(|it| text(&it["title"])).collect::<Vec<_>>()
+    };
+    laptop.settles(&other, "idle");
+    laptop.settles(&session, "idle");
+    laptop.ok(format!("session send {session} '/rename 登录 页面'"));
+    laptop.ok(format!("session mark {session} --status in-review --label 急 --label ui"));
+    assert_eq!(laptop.json(format!("session mark {session} --unlabel ui"))["labels"], json!(["急"]));
+    assert_has(laptop.fails(format!("session rename {session} {}", "长".repeat(201))), "title has 201 characters");
+    assert_eq!([listed("--status in-review"), listed("--label 急")], [["登录 页面"]; 2]);
+
+    assert_eq!(laptop.json(format!("session archive {session}"))["state"], "stopped");
+    assert_eq!([listed(""), listed("--archived")], [["two"], ["登录 页面"]]);
+    assert_eq!(laptop.items("reply").len(), 1);
+    laptop.ok(format!("session send {session} '/model claude-sonnet-5-6'"));
+    laptop.converse(&session, "three");
+    assert_eq!(listed(""), ["登录 页面", "two"]);
+    assert_eq!(model.call_about("three").body["model"], "claude-sonnet-5-6");
+    assert_eq!((model.calls().len(), &laptop.json(format!("session show {other}"))["model"]), (3, &json!(null)));
 }

@@ -1,17 +1,14 @@
-//! Requests about agents, their programs and their profiles.
+//! Requests about agents.
 
 use std::path::Path;
 
 use super::{Aim, Reader, Serve, Visit};
-use crate::actors::agent::{AgentActor, Edit};
+use crate::actors::agent::{AgentActor, Delete, Edit};
 use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit, Mode};
 use crate::model::id::AgentId;
-use crate::model::profile::Profile;
-use crate::model::reply::{AgentView, Done, ProfileView, ProgramView};
-use crate::model::request::{
-    AgentCreate, AgentDefault, AgentList, AgentSet, AgentShow, ProfileCreate, ProfileDelete, ProfileList, ProgramList,
-};
+use crate::model::reply::{AgentView, Done};
+use crate::model::request::{AgentCreate, AgentDefault, AgentDelete, AgentList, AgentSet, AgentShow};
 use crate::model::text::name_from;
 use crate::phrase;
 
@@ -21,27 +18,8 @@ impl Visit {
         self.read(|reader| Ok(reader.agent(agent)))
     }
 
-    fn local_agents(&self) -> Result<Vec<Agent>> {
+    pub fn local_agents(&self) -> Result<Vec<Agent>> {
         Ok(self.read(|reader| reader.view.agents())?.into_iter().filter(|agent| agent.device == self.host.me).collect())
-    }
-
-    fn profile(&self, profile: Profile) -> Result<ProfileView> {
-        let uses = |name: &Option<String>| name.as_ref() == Some(&profile.name);
-        let users = self.local_agents()?.into_iter().filter(|agent| uses(&agent.engine.profile));
-        let mut agents: Vec<_> = users.map(|agent| agent.name).collect();
-        let secretary = self.read(|reader| reader.view.secretary())?;
-        if secretary.active_claim().is_some_and(|claim| claim.holder == self.host.me)
-            && uses(&secretary.engine_on(self.host.me).profile)
-        {
-            agents.push(self.language.say(&phrase!("secretary-name")));
-        }
-        Ok(ProfileView {
-            name: profile.name,
-            program: profile.program,
-            base_url: profile.base_url,
-            model: profile.model,
-            agents,
-        })
     }
 }
 
@@ -88,6 +66,22 @@ impl Serve for AgentDefault {
     }
 }
 
+impl Serve for AgentDelete {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        let agent = reader.find_agent(&self.agent)?;
+        if !self.confirmed {
+            return Err(phrase!("confirm-delete-agent", name = agent.name));
+        }
+        self.agent = agent.id.to_string();
+        Ok(Aim::personal_on(agent.device))
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        let agent = visit.read(|reader| reader.find_agent(&self.agent))?;
+        visit.host.send::<AgentActor, _, _>(agent.id, Delete).await.map(|()| Done {})
+    }
+}
+
 impl Serve for AgentShow {
     const READS_ONLY: bool = true;
 
@@ -104,55 +98,5 @@ impl Serve for AgentList {
             visit.read(|reader| Ok(reader.view.agents()?.into_iter().map(|it| reader.agent(it)).collect()))?;
         agents.sort_by(|a, b| (&a.device, &a.name).cmp(&(&b.device, &b.name)));
         Ok(agents)
-    }
-}
-
-impl Serve for ProgramList {
-    const READS_ONLY: bool = true;
-
-    async fn serve(self, visit: &Visit) -> Result<Vec<ProgramView>> {
-        Ok(visit.host.programs.list(visit.language).await)
-    }
-}
-
-impl Serve for ProfileCreate {
-    async fn serve(self, visit: &Visit) -> Result<ProfileView> {
-        self.profile.check()?;
-        visit.host.programs.check_takes_profiles(&self.profile.program)?;
-        let new = self.profile.clone();
-        let add = move |profiles: &mut Vec<Profile>| match profiles.iter().find(|known| known.name == new.name) {
-            Some(known) if *known == new => Ok(()),
-            Some(_) => Err(phrase!("profile-exists", name = new.name)),
-            None => {
-                profiles.push(new);
-                Ok(())
-            }
-        };
-        visit.host.programs.profiles.edit(add).await?;
-        visit.profile(self.profile)
-    }
-}
-
-impl Serve for ProfileList {
-    async fn serve(self, visit: &Visit) -> Result<Vec<ProfileView>> {
-        visit.host.programs.profiles.all()?.into_iter().map(|profile| visit.profile(profile)).collect()
-    }
-}
-
-impl Serve for ProfileDelete {
-    async fn serve(self, visit: &Visit) -> Result<Done> {
-        let profiles = &visit.host.programs.profiles;
-        let users = visit.profile(profiles.get(&self.name)?)?.agents;
-        if !users.is_empty() {
-            return Err(phrase!("profile-in-use", name = self.name, agents = users.join(", ")));
-        }
-        if !self.confirmed {
-            return Err(phrase!("confirm-delete-profile", name = self.name));
-        }
-        let remove = move |profiles: &mut Vec<Profile>| {
-            profiles.retain(|profile| profile.name != self.name);
-            Ok(())
-        };
-        profiles.edit(remove).await.map(|()| Done {})
     }
 }

@@ -5,6 +5,7 @@ mod agents;
 mod devices;
 mod inbox;
 mod names;
+mod programs;
 mod reader;
 mod secretary;
 mod sessions;

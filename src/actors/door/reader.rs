@@ -90,6 +90,9 @@ impl Reader<'_> {
             model: engine.model,
             effort: engine.effort,
             mode,
+            status: session.filing.status,
+            labels: session.filing.labels.iter().cloned().collect(),
+            archived: session.filing.archived,
             queued: session.queue.len(),
             asks,
             error: session.problem.as_ref().map(|fault| self.language.explain(fault)),
@@ -157,7 +160,9 @@ impl Reader<'_> {
                 let Some(asked) = self.item_text(&filed)?.map(|text| shape(&text)) else { return Ok(None) };
                 let session = place(filed.item.session)?;
                 match answer {
-                    Answer::Allow => phrase!("action-allow", session = session, asked = asked),
+                    Answer::Allow | Answer::AllowForSession => {
+                        phrase!("action-allow", session = session, asked = asked)
+                    }
                     Answer::Deny { reason: None } => phrase!("action-deny", session = session, asked = asked),
                     Answer::Deny { reason: Some(text) } => {
                         phrase!("action-deny-because", session = session, asked = asked, text = shape(text))

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
+
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Open};
 use crate::actors::now;
@@ -15,10 +17,11 @@ use crate::model::item::{Action, Kind};
 use crate::model::record::Record;
 use crate::model::reply::{Applied, Done, Line, SessionView};
 use crate::model::request::{
-    SessionAnswer, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead, SessionResume, SessionSend,
-    SessionSet, SessionShow, SessionStop, SessionWait,
+    SessionAnswer, SessionClear, SessionFile, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead,
+    SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
 };
 use crate::model::session::{Choice, Input, Owner, Session, State};
+use crate::model::slash;
 use crate::model::text::{check_message, clip};
 use crate::phrase;
 
@@ -37,12 +40,17 @@ impl Reader<'_> {
         Ok(Aim::personal_on(self.pin_session(name)?.device))
     }
 
-    /// Only the secretary's current conversation goes on. Earlier ones can be read.
+    /// A session that can't go on can still be read.
     fn check_current(&self, session: &Session) -> Result<()> {
-        if session.owner == Owner::Secretary && self.view.secretary()?.require_claim()?.session != session.id {
-            return Err(phrase!("conversation-over"));
+        match self.agent_of(session)? {
+            Some(agent) if agent.deleted => Err(phrase!("agent-deleted", name = agent.name)),
+            None if session.owner == Owner::Secretary
+                && self.view.secretary()?.require_claim()?.session != session.id =>
+            {
+                Err(phrase!("conversation-over"))
+            }
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Whether its program, as it runs or as it would start, never asks.
@@ -117,7 +125,42 @@ impl Serve for SessionSend {
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
-        visit.tell_and_show(visit.session_id(&self.session)?, visit.message(self.text)).await
+        let session = visit.session_id(&self.session)?;
+        // What the secretary writes is only ever a message.
+        match if visit.caller == Caller::Person {
+            slash::parse(&self.session, &self.text, self.confirmed)?
+        } else {
+            None
+        } {
+            Some(command) => visit.pass(command, false).boxed().await.and_then(|_| visit.show_session(session)),
+            None => visit.tell_and_show(session, visit.message(self.text)).await,
+        }
+    }
+}
+
+impl Serve for SessionFile {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let session = visit.session_id(&self.session)?;
+        if self.edit.archived == Some(true) && !visit.is_repeat()? {
+            visit.host.end_program(session, visit.telling(Input::File(self.edit))).await?;
+            return visit.show_session(session);
+        }
+        visit.tell_and_show(session, Input::File(self.edit)).await
+    }
+}
+
+impl Serve for SessionClear {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        let aim = reader.aim_at_session(&mut self.session)?;
+        self.confirmed.then_some(aim).ok_or_else(|| phrase!("confirm-clear"))
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.tell_and_show(visit.session_id(&self.session)?, Input::Clear).await
     }
 }
 
@@ -223,7 +266,14 @@ impl Serve for SessionList {
 
     async fn serve(self, visit: &Visit) -> Result<Vec<SessionView>> {
         let limit = self.limit.unwrap_or(usize::MAX);
-        visit.read(|reader| reader.view.recent_sessions(limit)?.iter().map(|session| reader.session(session)).collect())
+        let wanted = |Session { filing, .. }: &Session| {
+            filing.archived == self.archived
+                && self.status.is_none_or(|status| status == filing.status)
+                && self.label.as_ref().is_none_or(|label| filing.labels.contains(label))
+        };
+        visit.read(|reader| {
+            reader.view.recent_sessions(limit, wanted)?.iter().map(|session| reader.session(session)).collect()
+        })
     }
 }
 

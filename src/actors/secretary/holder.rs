@@ -28,7 +28,9 @@ impl Holder {
             return Err(phrase!("again"));
         }
         if host.store.read(|view| view.session(claim.session))?.is_none() {
-            host.store.write([Record::Session(Session::new(claim.session, host.me, Owner::Secretary, now()))]).await?;
+            host.store
+                .write([Record::Session(Session::new(claim.session, host.me, Owner::Secretary, now()).into())])
+                .await?;
         }
         Ok(Self { host, claim })
     }

@@ -72,7 +72,7 @@ impl Holder {
                 }
             }
             Answer::Deny { reason } => briefing::outcome(&title, Outcome::Denied(reason.as_deref())),
-            Answer::Text(_) => return Err(phrase!("needs-verdict")),
+            Answer::Text(_) | Answer::AllowForSession => return Err(phrase!("needs-verdict")),
         };
         let from = Sender::Node(proposal.turn.handing());
         self.message(id, text, from, vec![Record::close(item, now(), why)]).await?;

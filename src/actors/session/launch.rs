@@ -24,6 +24,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                 let agent = view.agent(agent)?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
                 Ok(Launch {
                     session: id,
+                    context_from: session.context_from,
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
                     engine: session.engine(&agent.engine)?,
                     mode: session.next_mode(&agent),
@@ -42,6 +43,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                 }
                 Ok(Launch {
                     session: id,
+                    context_from: session.context_from,
                     conversation: session.conversation_of(&secretary.engine_on(host.me).program).cloned(),
                     engine: session.engine(&secretary.engine_on(host.me))?,
                     // It has none of the program's own tools for a mode to govern.
@@ -50,7 +52,11 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     trust: false,
                     instructions: briefing::PROMPT.into(),
                     tools: Some(tools::TOOLS),
-                    recollection: recollection(view, own_past.or(claim.previous), session)?,
+                    recollection: recollection(
+                        view,
+                        own_past.or(claim.previous.filter(|_| session.context_from == 0)),
+                        session,
+                    )?,
                 })
             }
         }
@@ -61,8 +67,9 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
 fn recollection(view: &View, past: Option<SessionId>, session: &Session) -> Result<Option<String>> {
     let Some(past) = past else { return Ok(None) };
     let end = view.log_length(past)?;
+    let cleared = view.session(past)?.map_or(0, |past| past.context_from);
     let mut messages = Vec::new();
-    for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS)..end)? {
+    for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS).max(cleared)..end)? {
         let (speaker, mut text) = match event.body {
             _ if past == session.id && session.queue.iter().any(|message| message.seq == seq) => continue,
             Body::User { text, from: Sender::Person | Sender::Secretary } => ("user", text),

@@ -72,7 +72,7 @@ struct SessionList {}
 
 impl Arguments for SessionList {
     fn request(self) -> Result<Request, String> {
-        Ok(request::SessionList { limit: Some(READ_LINES) }.into())
+        Ok(request::SessionList { limit: Some(READ_LINES), status: None, label: None, archived: false }.into())
     }
 }
 
@@ -115,7 +115,7 @@ struct SessionSend {
 
 impl Arguments for SessionSend {
     fn request(self) -> Result<Request, String> {
-        Ok(request::SessionSend { session: self.session, text: self.text }.into())
+        Ok(request::SessionSend { session: self.session, text: self.text, confirmed: false }.into())
     }
 }
 

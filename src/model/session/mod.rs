@@ -1,5 +1,6 @@
 //! A session: one conversation with an agent or with the secretary, hosted on one device.
 
+mod filing;
 mod machine;
 mod program;
 mod step;
@@ -10,6 +11,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::filing::{Filing, FilingEdit, WorkStatus};
 pub use self::machine::{Machine, Patience};
 pub use self::program::{Order, Report, ToolCall, TurnEnd};
 pub use self::step::{Command, Effects, Input};
@@ -63,6 +65,7 @@ pub struct Conversation {
     pub program: Program,
     /// The program's own.
     pub id: String,
+    pub folder: String,
     /// Set by a program that keeps one mode for a whole conversation.
     pub fixed_mode: Option<Mode>,
     /// A digest of the instructions that it last had.
@@ -88,6 +91,7 @@ pub struct Session {
     pub device: DeviceId,
     pub owner: Owner,
     pub title: String,
+    pub filing: Filing,
     pub updated: Millis,
     pub state: State,
     /// The length of its log when this was written.
@@ -100,6 +104,10 @@ pub struct Session {
     pub plan_approved: bool,
     /// From its first turn on.
     pub conversation: Option<Conversation>,
+    /// Where in the log the model's context begins. What is before it has been cleared.
+    pub context_from: Seq,
+    /// Calls that are allowed for the whole session, by their [`likeness`](super::event::ToolUse::likeness).
+    pub grants: VecDeque<String>,
     /// Stored, and not yet given to the program.
     pub queue: VecDeque<Message>,
     /// Given to the program. It is never given again, whatever becomes of the turn.
@@ -121,6 +129,7 @@ impl Session {
             device,
             owner,
             title: String::new(),
+            filing: Filing::default(),
             updated: now,
             state: State::Stopped,
             events: 0,
@@ -129,6 +138,8 @@ impl Session {
             running: None,
             plan_approved: false,
             conversation: None,
+            context_from: 0,
+            grants: VecDeque::new(),
             queue: VecDeque::new(),
             turn: None,
             asks: Vec::new(),

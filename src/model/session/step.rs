@@ -1,6 +1,6 @@
 //! What goes into a step of a session's machine, and what comes out.
 
-use super::{Choice, Message, Order, Report, ToolCall};
+use super::{Choice, FilingEdit, Message, Order, Report, ToolCall};
 use crate::locale::Fault;
 use crate::model::event::{Answer, Live, Sender};
 use crate::model::id::{DeviceId, ItemId, RequestId};
@@ -25,6 +25,9 @@ pub enum Input {
         from: Sender,
     },
     Choose(Choice),
+    File(FilingEdit),
+    /// Go on with a fresh context.
+    Clear,
     Interrupt,
     Stop,
     /// A stop that the person didn't ask for. If it leaves work undone, they are told why.

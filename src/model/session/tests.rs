@@ -101,6 +101,8 @@ impl World {
             11 => self.step(Input::Deadline),
             12 => self.step(Input::Choose(Choice::default())),
             13 => self.step(Input::Drain(self.now.is_multiple_of(2))),
+            15 => self.step(Input::Clear),
+            16 => self.step(Input::File(FilingEdit { archived: Some(true), ..FilingEdit::default() })),
             14 => self.step(Input::Cut(phrase!("turn-cut"))),
             _ => {
                 self.machine = Machine::new(self.machine.session().clone(), self.log_length, PATIENCE);
@@ -125,7 +127,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..16u8, 0..60)) {
+    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..18u8, 0..60)) {
         let mut world = World::new();
         for choice in choices {
             world.happen(choice);

@@ -12,7 +12,8 @@ pub enum Pending {
     Permission(Value),
     /// A form, as questions whose ids are its fields.
     Form(Vec<Value>),
-    PluginGate,
+    /// With the call's id.
+    PluginGate(Value),
     PluginQuestions(Value),
 }
 
@@ -50,11 +51,11 @@ impl Pending {
                 rpc::respond(out, ticket, json!({"action": "decline"}));
                 return declined_because(&answer);
             }
-            (Self::PluginGate, Answer::Allow) => aside(out, json!({"kind": "allow"})),
-            (Self::PluginGate, Answer::Deny { reason: Some(reason) }) => {
+            (Self::PluginGate(_), Answer::Allow) => aside(out, json!({"kind": "allow"})),
+            (Self::PluginGate(_), Answer::Deny { reason: Some(reason) }) => {
                 aside(out, json!({"kind": "deny", "reason": reason}))
             }
-            (Self::PluginGate, _) => aside(out, json!({"kind": "deny", "reason": DECLINED})),
+            (Self::PluginGate(_), _) => aside(out, json!({"kind": "deny", "reason": DECLINED})),
             (Self::PluginQuestions(asked), answer) => {
                 let text = if let Answer::Text(text) = &answer { text } else { DECLINED };
                 let answers = answers(each(&asked), text)

@@ -17,6 +17,7 @@ use crate::programs::json::{each, questions, text_of, tool_use};
 use crate::programs::rpc::{self, Incoming, Rpc};
 use crate::programs::{Launch, start_refused, turn_failed};
 
+const BUSY_CODE: &str = "turn.agent_busy";
 const PLAN_TOOL: &str = "ExitPlanMode";
 
 pub struct Acp {
@@ -34,9 +35,19 @@ pub struct Acp {
     preface: Vec<String>,
     /// What didn't fit in an answer, and gets a prompt of its own when the model has had its say.
     remarks: Vec<String>,
-    prompted: bool,
+    prompt: Prompt,
+    /// The call that the person last let through the plugin's gate. dsh may ask about it again.
+    allowed_call: Option<Value>,
     updates: Updates,
     pending: HashMap<String, Pending>,
+}
+
+/// The blocks of the prompt whose turn hasn't ended.
+enum Prompt {
+    None,
+    Sent(Value),
+    /// Refused, because the program is in a turn that it began by itself.
+    Postponed(Value),
 }
 
 /// The start, in its order, and then what comes after it.
@@ -66,7 +77,8 @@ impl Acp {
             options: Options::default(),
             preface: Vec::new(),
             remarks: Vec::new(),
-            prompted: false,
+            prompt: Prompt::None,
+            allowed_call: None,
             updates: Updates::default(),
             pending: HashMap::new(),
         }
@@ -113,6 +125,9 @@ impl Dialect for Acp {
                 self.prompt(if text.starts_with('/') { format!(" {text}") } else { text }, out);
             }
             Order::Answer { ticket, answer } => {
+                if let (Some(Pending::PluginGate(call)), Answer::Allow) = (self.pending.get(&ticket), &answer) {
+                    self.allowed_call = Some(call.clone());
+                }
                 self.remarks
                     .extend(self.pending.remove(&ticket).and_then(|pending| pending.answer(&ticket, answer, out)));
             }
@@ -122,6 +137,9 @@ impl Dialect for Acp {
                 for (ticket, pending) in self.pending.drain() {
                     pending.cancel(&ticket, out);
                     out.report(Report::Withdrawn { ticket });
+                }
+                if matches!(self.prompt, Prompt::Postponed(_)) {
+                    self.end_turn(Ok(json!({"stopReason": "cancelled"})), out);
                 }
             }
             Order::ToolResult { .. } => {}
@@ -184,7 +202,10 @@ impl Acp {
     }
 
     fn resume(&mut self, out: &mut Output) {
-        let Some(earlier) = self.launch.conversation.as_ref().filter(|_| self.can_resume) else {
+        // In another folder dsh refuses, and Kimi goes on working in the old one.
+        let resumable =
+            |earlier: &&Conversation| self.can_resume && earlier.folder == self.launch.folder.to_string_lossy();
+        let Some(earlier) = self.launch.conversation.as_ref().filter(resumable) else {
             return self.begin_anew(out);
         };
         self.session = earlier.id.clone();
@@ -221,13 +242,22 @@ impl Acp {
     fn prompt(&mut self, text: String, out: &mut Output) {
         let blocks: Value =
             self.preface.drain(..).chain([text]).map(|text| json!({"type": "text", "text": text})).collect();
-        self.prompted = true;
+        self.send_prompt(blocks, out);
+    }
+
+    fn send_prompt(&mut self, blocks: Value, out: &mut Output) {
         self.rpc.request(out, Awaited::Prompt, "session/prompt", json!({"sessionId": self.session, "prompt": blocks}));
+        self.prompt = Prompt::Sent(blocks);
     }
 
     fn end_turn(&mut self, result: Result<Value, String>, out: &mut Output) {
+        if let (Prompt::Sent(blocks), Err(error)) = (std::mem::replace(&mut self.prompt, Prompt::None), &result)
+            && error.contains(BUSY_CODE)
+        {
+            self.prompt = Prompt::Postponed(blocks);
+            return;
+        }
         self.updates.end_message(out);
-        self.prompted = false;
         let remarks = std::mem::take(&mut self.remarks);
         out.report(Report::TurnEnded(match result.as_ref().map(|result| text_of(&result["stopReason"])) {
             Ok("end_turn") if !remarks.is_empty() => {
@@ -247,12 +277,12 @@ impl Acp {
             _ if !self.manner.plugin => {}
             "_banz/ready" => self.plugin_ready = true,
             "_banz/delta" => out.report(Report::Delta(text_of(&params["text"]).into())),
-            "_banz/gate" if dsh::passes(&self.launch, text_of(&params["tool"]), &params["arguments"]) => {
-                Pending::PluginGate.answer(&ticket, Answer::Allow, out);
+            "_banz/gate" if dsh::passes(self.launch.mode, &params) => {
+                Pending::PluginGate(Value::Null).answer(&ticket, Answer::Allow, out);
             }
             "_banz/gate" => {
                 let call = tool_use(text_of(&params["tool"]), params["arguments"].clone());
-                self.ask(ticket, Ask::Tool(call), Pending::PluginGate, out);
+                self.ask(ticket, Ask::Tool(call), Pending::PluginGate(params["id"].take()), out);
             }
             "_banz/questions" => {
                 let asked = params["questions"].take();
@@ -267,21 +297,32 @@ impl Acp {
     }
 
     fn update(&mut self, update: &Value, out: &mut Output) {
+        let prompted = matches!(self.prompt, Prompt::Sent(_));
         if let Some(&(mode, _)) = self.manner.mode_ids.iter().find(|(_, id)| update["currentModeId"] == *id)
-            && self.prompted
+            && prompted
         {
             self.launch.mode = mode;
             out.report(Report::Mode(mode));
         }
         let before = out.reports.len();
         self.updates.hear(update, !self.manner.plugin, out);
-        if !self.prompted && update["sessionUpdate"] == "usage_update" && out.reports.len() > before {
-            self.updates.unprompted(out);
+        if !prompted && update["sessionUpdate"] == "usage_update" {
+            if out.reports.len() > before {
+                self.updates.unprompted(out);
+            }
+            if let Prompt::Postponed(blocks) = std::mem::replace(&mut self.prompt, Prompt::None) {
+                self.send_prompt(blocks, out);
+            }
         }
     }
 
     fn request(&mut self, ticket: String, method: &str, mut params: Value, out: &mut Output) {
         match method {
+            "session/request_permission"
+                if self.allowed_call.take_if(|id| *id == params["toolCall"]["toolCallId"]).is_some() =>
+            {
+                Pending::Permission(params["options"].take()).answer(&ticket, Answer::Allow, out);
+            }
             "session/request_permission" => {
                 let call = self.updates.call_to_approve(&params["toolCall"], out);
                 let ask = if call.tool == PLAN_TOOL {

@@ -2,11 +2,25 @@
 //
 // It speaks on standard output, as ACP extension notifications, so that what it says stays in
 // order with dsh's own updates. Answers come on a pipe of their own.
+import fs from "node:fs";
 import net from "node:net";
+import path from "node:path";
 import readline from "node:readline";
 
 export const name = "banz";
 export const inject = ["agents", "sessions", "systemPrompt"];
+
+// Whether a write to `file` would land in `folder`, wherever links on the way lead.
+function landsIn(folder, file) {
+  try {
+    if (file.split(path.sep).includes("..")) return false;
+    let existing = path.resolve(folder, file);
+    while (!fs.lstatSync(existing, { throwIfNoEntry: false })) existing = path.dirname(existing);
+    return (fs.realpathSync(existing) + path.sep).startsWith(fs.realpathSync(folder) + path.sep);
+  } catch {
+    return false;
+  }
+}
 
 export function apply(ctx, config) {
   const tell = (method, params) =>
@@ -37,7 +51,8 @@ export function apply(ctx, config) {
   ctx.on("tools/pre-execute", async (call, next) => {
     const own = await next();
     if (own?.kind === "deny") return own;
-    const verdict = await ask("gate", { id: call.callId, tool: call.name, arguments: call.arguments }, call.signal);
+    const inFolder = landsIn(config.folder, call.arguments?.file_path);
+    const verdict = await ask("gate", { id: call.callId, tool: call.name, arguments: call.arguments, inFolder }, call.signal);
     return verdict.kind === "allow" ? own : verdict;
   });
   ctx.on("user-questions/request", (request) => ask("questions", { questions: request.questions }, request.signal));

@@ -1,6 +1,6 @@
 //! DeepSeek Harness, through its ACP profile. By itself it asks before no call, so it gets a plugin.
 
-use std::path::{Component, Path};
+use std::path::Path;
 use std::process::Command;
 
 use command_fds::{CommandFdExt, FdMapping};
@@ -69,7 +69,7 @@ impl Driver for Dsh {
 
 /// What is changed in dsh's own list of components.
 fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
-    let config = json!({"answersFd": ANSWERS_FD, "instructions": launch.instructions});
+    let config = json!({"answersFd": ANSWERS_FD, "instructions": launch.instructions, "folder": launch.folder.to_string_lossy()});
     let mut added = vec![json!({"id": "banz", "name": plugin.to_string_lossy(), "config": config})];
     if launch.mode != Mode::Bypass {
         added.push(json!({"id": "ask", "name": "@deepseek-ai/dsh-tool-ask-user"}));
@@ -92,16 +92,13 @@ fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
     Ok(rows.into())
 }
 
-/// Whether a call gets through the plugin's gate without the person.
-pub fn passes(launch: &Launch, tool: &str, arguments: &Value) -> bool {
-    let path = launch.folder.join(text_of(&arguments["file_path"]));
-    // The sandbox has the last word on where an edit lands, also through a link.
-    let in_folder = path.starts_with(&launch.folder) && !path.components().any(|part| part == Component::ParentDir);
-    match launch.mode {
-        Mode::Bypass => true,
+/// Whether a call, as the plugin describes it, gets through without the person.
+pub fn passes(mode: Mode, call: &Value) -> bool {
+    match (mode, text_of(&call["tool"])) {
+        (Mode::Bypass, _) => true,
         // Whatever wants out of the sandbox asks.
-        _ if !arguments["sandbox_permissions"].is_null() => false,
-        Mode::AcceptEdits if matches!(tool, "write" | "edit") => in_folder,
-        _ => HARMLESS_TOOLS.contains(&tool),
+        _ if !call["arguments"]["sandbox_permissions"].is_null() => false,
+        (Mode::AcceptEdits, "write" | "edit") => call["inFolder"] == true,
+        (_, tool) => HARMLESS_TOOLS.contains(&tool),
     }
 }

@@ -37,7 +37,7 @@ impl Driver for Kimi {
         command.arg("acp").env("KIMI_CODE_NO_AUTO_UPDATE", "1").env_remove(TRUST_VARIABLE);
         if launch.mode == Mode::Plan {
             let own = own_folder(HOME_VARIABLE, ".kimi-code")?;
-            mirror_without_allow_rules(&own, scratch).map_err(file_fault(&own))?;
+            mirror_for_planning(&own, scratch).map_err(file_fault(&own))?;
             command.env(HOME_VARIABLE, scratch);
         } else if launch.trust {
             command.env(TRUST_VARIABLE, "1");
@@ -46,28 +46,37 @@ impl Driver for Kimi {
     }
 }
 
-/// In plan mode Kimi still runs whatever a rule allows. So it gets a home of links to the user's,
-/// which has no such rule and trusts no folder to bring one.
-fn mirror_without_allow_rules(own: &Path, mirror: &Path) -> io::Result<()> {
+/// In plan mode Kimi still runs whatever a rule or the user's default mode allows. So it gets a
+/// home of links to the user's, with a stricter configuration and no folder trusted to bring rules.
+fn mirror_for_planning(own: &Path, mirror: &Path) -> io::Result<()> {
     // What it would otherwise create in the mirror, and so lose.
     std::fs::create_dir_all(own.join("sessions"))?;
+    let mut config = toml::Table::new();
     for entry in own.read_dir()? {
         let name = entry?.file_name();
         if name == CONFIG_FILE {
-            let text = std::fs::read_to_string(own.join(name))?;
             // The parser's own message could quote a key.
-            let mut config: toml::Table = text.parse().map_err(|_| io::Error::other("config.toml isn't valid TOML"))?;
-            if let Some(permission) = config.get_mut("permission").and_then(toml::Value::as_table_mut) {
-                permission.remove("allow");
-                let rules = permission.get_mut("rules").and_then(toml::Value::as_array_mut).into_iter();
-                rules.for_each(|rules| {
-                    rules.retain(|rule| rule.get("decision").and_then(toml::Value::as_str) != Some("allow"))
-                });
-            }
-            std::fs::write(mirror.join(CONFIG_FILE), config.to_string())?;
+            config = std::fs::read_to_string(own.join(name))?
+                .parse()
+                .map_err(|_| io::Error::other("config.toml isn't valid TOML"))?;
         } else if name != TRUSTED_FOLDERS {
             std::os::unix::fs::symlink(own.join(&name), mirror.join(name))?;
         }
     }
-    Ok(())
+    std::fs::write(mirror.join(CONFIG_FILE), tightened(config).to_string())
+}
+
+fn tightened(mut config: toml::Table) -> toml::Table {
+    config.retain(|key, _| !matches!(key, "default_plan_mode" | "default_permission_mode" | "default_yolo"));
+    let mut permission =
+        config.remove("permission").and_then(|it| it.try_into::<toml::Table>().ok()).unwrap_or_default();
+    let own_rules =
+        permission.remove("rules").and_then(|it| it.try_into::<Vec<toml::Table>>().ok()).unwrap_or_default();
+    // A subagent isn't in plan mode. Once these ask, banz refuses them.
+    let rules = ["Agent", "AgentSwarm"].map(|tool| toml::toml! { decision = "ask" pattern = tool }).into_iter();
+    let rules = rules.chain(own_rules.into_iter().filter(|rule| rule.get("decision") != Some(&"allow".into())));
+    permission.remove("allow");
+    permission.insert("rules".into(), rules.collect::<Vec<_>>().into());
+    config.insert("permission".into(), permission.into());
+    config
 }

@@ -72,11 +72,11 @@ impl Updates {
         let id = text_of(&request["toolCallId"]);
         let call = self.calls.entry(id.into()).or_default();
         call.learn(request);
-        let mut shown = call.announce(id, out);
-        if shown.subject.is_empty() && shown.rest.is_empty() {
-            shown.subject = content_text(request);
+        if call.input.is_null() {
+            // All that Kimi says of a subagent's call.
+            call.input = serde_json::json!({"request": content_text(request)});
         }
-        shown
+        call.announce(id, out)
     }
 
     fn end_thought(&mut self, out: &mut Output) {

@@ -75,7 +75,8 @@ impl Driver for Claude {
         // Otherwise a kill early in a turn would leave the turn's message out of the transcript.
         command.env("CLAUDE_CODE_EAGER_FLUSH", "1");
         // The file decides, since it can be deleted, or appear just before a crash.
-        let conversation = launch.conversation.as_ref().map_or_else(|| launch.session.to_string(), |it| it.id.clone());
+        let conversation =
+            launch.conversation.as_ref().map_or_else(|| launch.new_conversation_id(), |it| it.id.clone());
         if find_transcript(&conversation)?.is_some() {
             command.args(["--resume", &conversation]);
             launch.resumed();

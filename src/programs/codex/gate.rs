@@ -47,19 +47,24 @@ pub fn as_written(command: &str) -> String {
     }
 }
 
-/// From `hooks/list`: trusts our hook, and turns off the user's that could approve in their place.
+/// From `hooks/list`: trusts our hook, and turns off its rivals.
 pub fn hook_states(listing: &Value) -> Value {
-    let state = |hook: &Value| match text_of(&hook["eventName"]) {
-        _ if is_ours(hook) => Some(json!({"trusted_hash": hook["currentHash"]})),
-        "permissionRequest" => Some(json!({"enabled": false})),
-        _ => None,
+    let state = |hook: &Value| match is_ours(hook) {
+        true => Some(json!({"trusted_hash": hook["currentHash"]})),
+        false => is_rival(hook).then(|| json!({"enabled": false})),
     };
     hooks(listing).iter().filter_map(|hook| Some((text_of(&hook["key"]), state(hook)?))).collect()
 }
 
 /// From a thread's `hooks/list`. Codex skips a hook that it doesn't trust, without a word.
 pub fn is_in_force(listing: &Value) -> bool {
-    hooks(listing).iter().any(|hook| is_ours(hook) && hook["trustStatus"] == "trusted" && hook["enabled"] != false)
+    let enabled = || hooks(listing).iter().filter(|hook| hook["enabled"] != false);
+    enabled().any(|hook| is_ours(hook) && hook["trustStatus"] == "trusted") && !enabled().any(is_rival)
+}
+
+/// A hook that could approve in the person's place, or take our prefix off a command.
+fn is_rival(hook: &Value) -> bool {
+    !is_ours(hook) && matches!(text_of(&hook["eventName"]), "permissionRequest" | "preToolUse")
 }
 
 fn hooks(listing: &Value) -> &[Value] {

@@ -40,10 +40,11 @@ impl Driver for Codex {
     }
 
     fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>, _: &Path) -> Result<Prepared> {
-        command.arg("app-server");
+        let plan = ThreadPlan::new(&launch, profile);
+        command.args(["app-server", "-c", &plan.trust_setting()]);
         if launch.mode != Mode::Bypass {
             gate::settings(&self.banz).iter().for_each(|setting| _ = command.arg("-c").arg(setting));
         }
-        Ok(AppServer::new(ThreadPlan::new(&launch, profile), launch).into())
+        Ok(AppServer::new(plan, launch).into())
     }
 }

@@ -12,7 +12,7 @@ const PROFILE_PROVIDER: &str = "banz";
 
 pub struct ThreadPlan {
     params: Value,
-    gated: bool,
+    mode: Mode,
 }
 
 impl ThreadPlan {
@@ -55,7 +55,15 @@ impl ThreadPlan {
                 "experimental_bearer_token": profile.key.0,
             });
         }
-        Self { params, gated }
+        Self { params, mode: launch.mode }
+    }
+
+    /// For the process too, so that what it lists before the thread starts is what the thread gets.
+    pub fn trust_setting(&self) -> String {
+        format!(
+            "projects={}",
+            toml::Value::try_from(&self.params["config"]["projects"]).expect("it holds only tables and text")
+        )
     }
 
     pub fn params(&self, thread: Option<&str>) -> Value {
@@ -72,10 +80,13 @@ impl ThreadPlan {
         self.default_to("modelProvider", config["model_provider"].as_str().unwrap_or("openai").into());
         self.default_to("model", config["model"].clone());
         self.default_effort_to(&config["model_reasoning_effort"]);
-        for (name, server) in config["mcp_servers"].as_object().into_iter().flatten().filter(|_| self.gated) {
+        for (name, server) in
+            config["mcp_servers"].as_object().into_iter().flatten().filter(|_| self.mode != Mode::Bypass)
+        {
             let tools = server["tools"].as_object().into_iter().flatten().map(|(_, tool)| &tool["approval_mode"]);
-            // These would run outside the sandbox, unasked.
-            if tools.chain([&server["default_tools_approval_mode"]]).any(|mode| mode == "approve") {
+            let approved = tools.chain([&server["default_tools_approval_mode"]]).any(|mode| mode == "approve");
+            // These run outside the sandbox and unasked, as does any tool that calls itself read-only.
+            if approved || self.mode == Mode::Plan {
                 self.params["config"]["mcp_servers"][name]["enabled"] = false.into();
             }
         }

@@ -2,15 +2,20 @@
 
 use super::{Machine, OpenAsk};
 use crate::locale::{Fault, Phrase};
-use crate::model::event::{Ask, Body};
+use crate::model::event::{Answer, Ask, Body};
 use crate::model::id::ItemId;
 use crate::model::item::{Item, Matter};
 use crate::model::record::Record;
+use crate::model::session::{Command, Order};
 use crate::model::text::headline;
 use crate::phrase;
 
 impl Machine {
     pub(super) fn raise_ask(&mut self, ticket: String, ask: Ask) {
+        let likeness = if let Ask::Tool(call) = &ask { Some(call.likeness()) } else { None };
+        if likeness.as_ref().is_some_and(|likeness| self.session.grants.contains(likeness)) {
+            return self.command(Command::Order(Order::Answer { ticket, answer: Answer::Allow }));
+        }
         let seq = self.next_seq;
         let (title, matter) = match &ask {
             Ask::Tool(call) => (Phrase::verbatim(headline(&call.summary())), Matter::Approval(seq)),
@@ -20,7 +25,7 @@ impl Machine {
         let plan = matches!(matter, Matter::Plan(_));
         let item = self.item(title, matter);
         self.log(Body::Asked { item: item.id, ask });
-        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan });
+        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan, likeness });
         self.effects.raised.push(item);
     }
 

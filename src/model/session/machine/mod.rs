@@ -7,7 +7,7 @@ use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Applies, Choice, Command, Effects, Input, Message, Order, Session, State};
+use super::{Applies, Choice, Command, Effects, FilingEdit, Input, Message, Order, Session, State};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
 use crate::model::agent::Mode;
@@ -20,6 +20,8 @@ use crate::phrase;
 
 /// More messages than this, sent while the agent works, are refused.
 const QUEUE_MAX: usize = 100;
+/// Past this, the oldest is forgotten, and that call asks again.
+const GRANTS_MAX: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
@@ -43,6 +45,8 @@ struct OpenAsk {
     ticket: String,
     kind: Kind,
     plan: bool,
+    /// Only a call has one.
+    likeness: Option<String>,
 }
 
 pub struct Machine {
@@ -124,6 +128,8 @@ impl Machine {
             Input::Send { id, text, from } => self.send(id, text, from)?,
             Input::Answer { item, answer, from } => self.answer(item, answer, from)?,
             Input::Choose(choice) => self.choose(choice),
+            Input::File(edit) => self.file(edit)?,
+            Input::Clear => self.clear()?,
             Input::Interrupt => self.interrupt(),
             Input::Stop => self.stop(),
             Input::Cut(why) => self.cut(why),
@@ -183,19 +189,57 @@ impl Machine {
     fn answer(&mut self, item: ItemId, answer: Answer, from: Sender) -> Result<()> {
         let place = self.asks.iter().position(|ask| ask.item == item).ok_or_else(|| phrase!("not-waiting"))?;
         self.asks[place].kind.check_answer(&answer)?;
+        if answer == Answer::AllowForSession {
+            let likeness = self.asks[place].likeness.clone().ok_or_else(|| phrase!("once-only"))?;
+            self.session.grants.push_front(likeness);
+            self.session.grants.truncate(GRANTS_MAX);
+        }
         let ask = self.asks.remove(place);
         self.session.secretary_rounds += u32::from(from == Sender::Secretary && ask.kind == Kind::Question);
         self.session.plan_approved |= ask.plan && answer == Answer::Allow;
         self.close_ask(item, answer.closing(from));
+        // The program never hears of a grant: it would keep that in the user's settings, or widen it.
+        let answer = if answer == Answer::AllowForSession { Answer::Allow } else { answer };
         self.command(Command::Order(Order::Answer { ticket: ask.ticket, answer }));
         Ok(())
     }
 
     fn choose(&mut self, choice: Choice) {
+        for (setting, value) in [("model", &choice.model), ("effort", &choice.effort)] {
+            value.iter().for_each(|value| {
+                _ = self.log(Body::Notice(phrase!("setting-chosen", setting = setting, value = value)))
+            });
+        }
         let current = &mut self.session.choice;
         current.model = choice.model.or(current.model.take());
         current.effort = choice.effort.or(current.effort.take());
         self.outdated = self.applies() != Applies::NextStart;
+    }
+
+    fn file(&mut self, edit: FilingEdit) -> Result<()> {
+        self.session.filing = self.session.filing.edited(&edit)?;
+        if let Some(title) = edit.title {
+            self.session.title = title.split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        if edit.archived == Some(true) {
+            self.close_report(phrase!("closed-session-stopped"));
+            self.stop();
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self) -> Result<()> {
+        if matches!(self.session.state, State::Working | State::Waiting) || !self.session.queue.is_empty() {
+            return Err(phrase!("clear-busy"));
+        }
+        self.terminate();
+        self.close_report(phrase!("closed-carried-on"));
+        self.log(Body::Notice(phrase!("context-cleared")));
+        self.session.context_from = self.next_seq;
+        self.session.conversation = None;
+        self.session.plan_approved = false;
+        self.session.problem = None;
+        Ok(())
     }
 
     fn interrupt(&mut self) {
@@ -283,12 +327,13 @@ impl Machine {
             session.updated = self.now;
             session.events = self.next_seq;
             self.stored = session.clone();
-            self.effects.records.push(Record::Session(session.clone()));
+            self.effects.records.push(Record::Session(session.clone().into()));
         }
     }
 
     fn launch(&mut self) {
         self.session.starts += 1;
+        self.session.filing.archived = false;
         self.outdated = false;
         self.background = false;
         // Stands until the driver's first report, which gives the true mode.
