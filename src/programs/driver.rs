@@ -1,5 +1,6 @@
 //! The one interface behind which every program is driven.
 
+use std::fmt::Display;
 use std::io::PipeWriter;
 use std::path::Path;
 use std::process::Command;
@@ -12,6 +13,7 @@ use crate::model::agent::Mode;
 use crate::model::event::Body;
 use crate::model::profile::Profile;
 use crate::model::session::{Order, Report};
+use crate::phrase;
 
 /// What a program can do. The rest of banz asks this, and never which program it is.
 pub struct Capabilities {
@@ -20,6 +22,7 @@ pub struct Capabilities {
     /// `None` if they depend on the model, and only the running program can tell.
     pub efforts: Option<&'static [&'static str]>,
     pub profiles: bool,
+    pub compacts: bool,
     /// The version that `scripts/setup` pins.
     pub tested_version: Option<&'static str>,
     /// How to get it.
@@ -93,6 +96,10 @@ impl Output {
 
     pub fn report(&mut self, report: Report) {
         self.reports.push(report);
+    }
+
+    pub fn say_compacted(&mut self, before: impl Display, after: impl Display) {
+        self.say(Body::Notice(phrase!("compacted", before = before, after = after)));
     }
 
     pub fn say(&mut self, body: Body) {

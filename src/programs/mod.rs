@@ -89,6 +89,11 @@ impl Programs {
         takes.then_some(()).ok_or_else(|| phrase!("takes-no-profile", program = program))
     }
 
+    pub fn check_compacts(&self, program: &Program) -> Result<()> {
+        let compacts = self.known(program)?.driver.capabilities().compacts;
+        compacts.then_some(()).ok_or_else(|| phrase!("cannot-compact", program = program))
+    }
+
     pub async fn transcript(&self, program: Program, conversation: String) -> Result<Transcript> {
         let this = self.clone();
         unblock(move || this.secretary_driver(&program)?.transcript(&conversation)).await

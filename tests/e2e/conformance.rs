@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Gate, Machine, Model, Program, QUESTION, Step, assert_has, text, until};
+use crate::support::{ERRAND_REPLY, Gate, Machine, Model, Program, QUESTION, Step, assert_has, text, until};
 
 macro_rules! on_every_program {
     ($($scenario:ident),+ $(,)?) => {$(
@@ -26,6 +26,7 @@ on_every_program! {
     takes_the_folders_own_settings_only_if_trusted,
     remembers_a_grant_and_forgets_when_cleared,
     follows_its_agent_to_another_folder,
+    compacts_with_a_focus,
 }
 
 struct Bench {
@@ -224,6 +225,28 @@ fn remembers_a_grant_and_forgets_when_cleared(bench: &Bench) {
 
     desk.ok(format!("session send {session} other"));
     bench.asked(&session);
+}
+
+fn compacts_with_a_focus(bench: &Bench) {
+    let Bench { model, desk, .. } = bench;
+    let session = text(&desk.json("session new dev")["id"]);
+    assert_has(desk.fails(format!("session send {session} /compact")), "no context to compact");
+    model.on("ramble", [Step::say(&"VERBIAGE ".repeat(3000))]);
+    for message in ["ramble", "hello", "hello again"] {
+        desk.converse(&session, message);
+    }
+    desk.ok(format!("session stop {session}"));
+    assert_has(desk.fails(format!("session send {session} /compact")), "--yes");
+
+    model.on("", [Step::say(ERRAND_REPLY)]);
+    desk.ok(format!("session send {session} '/compact THE-SCHEMA' --yes"));
+    desk.settles(&session, "idle");
+    assert!(model.was_sent("THE-SCHEMA") && desk.list("inbox list").is_empty());
+    let notice = desk.said(&session, "notice").pop().unwrap();
+    let tokens: Vec<u64> = notice.split([' ', '.']).filter_map(|word| word.parse().ok()).collect();
+    assert!(tokens.len() == 2 && !tokens.contains(&0), "{notice}");
+    let sent = bench.sent_after(&session, "afterwards").to_string();
+    assert!(sent.contains("GIST") && !sent.contains("VERBIAGE"));
 }
 
 fn follows_its_agent_to_another_folder(bench: &Bench) {

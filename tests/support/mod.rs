@@ -8,7 +8,7 @@ mod terminal;
 use std::time::{Duration, Instant};
 
 pub use machine::Machine;
-pub use model::{Gate, Model, Step};
+pub use model::{ERRAND_REPLY, Gate, Model, Step};
 pub use program::{Program, QUESTION};
 use serde_json::Value;
 pub use terminal::Terminal;

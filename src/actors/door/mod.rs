@@ -3,6 +3,7 @@
 
 mod agents;
 mod devices;
+mod history;
 mod inbox;
 mod names;
 mod programs;

@@ -1,12 +1,9 @@
-//! Requests about sessions.
-
-use std::time::Duration;
+//! Requests that change sessions.
 
 use futures_util::FutureExt;
 
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Open};
-use crate::actors::now;
 use crate::locale::Result;
 use crate::model::access::{Act, Caller};
 use crate::model::agent::Mode;
@@ -14,19 +11,15 @@ use crate::model::event::Sender;
 use crate::model::handoff::ROUNDS_MAX;
 use crate::model::id::SessionId;
 use crate::model::item::{Action, Kind};
-use crate::model::record::Record;
-use crate::model::reply::{Applied, Done, Line, SessionView};
+use crate::model::reply::{Applied, Done, SessionView};
 use crate::model::request::{
-    SessionAnswer, SessionClear, SessionFile, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead,
-    SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
+    SessionAnswer, SessionClear, SessionCompact, SessionFile, SessionInterrupt, SessionNew, SessionResume, SessionSend,
+    SessionSet, SessionStop,
 };
-use crate::model::session::{Choice, Input, Owner, Session, State};
+use crate::model::session::{Choice, Input, Owner, Session};
 use crate::model::slash;
-use crate::model::text::{check_message, clip};
+use crate::model::text::check_message;
 use crate::phrase;
-
-const LINES_DEFAULT: usize = 50;
-const LINES_MAX: usize = 1000;
 
 impl Reader<'_> {
     /// Finds the session, and leaves its whole id in place of `name`.
@@ -61,7 +54,7 @@ impl Reader<'_> {
 }
 
 impl Visit {
-    fn session_id(&self, name: &str) -> Result<SessionId> {
+    pub fn session_id(&self, name: &str) -> Result<SessionId> {
         self.read(|reader| Ok(reader.find_session(name)?.id))
     }
 
@@ -153,6 +146,24 @@ impl Serve for SessionFile {
     }
 }
 
+impl Serve for SessionCompact {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.check_current(&reader.find_session(&self.session)?)?;
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        if let Some(agent) = visit.read(|reader| reader.agent_of(&session))? {
+            visit.host.programs.check_compacts(&agent.engine.program)?;
+        }
+        if session.conversation.is_some() && session.running.is_none() && !self.confirmed {
+            return Err(phrase!("confirm-compact"));
+        }
+        visit.tell_and_show(session.id, Input::Compact { id: visit.id, focus: self.focus }).await
+    }
+}
+
 impl Serve for SessionClear {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         let aim = reader.aim_at_session(&mut self.session)?;
@@ -223,91 +234,5 @@ impl Serve for SessionStop {
             visit.host.end_program(session, visit.telling(Input::Stop)).await?;
         }
         visit.show_session(session)
-    }
-}
-
-impl Serve for SessionWait {
-    const READS_ONLY: bool = true;
-
-    async fn serve(self, visit: &Visit) -> Result<SessionView> {
-        let session = visit.read(|reader| reader.find_session(&self.session))?;
-        let limit = self.timeout_seconds.map(Duration::try_from_secs_f64).transpose();
-        let limit = limit.map_err(|error| phrase!("bad-request", detail = error))?.unwrap_or(Duration::MAX);
-        let settled = async {
-            // This device's copy may not yet show a message that was sent elsewhere.
-            if session.device != visit.host.me && visit.host.is_online(session.device) {
-                visit.host.catch_up_with(session.device).await;
-            }
-            let settled = visit.host.store.until(|view| {
-                let length = view.log_length(session.id)?;
-                Ok(view
-                    .session(session.id)?
-                    .filter(|session| session.state != State::Working && length >= session.events))
-            });
-            settled.await
-        };
-        match tokio::time::timeout(limit, settled).await {
-            Ok(session) => visit.read(|reader| reader.session(&session?)),
-            Err(_) => visit.show_session(session.id),
-        }
-    }
-}
-
-impl Serve for SessionShow {
-    const READS_ONLY: bool = true;
-
-    async fn serve(self, visit: &Visit) -> Result<SessionView> {
-        visit.show_session(visit.session_id(&self.session)?)
-    }
-}
-
-impl Serve for SessionList {
-    const READS_ONLY: bool = true;
-
-    async fn serve(self, visit: &Visit) -> Result<Vec<SessionView>> {
-        let limit = self.limit.unwrap_or(usize::MAX);
-        let wanted = |Session { filing, .. }: &Session| {
-            filing.archived == self.archived
-                && self.status.is_none_or(|status| status == filing.status)
-                && self.label.as_ref().is_none_or(|label| filing.labels.contains(label))
-        };
-        visit.read(|reader| {
-            reader.view.recent_sessions(limit, wanted)?.iter().map(|session| reader.session(session)).collect()
-        })
-    }
-}
-
-impl Serve for SessionLog {
-    const READS_ONLY: bool = true;
-
-    async fn serve(self, visit: &Visit) -> Result<Vec<Line>> {
-        let session = visit.read(|reader| reader.find_session(&self.session))?;
-        if visit.host.is_online(session.device) {
-            visit.host.come_level((session.id.into(), session.events)).await;
-        }
-        let events = visit.read(|reader| {
-            let end = reader.view.log_length(session.id)?.min(self.before.unwrap_or(u64::MAX));
-            let count = self.limit.unwrap_or(LINES_DEFAULT).min(LINES_MAX) as u64;
-            match self.from {
-                Some(from) => reader.view.events(session.id, from..end.min(from.saturating_add(count))),
-                None => reader.view.last_events(session.id, end.saturating_sub(count)..end),
-            }
-        })?;
-        let mut lines: Vec<_> = events.iter().map(|(seq, event)| Line::new(*seq, event, visit.language)).collect();
-        lines.iter_mut().for_each(|line| clip(&mut line.text, self.clip.unwrap_or(usize::MAX)));
-        Ok(lines)
-    }
-}
-
-/// The person has seen the conversation's end, which closes its `reply` or `error` item.
-impl Serve for SessionRead {
-    async fn serve(self, visit: &Visit) -> Result<Done> {
-        let report = visit
-            .read(|reader| reader.find_session(&self.session)?.report.map(|item| reader.view.item(item)).transpose())?;
-        if let Some(filed) = report.flatten().filter(|filed| filed.closed.is_none() && !filed.custody.with_secretary())
-        {
-            visit.commit(vec![Record::close(filed.item.id, now(), phrase!("closed-read"))]).await?;
-        }
-        Ok(Done {})
     }
 }

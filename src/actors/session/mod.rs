@@ -21,6 +21,7 @@ use crate::model::request::Call;
 use crate::model::session::{
     Applies, Command, Effects, Input, Machine, Message, Order, Owner, Patience, Report, Session,
 };
+use crate::model::slash::COMPACT;
 use crate::phrase;
 use crate::programs::Running;
 use crate::store::{Batch, Tail};
@@ -280,7 +281,10 @@ impl SessionActor {
         let session = self.machine.session().id;
         match self.host.store.read(|view| view.event(session, message.seq))?.map(|event| event.body) {
             Some(Body::User { text, .. }) => {
-                self.order(Order::Prompt { id: message.id, text });
+                self.order(match text.strip_prefix(COMPACT).filter(|_| message.compacts) {
+                    Some(focus) => Order::Compact { focus: focus.trim().into() },
+                    None => Order::Prompt { id: message.id, text },
+                });
                 Ok(())
             }
             _ => Err(phrase!("log-conflict", log = session)),

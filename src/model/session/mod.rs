@@ -80,6 +80,8 @@ pub struct Message {
     pub id: RequestId,
     pub seq: Seq,
     pub from: Sender,
+    /// It is `/compact`, and what follows that is what the summary should keep.
+    pub compacts: bool,
 }
 
 /// All that outlives the program, the node and a move. Only the host writes it, so the highest

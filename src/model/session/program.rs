@@ -8,9 +8,22 @@ use crate::model::id::RequestId;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {
-    Prompt { id: RequestId, text: String },
-    Answer { ticket: String, answer: Answer },
-    ToolResult { ticket: String, result: Result<String, String> },
+    Prompt {
+        id: RequestId,
+        text: String,
+    },
+    /// A turn of its own, which ends as any other does.
+    Compact {
+        focus: String,
+    },
+    Answer {
+        ticket: String,
+        answer: Answer,
+    },
+    ToolResult {
+        ticket: String,
+        result: Result<String, String>,
+    },
     Interrupt,
 }
 

@@ -26,6 +26,11 @@ pub enum Input {
     },
     Choose(Choice),
     File(FilingEdit),
+    /// Have the program summarise its context, ahead of any messages that wait.
+    Compact {
+        id: RequestId,
+        focus: String,
+    },
     /// Go on with a fresh context.
     Clear,
     Interrupt,

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::asks::{Pending, form_fields};
 use super::options::{Options, Setting};
 use super::updates::{Updates, content_text};
-use super::{Manner, dsh};
+use super::{Manner, dsh, kimi};
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask};
 use crate::model::session::{Conversation, Order, Report, TurnEnd};
@@ -48,6 +48,7 @@ enum Prompt {
     Sent(Value),
     /// Refused, because the program is in a turn that it began by itself.
     Postponed(Value),
+    Compacting,
 }
 
 /// The start, in its order, and then what comes after it.
@@ -60,6 +61,8 @@ enum Awaited {
     New,
     Setting,
     Prompt,
+    /// Answered at once. The outcome comes later, as an update.
+    Compaction,
     Nothing,
 }
 
@@ -100,7 +103,8 @@ impl Dialect for Acp {
     fn hear(&mut self, line: &[u8], out: &mut Output) {
         match self.rpc.read(line) {
             Some(Incoming::Reply(Awaited::Prompt, result)) => self.end_turn(result, out),
-            Some(Incoming::Reply(Awaited::Nothing, _)) | None => {}
+            Some(Incoming::Reply(Awaited::Compaction, Err(error))) => self.end_compaction(Err(&error), out),
+            Some(Incoming::Reply(Awaited::Nothing | Awaited::Compaction, _)) | None => {}
             Some(Incoming::Reply(awaited, Ok(result))) => self.go_on(awaited, result, out),
             // A session that is locked or needs a login is still there, and must not be given up.
             Some(Incoming::Reply(Awaited::Resume, Err(error))) if error.starts_with("Invalid params") => {
@@ -124,6 +128,19 @@ impl Dialect for Acp {
                 // A leading space keeps it from being taken for one of the program's commands.
                 self.prompt(if text.starts_with('/') { format!(" {text}") } else { text }, out);
             }
+            Order::Compact { focus } => {
+                self.prompt = Prompt::Compacting;
+                if self.manner.plugin {
+                    return out.send_aside(&json!({"compact": {"session": self.session, "focus": focus}}));
+                }
+                let prompt = json!([{"type": "text", "text": format!("/compact {focus}")}]);
+                self.rpc.request(
+                    out,
+                    Awaited::Compaction,
+                    "session/prompt",
+                    json!({"sessionId": self.session, "prompt": prompt}),
+                );
+            }
             Order::Answer { ticket, answer } => {
                 if let (Some(Pending::PluginGate(call)), Answer::Allow) = (self.pending.get(&ticket), &answer) {
                     self.allowed_call = Some(call.clone());
@@ -138,7 +155,7 @@ impl Dialect for Acp {
                     pending.cancel(&ticket, out);
                     out.report(Report::Withdrawn { ticket });
                 }
-                if matches!(self.prompt, Prompt::Postponed(_)) {
+                if matches!(self.prompt, Prompt::Postponed(_) | Prompt::Compacting) {
                     self.end_turn(Ok(json!({"stopReason": "cancelled"})), out);
                 }
             }
@@ -189,7 +206,7 @@ impl Acp {
                     None => self.set_next(out),
                 }
             }
-            Awaited::Setting | Awaited::Prompt | Awaited::Nothing => self.set_next(out),
+            Awaited::Setting | Awaited::Prompt | Awaited::Compaction | Awaited::Nothing => self.set_next(out),
         }
     }
 
@@ -270,12 +287,24 @@ impl Acp {
         }));
     }
 
+    /// With the tokens before and after.
+    fn end_compaction(&mut self, outcome: Result<[u64; 2], &str>, out: &mut Output) {
+        outcome.iter().for_each(|[before, after]| out.say_compacted(before, after));
+        if matches!(self.prompt, Prompt::Compacting) {
+            self.end_turn(outcome.map(|_| json!({"stopReason": "end_turn"})).map_err(String::from), out);
+        }
+    }
+
     fn notice(&mut self, method: &str, mut params: Value, out: &mut Output) {
         let ticket = text_of(&params["ticket"]).to_owned();
         match method {
             "session/update" if params["sessionId"] == self.session => self.update(&params["update"], out),
             _ if !self.manner.plugin => {}
             "_banz/ready" => self.plugin_ready = true,
+            "_banz/compacted" => {
+                let tokens = serde_json::from_value(params["tokens"].take());
+                self.end_compaction(tokens.map_err(|_| text_of(&params["error"])), out);
+            }
             "_banz/delta" => out.report(Report::Delta(text_of(&params["text"]).into())),
             "_banz/gate" if dsh::passes(self.launch.mode, &params) => {
                 Pending::PluginGate(Value::Null).answer(&ticket, Answer::Allow, out);
@@ -297,6 +326,12 @@ impl Acp {
     }
 
     fn update(&mut self, update: &Value, out: &mut Output) {
+        // Text with no `messageId` is Kimi's own, and not the model's.
+        if let (Prompt::Compacting, None, Some(text)) =
+            (&self.prompt, update.get("messageId"), update["content"]["text"].as_str())
+        {
+            return kimi::compaction(text).into_iter().for_each(|outcome| self.end_compaction(outcome, out));
+        }
         let prompted = matches!(self.prompt, Prompt::Sent(_));
         if let Some(&(mode, _)) = self.manner.mode_ids.iter().find(|(_, id)| update["currentModeId"] == *id)
             && prompted
@@ -310,8 +345,8 @@ impl Acp {
             if out.reports.len() > before {
                 self.updates.unprompted(out);
             }
-            if let Prompt::Postponed(blocks) = std::mem::replace(&mut self.prompt, Prompt::None) {
-                self.send_prompt(blocks, out);
+            if let Prompt::Postponed(blocks) = &self.prompt {
+                self.send_prompt(blocks.clone(), out);
             }
         }
     }

@@ -8,7 +8,7 @@ import path from "node:path";
 import readline from "node:readline";
 
 export const name = "banz";
-export const inject = ["agents", "sessions", "systemPrompt"];
+export const inject = ["agents", "sessions", "systemPrompt", "commands"];
 
 // Whether a write to `file` would land in `folder`, wherever links on the way lead.
 function landsIn(folder, file) {
@@ -44,9 +44,32 @@ export function apply(ctx, config) {
   const answers = new net.Socket({ fd: config.answersFd, readable: true, writable: false }).unref();
   ctx.effect(() => () => answers.destroy());
   readline.createInterface({ input: answers }).on("line", (line) => {
-    const { ticket, answer } = JSON.parse(line);
-    settle(ticket, answer);
+    const { ticket, answer, compact } = JSON.parse(line);
+    if (!compact) return settle(ticket, answer);
+    compacted(compact)
+      .then((tokens) => tell("compacted", { tokens }))
+      .catch((error) => tell("compacted", { error: error.message }));
   });
+
+  // The command takes no note, so one is slipped into the call that it makes.
+  let note = "";
+  ctx.on("llm/stream", (options, next) => {
+    if (options.purpose === "compaction" && note) {
+      const content = [{ type: "text", text: `When you summarise this conversation, keep: ${note}` }];
+      options.messages.push({ id: crypto.randomUUID(), role: "user", content, source: { kind: "user" } });
+    }
+    return next();
+  });
+  async function compacted({ session, focus }) {
+    const agent = ctx.agents.get(session);
+    const tokens = () => ctx.get("tokenMeter").measure(agent.session).totalTokens;
+    const before = tokens();
+    note = focus;
+    const running = ctx.commands.execute(agent, "/compact", [], new AbortController().signal);
+    const { result } = await running.finally(() => (note = ""));
+    if (result.kind !== "success") throw new Error(result.text);
+    return [before, tokens()];
+  }
 
   ctx.on("tools/pre-execute", async (call, next) => {
     const own = await next();

@@ -40,6 +40,7 @@ impl Driver for Dsh {
             modes: &[Mode::Ask, Mode::AcceptEdits, Mode::Bypass],
             efforts: Some(&["off", "low", "high", "max"]),
             profiles: false,
+            compacts: true,
             tested_version: Some("0.2.1"),
             install: "pip install deepseek-harness-runtime-bin",
         }

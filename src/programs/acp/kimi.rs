@@ -28,6 +28,7 @@ impl Driver for Kimi {
             modes: &[Mode::Plan, Mode::Ask, Mode::Auto, Mode::Bypass],
             efforts: None,
             profiles: false,
+            compacts: true,
             tested_version: Some("2.11.1"),
             install: "npm install -g @moonshot-ai/kimi-code",
         }
@@ -43,6 +44,15 @@ impl Driver for Kimi {
             command.env(TRUST_VARIABLE, "1");
         }
         Ok(Acp::new(launch, Manner { mode_ids: MODE_IDS, plugin: false }).into())
+    }
+}
+
+/// How a compaction ended, if that is what this text says: the tokens before and after.
+pub fn compaction(text: &str) -> Option<Result<[u64; 2], &str>> {
+    let number = |label| text.split_once(label)?.1.lines().next()?.trim().replace(',', "").parse().ok();
+    match number("Tokens before:").zip(number("Tokens after:")) {
+        Some(tokens) => Some(Ok(tokens.into())),
+        None => ["failed", "cancelled", "blocked"].iter().any(|word| text.contains(word)).then_some(Err(text)),
     }
 }
 

@@ -40,6 +40,7 @@ impl Driver for Other {
             modes: &[Mode::Ask, Mode::Bypass],
             efforts: None,
             profiles: false,
+            compacts: false,
             tested_version: None,
             install: "",
         }

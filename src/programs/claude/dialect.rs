@@ -30,6 +30,8 @@ pub struct StreamJson {
     pending: HashMap<String, Pending>,
     /// The message whose turn hasn't ended.
     prompt: Option<RequestId>,
+    /// Set until a compaction that we asked for succeeds. Its `result` reports success either way.
+    compaction_failure: Option<String>,
     interrupts: u32,
 }
 
@@ -42,7 +44,7 @@ enum Pending {
 
 impl StreamJson {
     pub fn new(launch: Launch) -> Self {
-        Self { launch, pending: HashMap::new(), prompt: None, interrupts: 0 }
+        Self { launch, pending: HashMap::new(), prompt: None, compaction_failure: None, interrupts: 0 }
     }
 }
 
@@ -109,6 +111,10 @@ impl Dialect for StreamJson {
                 let message = json!({"role": "user", "content": content});
                 out.send(&json!({"type": "user", "uuid": id, "client_composed": true, "message": message}));
             }
+            Order::Compact { focus } => {
+                self.compaction_failure = Some("Nothing was compacted.".into());
+                out.send(&json!({"type": "user", "message": {"role": "user", "content": format!("/compact {focus}")}}));
+            }
             Order::Answer { ticket, answer } => {
                 if let Some(pending) = self.pending.remove(&ticket) {
                     respond(out, &ticket, &verdict(pending, answer));
@@ -136,6 +142,19 @@ impl StreamJson {
         }
         out.report(match text_of(&frame["subtype"]) {
             "init" => Report::TurnBegan(self.launch.conversation_named(text_of(&frame["session_id"]))),
+            "compact_boundary" => {
+                self.compaction_failure = None;
+                return out.say_compacted(
+                    &frame["compact_metadata"]["pre_tokens"],
+                    &frame["compact_metadata"]["post_tokens"],
+                );
+            }
+            "status"
+                if let (Some(failure), Some(cause)) =
+                    (&mut self.compaction_failure, frame["compact_error"].as_str()) =>
+            {
+                return cause.clone_into(failure);
+            }
             "api_retry" => {
                 Report::Said(Body::Notice(phrase!("retrying", attempt = frame["attempt"], max = frame["max_retries"])))
             }
@@ -157,7 +176,10 @@ impl StreamJson {
             return None;
         }
         self.prompt = None;
-        Some(Report::TurnEnded(turn_end(result)))
+        Some(Report::TurnEnded(match (turn_end(result), self.compaction_failure.take()) {
+            (TurnEnd::Completed, Some(cause)) => TurnEnd::Failed(turn_failed(&cause)),
+            (end, _) => end,
+        }))
     }
 
     fn hear_request(&mut self, ticket: String, mut frame: Value, out: &mut Output) {

@@ -40,6 +40,7 @@ impl Driver for Claude {
             modes: Mode::ALL,
             efforts: Some(&["low", "medium", "high", "xhigh", "max"]),
             profiles: true,
+            compacts: true,
             tested_version: Some("2.1.358"),
             install: "npm install -g @anthropic-ai/claude-code",
         }

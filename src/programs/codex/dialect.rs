@@ -21,6 +21,9 @@ pub struct AppServer {
     rpc: Rpc<Awaited>,
     thread: String,
     turn: Turn,
+    /// How full the context is.
+    tokens: u64,
+    tokens_before_compaction: Option<u64>,
     /// Calls that have begun and not ended, also in subagents, by item.
     calls: HashMap<String, ToolUse>,
     pending: HashMap<String, Pending>,
@@ -59,7 +62,17 @@ enum Pending {
 impl AppServer {
     pub fn new(plan: ThreadPlan, launch: Launch) -> Self {
         let (calls, pending) = Default::default();
-        Self { launch, plan, rpc: Rpc::default(), thread: String::new(), turn: Turn::None, calls, pending }
+        Self {
+            launch,
+            plan,
+            rpc: Rpc::default(),
+            thread: String::new(),
+            turn: Turn::None,
+            tokens: 0,
+            tokens_before_compaction: None,
+            calls,
+            pending,
+        }
     }
 }
 
@@ -91,6 +104,14 @@ impl Dialect for AppServer {
                 let input: Value = texts.map(|text| json!({"type": "text", "text": text})).collect();
                 self.turn = Turn::Requested { interrupted: false };
                 self.rpc.request(out, Awaited::Turn, "turn/start", json!({"threadId": self.thread, "input": input}));
+            }
+            Order::Compact { focus } => {
+                // It takes no note, but the call that summarises sees the latest message.
+                if !focus.is_empty() {
+                    self.inject("user", &format!("When you summarise this conversation, keep: {focus}"), out);
+                }
+                self.turn = Turn::Requested { interrupted: false };
+                self.rpc.request(out, Awaited::Turn, "thread/compact/start", json!({"threadId": self.thread}));
             }
             Order::Answer { ticket, answer } => self.answer(&ticket, answer, out),
             Order::Interrupt => self.interrupt(out),
@@ -172,16 +193,19 @@ impl AppServer {
         if self.launch.conversation.is_some() {
             self.launch.resumed();
             if let Some(text) = self.launch.instructions_news() {
-                let message =
-                    json!({"type": "message", "role": "developer", "content": [{"type": "input_text", "text": text}]});
-                self.rpc.request(
-                    out,
-                    Awaited::Nothing,
-                    "thread/inject_items",
-                    json!({"threadId": self.thread, "items": [message]}),
-                );
+                self.inject("developer", &text, out);
             }
         }
+    }
+
+    fn inject(&mut self, role: &str, text: &str, out: &mut Output) {
+        let message = json!({"type": "message", "role": role, "content": [{"type": "input_text", "text": text}]});
+        self.rpc.request(
+            out,
+            Awaited::Nothing,
+            "thread/inject_items",
+            json!({"threadId": self.thread, "items": [message]}),
+        );
     }
 
     fn notice(&mut self, method: &str, params: &Value, out: &mut Output) {
@@ -191,6 +215,9 @@ impl AppServer {
                 self.calls.insert(text_of(&item["id"]).into(), call.clone());
                 out.say(Body::Tool { id: text_of(&item["id"]).into(), call });
                 out.report(Report::Background(true));
+            }
+            "item/started" if own && item["type"] == "contextCompaction" => {
+                self.tokens_before_compaction = Some(self.tokens)
             }
             "item/completed" => {
                 let was_call = self.calls.remove(text_of(&item["id"])).is_some();
@@ -204,6 +231,14 @@ impl AppServer {
             }
             _ if !own => {}
             "item/agentMessage/delta" => out.report(Report::Delta(text_of(&params["delta"]).into())),
+            "thread/tokenUsage/updated" => {
+                let last = &params["tokenUsage"]["last"];
+                self.tokens = last["totalTokens"].as_u64().unwrap_or_default();
+                // Only the estimate that follows a compaction has no input.
+                if let Some(before) = self.tokens_before_compaction.take_if(|_| last["inputTokens"] == 0) {
+                    out.say_compacted(before, self.tokens);
+                }
+            }
             "turn/started" => {
                 let requested = std::mem::replace(&mut self.turn, Turn::Running(text_of(&params["turn"]["id"]).into()));
                 out.report(Report::TurnBegan(self.launch.conversation_named(&self.thread)));

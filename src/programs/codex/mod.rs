@@ -34,6 +34,7 @@ impl Driver for Codex {
             modes: &[Mode::Plan, Mode::Ask, Mode::Bypass],
             efforts: Some(&["low", "medium", "high", "xhigh", "max", "ultra", "persistent"]),
             profiles: true,
+            compacts: true,
             tested_version: Some("0.177.4"),
             install: "npm install -g @openai/codex",
         }

@@ -17,6 +17,9 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+/// What a call without tools is answered with. It passes for a summary.
+pub const ERRAND_REPLY: &str = "<summary>In short: GIST.</summary>";
+
 /// The answer to one call of the model.
 #[derive(Clone)]
 pub enum Step {
@@ -71,6 +74,8 @@ pub struct Call {
 struct Memory {
     scripts: Vec<(String, Vec<Step>)>,
     calls: Vec<Call>,
+    /// The bodies of all requests, also of the programs' own errands.
+    everything: String,
 }
 
 pub struct Model {
@@ -104,6 +109,10 @@ impl Model {
         self.memory.lock().unwrap().calls.clone()
     }
 
+    pub fn was_sent(&self, text: &str) -> bool {
+        self.memory.lock().unwrap().everything.contains(text)
+    }
+
     /// The latest call in a turn whose message holds `phrase`.
     #[track_caller]
     pub fn call_about(&self, phrase: &str) -> Call {
@@ -131,14 +140,15 @@ async fn answer(
     Json(body): Json<Value>,
     api: Api,
 ) -> Response {
-    let mut step = Step::say("ok");
+    memory.lock().unwrap().everything += &body.to_string();
+    let mut step = Step::say(ERRAND_REPLY);
     let has_tools = |part: &Value| part["tools"].as_array().is_some_and(|tools| !tools.is_empty());
     // Calls without tools are the program's own errands, such as making up a title.
     if has_tools(&body) || history(&body).iter().any(has_tools) {
         let (prompt, calls_since) = turn(&body);
         let mut memory = memory.lock().unwrap();
         let script = memory.scripts.iter().rfind(|(phrase, _)| prompt.contains(phrase));
-        step = script.and_then(|(_, steps)| steps.get(calls_since).cloned()).unwrap_or(step);
+        step = script.and_then(|(_, steps)| steps.get(calls_since).cloned()).unwrap_or(Step::say("ok"));
         if let (Step::Use(_, input), Some((_, rest))) = (&mut step, prompt.split_once(r#""item":""#)) {
             *input = input.to_string().replace("$item", &rest[..36]).parse().unwrap();
         }

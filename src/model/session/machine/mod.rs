@@ -15,6 +15,7 @@ use crate::model::event::{Answer, Body, Event, Live, Sender, Seq};
 use crate::model::id::{DeviceId, ItemId, RequestId};
 use crate::model::item::Kind;
 use crate::model::record::Record;
+use crate::model::slash::COMPACT;
 use crate::model::text::{check_message, headline};
 use crate::phrase;
 
@@ -129,6 +130,7 @@ impl Machine {
             Input::Answer { item, answer, from } => self.answer(item, answer, from)?,
             Input::Choose(choice) => self.choose(choice),
             Input::File(edit) => self.file(edit)?,
+            Input::Compact { id, focus } => self.compact(id, &focus)?,
             Input::Clear => self.clear()?,
             Input::Interrupt => self.interrupt(),
             Input::Stop => self.stop(),
@@ -180,7 +182,7 @@ impl Machine {
             self.session.title = headline(&text);
         }
         let seq = self.log(Body::User { text, from });
-        self.session.queue.push_back(Message { id, seq, from });
+        self.session.queue.push_back(Message { id, seq, from, compacts: false });
         self.session.problem = None;
         self.held = false;
         Ok(())
@@ -225,6 +227,17 @@ impl Machine {
             self.close_report(phrase!("closed-session-stopped"));
             self.stop();
         }
+        Ok(())
+    }
+
+    fn compact(&mut self, id: RequestId, focus: &str) -> Result<()> {
+        if self.session.conversation.is_none() {
+            return Err(phrase!("nothing-to-compact"));
+        }
+        self.send(id, format!("{COMPACT} {focus}").trim_end().into(), Sender::Person)?;
+        let queue = &mut self.session.queue;
+        queue.rotate_right(1);
+        queue[0].compacts = true;
         Ok(())
     }
 
@@ -304,6 +317,9 @@ impl Machine {
                     self.session.turn = Some(message);
                     self.effects.deliver = Some(message);
                     self.calls_this_turn = 0;
+                    if message.compacts {
+                        self.log(Body::Notice(phrase!("compacting")));
+                    }
                     self.enter(Run::Busy);
                 }
             }

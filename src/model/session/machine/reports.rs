@@ -81,7 +81,8 @@ impl Machine {
     }
 
     fn finish_turn(&mut self, end: TurnEnd) {
-        let for_node = self.session.turn.take().is_some_and(|turn| matches!(turn.from, Sender::Node(_)));
+        let expects_no_reply =
+            self.session.turn.take().is_some_and(|turn| turn.compacts || matches!(turn.from, Sender::Node(_)));
         let reply = self.last_reply.take();
         // After a turn that completed, a subagent in the background may still wait for its answer.
         if end != TurnEnd::Completed {
@@ -92,7 +93,7 @@ impl Machine {
             TurnEnd::Failed(cause) => self.fail(cause),
             TurnEnd::Interrupted => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
             TurnEnd::Completed
-                if for_node || !self.session.queue.is_empty() && self.session.owner != Owner::Secretary => {}
+                if expects_no_reply || !self.session.queue.is_empty() && self.session.owner != Owner::Secretary => {}
             TurnEnd::Completed => {
                 let (seq, title) = match reply {
                     Some((seq, text)) => (seq, Phrase::verbatim(text)),

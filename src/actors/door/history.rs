@@ -1,0 +1,102 @@
+//! Requests that read sessions. Any device answers them, from its own copy.
+
+use std::time::Duration;
+
+use super::{Serve, Visit};
+use crate::actors::now;
+use crate::locale::Result;
+use crate::model::record::Record;
+use crate::model::reply::{Done, Line, SessionView};
+use crate::model::request::{SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
+use crate::model::session::{Session, State};
+use crate::model::text::clip;
+use crate::phrase;
+
+const LINES_DEFAULT: usize = 50;
+const LINES_MAX: usize = 1000;
+
+impl Serve for SessionWait {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        let limit = self.timeout_seconds.map(Duration::try_from_secs_f64).transpose();
+        let limit = limit.map_err(|error| phrase!("bad-request", detail = error))?.unwrap_or(Duration::MAX);
+        let settled = async {
+            // This device's copy may not yet show a message that was sent elsewhere.
+            if session.device != visit.host.me && visit.host.is_online(session.device) {
+                visit.host.catch_up_with(session.device).await;
+            }
+            let settled = visit.host.store.until(|view| {
+                let length = view.log_length(session.id)?;
+                Ok(view
+                    .session(session.id)?
+                    .filter(|session| session.state != State::Working && length >= session.events))
+            });
+            settled.await
+        };
+        match tokio::time::timeout(limit, settled).await {
+            Ok(session) => visit.read(|reader| reader.session(&session?)),
+            Err(_) => visit.show_session(session.id),
+        }
+    }
+}
+
+impl Serve for SessionShow {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.show_session(visit.session_id(&self.session)?)
+    }
+}
+
+impl Serve for SessionList {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<SessionView>> {
+        let limit = self.limit.unwrap_or(usize::MAX);
+        let wanted = |Session { filing, .. }: &Session| {
+            filing.archived == self.archived
+                && self.status.is_none_or(|status| status == filing.status)
+                && self.label.as_ref().is_none_or(|label| filing.labels.contains(label))
+        };
+        visit.read(|reader| {
+            reader.view.recent_sessions(limit, wanted)?.iter().map(|session| reader.session(session)).collect()
+        })
+    }
+}
+
+impl Serve for SessionLog {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<Line>> {
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        if visit.host.is_online(session.device) {
+            visit.host.come_level((session.id.into(), session.events)).await;
+        }
+        let events = visit.read(|reader| {
+            let end = reader.view.log_length(session.id)?.min(self.before.unwrap_or(u64::MAX));
+            let count = self.limit.unwrap_or(LINES_DEFAULT).min(LINES_MAX) as u64;
+            match self.from {
+                Some(from) => reader.view.events(session.id, from..end.min(from.saturating_add(count))),
+                None => reader.view.last_events(session.id, end.saturating_sub(count)..end),
+            }
+        })?;
+        let mut lines: Vec<_> = events.iter().map(|(seq, event)| Line::new(*seq, event, visit.language)).collect();
+        lines.iter_mut().for_each(|line| clip(&mut line.text, self.clip.unwrap_or(usize::MAX)));
+        Ok(lines)
+    }
+}
+
+/// The person has seen the conversation's end, which closes its `reply` or `error` item.
+impl Serve for SessionRead {
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        let report = visit
+            .read(|reader| reader.find_session(&self.session)?.report.map(|item| reader.view.item(item)).transpose())?;
+        if let Some(filed) = report.flatten().filter(|filed| filed.closed.is_none() && !filed.custody.with_secretary())
+        {
+            visit.commit(vec![Record::close(filed.item.id, now(), phrase!("closed-read"))]).await?;
+        }
+        Ok(Done {})
+    }
+}
