@@ -69,11 +69,15 @@ impl Output {
     }
 
     pub fn error(self, failure: &Failure) {
+        _ = write!(anstream::stderr(), "{}", self.error_text(failure));
+    }
+
+    pub fn error_text(self, failure: &Failure) -> String {
         let mut text = styled(TROUBLE, &self.language.say(&phrase!("error-label"))) + &inert(&failure.message);
         if let Some(hint) = &failure.hint {
             text += &format!("\n{}{}", styled(BOLD, &self.language.say(&phrase!("hint-label"))), inert(hint));
         }
-        _ = writeln!(anstream::stderr(), "{text}");
+        text + "\n"
     }
 
     /// `columns` are attributes of the message `label`.

@@ -28,8 +28,11 @@ impl Transcript {
                 _ => None,
             }));
         }
-        let text: String = updates.iter().map(|update| self.render(update)).collect();
-        self.out.write(&text)
+        self.out.write(&self.render_all(updates))
+    }
+
+    pub fn render_all(&mut self, updates: &[Update]) -> String {
+        updates.iter().map(|update| self.render(update)).collect()
     }
 
     fn render(&mut self, update: &Update) -> String {

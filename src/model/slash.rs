@@ -6,6 +6,8 @@ use crate::locale::Result;
 use crate::phrase;
 
 pub const COMPACT: &str = "/compact";
+/// For a palette, and so without their other names.
+pub const COMMANDS: [&str; 5] = ["/model", "/effort", "/rename", COMPACT, "/clear"];
 
 /// The request that `text` stands for, if it is a command.
 pub fn parse(session: &str, text: &str, confirmed: bool) -> Result<Option<Request>> {

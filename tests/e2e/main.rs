@@ -2,6 +2,7 @@
 
 mod agents;
 mod api;
+mod attach;
 mod conformance;
 mod devices;
 mod faults;
