@@ -74,10 +74,11 @@ fn streams_queues_and_is_interrupted(Bench { program, model, desk }: &Bench) {
     let follower = desk.terminal(format!("session attach {session}"));
     desk.converse(&session, "/status");
     follower.expect("ok\n");
-    for message in ["first", "second", "third", "fourth"] {
+    desk.ok(format!("session send {session} first"));
+    follower.expect("说明 in ");
+    for message in ["second", "third", "fourth"] {
         desk.ok(format!("session send {session} {message}"));
     }
-    follower.expect("说明 in ");
     gate.open();
     follower.expect("Endless");
     desk.ok(format!("session interrupt {session}"));
