@@ -210,6 +210,9 @@ pub enum Session {
         #[arg(long, value_name = "LABEL")]
         unlabel: Vec<String>,
     },
+    Fork {
+        session: String,
+    },
     Archive {
         session: String,
     },

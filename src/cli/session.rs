@@ -10,8 +10,8 @@ use crate::locale::Phrase;
 use crate::model::id::short;
 use crate::model::reply::{SessionView, Update};
 use crate::model::request::{
-    AgentDefault, SessionFile, SessionFollow, SessionInterrupt, SessionList, SessionLog, SessionNew, SessionRead,
-    SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
+    AgentDefault, SessionFile, SessionFollow, SessionFork, SessionInterrupt, SessionList, SessionLog, SessionNew,
+    SessionRead, SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
 };
 use crate::model::session::FilingEdit;
 use crate::phrase;
@@ -29,10 +29,9 @@ pub fn run(cli: &Cli, command: Session) -> Result {
                 Some(agent) => agent,
                 None => cli.call(AgentDefault { folder: super::agent::folder(".".into())? })?.id.to_string(),
             };
-            out.report(&cli.call(SessionNew { agent, text: first })?, |session| {
-                phrase!("session-opened", id = short(session.id), agent = session.agent, device = session.device)
-            })
+            out.report(&cli.call(SessionNew { agent, text: first })?, opened)
         }
+        Session::Fork { session } => out.report(&cli.call(SessionFork { session })?, opened),
         Session::Send { session, text: message } => {
             let text = text(message)?;
             let send = |confirmed| SessionSend { session: session.clone(), text: text.clone(), confirmed };
@@ -66,6 +65,10 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::Stop { session } => out.report(&cli.call(SessionStop { session })?, |_| phrase!("session-stopped")),
         Session::Resume { session } => describe(cli.call(SessionResume { session })?),
     }
+}
+
+pub fn opened(session: &SessionView) -> Phrase {
+    phrase!("session-opened", id = short(session.id), agent = session.agent, device = session.device)
 }
 
 pub fn sent(session: &SessionView) -> Phrase {

@@ -78,6 +78,7 @@ macro_rules! with_requests {
             "session_send" SessionSend { session: String, text: String, #[serde(default)] confirmed: bool } -> SessionView;
             "session_file" SessionFile { session: String, edit: FilingEdit } -> SessionView;
             "session_compact" SessionCompact { session: String, #[serde(default)] focus: String, #[serde(default)] confirmed: bool } -> SessionView;
+            "session_fork" SessionFork { session: String } -> SessionView;
             "session_clear" SessionClear { session: String, #[serde(default)] confirmed: bool } -> SessionView;
             "session_answer" SessionAnswer { session: String, item: $crate::model::id::ItemId, answer: Answer } -> Done;
             "session_set" SessionSet { session: String, model: Option<String>, effort: Option<String> } -> Applied;

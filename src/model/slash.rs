@@ -1,13 +1,13 @@
 //! banz's own slash commands. Any other text that starts with `/` is a message.
 
-use super::request::{Request, SessionClear, SessionCompact, SessionFile, SessionSet};
+use super::request::{Request, SessionClear, SessionCompact, SessionFile, SessionFork, SessionSet};
 use super::session::FilingEdit;
 use crate::locale::Result;
 use crate::phrase;
 
 pub const COMPACT: &str = "/compact";
 /// For a palette, and so without their other names.
-pub const COMMANDS: [&str; 5] = ["/model", "/effort", "/rename", COMPACT, "/clear"];
+pub const COMMANDS: [&str; 6] = ["/model", "/effort", "/rename", "/fork", COMPACT, "/clear"];
 
 /// The request that `text` stands for, if it is a command.
 pub fn parse(session: &str, text: &str, confirmed: bool) -> Result<Option<Request>> {
@@ -24,6 +24,7 @@ pub fn parse(session: &str, text: &str, confirmed: bool) -> Result<Option<Reques
         "/rename" | "/name" => {
             SessionFile { session, edit: FilingEdit { title: Some(argument()?), ..FilingEdit::default() } }.into()
         }
+        "/fork" if rest.is_empty() => SessionFork { session }.into(),
         COMPACT => SessionCompact { session, focus: rest.trim().into(), confirmed }.into(),
         // With words after it, it is far likelier to be a path or a sentence than a wish to forget.
         "/clear" | "/new" | "/reset" if rest.is_empty() => SessionClear { session, confirmed }.into(),

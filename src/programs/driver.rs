@@ -23,6 +23,8 @@ pub struct Capabilities {
     pub efforts: Option<&'static [&'static str]>,
     pub profiles: bool,
     pub compacts: bool,
+    /// Whether it can copy a conversation that another process has open.
+    pub forks_while_open: bool,
     /// The version that `scripts/setup` pins.
     pub tested_version: Option<&'static str>,
     /// How to get it.

@@ -39,6 +39,7 @@ impl Launch {
             id: id.into(),
             folder: self.folder.to_string_lossy().into(),
             fixed_mode: None,
+            borrowed: false,
             instructions: self.instructions_digest(),
             has_choice: self.engine.model.is_some() || self.engine.effort.is_some(),
         }
@@ -69,8 +70,22 @@ impl Launch {
 
     /// The program begins from nothing. Says so, if there was something before.
     pub(super) fn begun_anew(&mut self) -> Option<Report> {
-        self.conversation = None;
+        if self.conversation.take().is_some_and(|earlier| earlier.borrowed) {
+            return Some(Report::Failed(phrase!("fork-failed")));
+        }
         self.recollection.as_ref().map(|_| Report::Said(Body::Notice(phrase!("recollected"))))
+    }
+
+    /// The id of the conversation that has to be copied before anything else.
+    pub(super) fn borrowed(&self) -> Option<&str> {
+        self.conversation.as_ref().filter(|earlier| earlier.borrowed).map(|earlier| &*earlier.id)
+    }
+
+    /// The copy has this id, and is the conversation from now on.
+    pub(super) fn forked(&mut self, id: &str) -> Option<Report> {
+        let conversation = self.conversation.as_mut().filter(|earlier| earlier.borrowed)?;
+        (conversation.id, conversation.borrowed) = (id.into(), false);
+        Some(Report::Forked(conversation.clone()))
     }
 
     fn instructions_digest(&self) -> String {

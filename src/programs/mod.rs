@@ -94,6 +94,10 @@ impl Programs {
         compacts.then_some(()).ok_or_else(|| phrase!("cannot-compact", program = program))
     }
 
+    pub fn forks_while_open(&self, program: &Program) -> Result<bool> {
+        Ok(self.known(program)?.driver.capabilities().forks_while_open)
+    }
+
     pub async fn transcript(&self, program: Program, conversation: String) -> Result<Transcript> {
         let this = self.clone();
         unblock(move || this.secretary_driver(&program)?.transcript(&conversation)).await

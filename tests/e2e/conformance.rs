@@ -27,6 +27,7 @@ on_every_program! {
     remembers_a_grant_and_forgets_when_cleared,
     follows_its_agent_to_another_folder,
     compacts_with_a_focus,
+    forks_at_the_point_asked_for,
 }
 
 struct Bench {
@@ -226,6 +227,24 @@ fn remembers_a_grant_and_forgets_when_cleared(bench: &Bench) {
 
     desk.ok(format!("session send {session} other"));
     bench.asked(&session);
+}
+
+fn forks_at_the_point_asked_for(bench: &Bench) {
+    let desk = &bench.desk;
+    let source = desk.open("The word is OSPREY.");
+    desk.settles(&source, "idle");
+    let fork = text(&desk.json(format!("session fork {source}"))["id"]);
+    desk.ok(format!("session stop {fork}"));
+    desk.converse(&source, "Then came WREN.");
+
+    let sent = bench.sent_after(&fork, "Here came FINCH.").to_string();
+    assert!(sent.contains("OSPREY") && !sent.contains("WREN") && !sent.contains("[banz]"));
+    assert_eq!(desk.said(&fork, "user"), ["The word is OSPREY.", "Here came FINCH."]);
+    assert!(!bench.sent_after(&source, "And here?").to_string().contains("FINCH"));
+
+    let second = text(&desk.json(format!("session send {fork} /fork"))["id"]);
+    assert_has(bench.sent_after(&second, "Once more."), "FINCH");
+    assert_eq!(desk.list("session list").len(), 3);
 }
 
 fn compacts_with_a_focus(bench: &Bench) {

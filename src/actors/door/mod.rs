@@ -3,6 +3,7 @@
 
 mod agents;
 mod devices;
+mod fork;
 mod history;
 mod inbox;
 mod names;

@@ -13,8 +13,8 @@ use crate::model::id::SessionId;
 use crate::model::item::{Action, Kind};
 use crate::model::reply::{Applied, Done, SessionView};
 use crate::model::request::{
-    SessionAnswer, SessionClear, SessionCompact, SessionFile, SessionInterrupt, SessionNew, SessionResume, SessionSend,
-    SessionSet, SessionStop,
+    Request, SessionAnswer, SessionClear, SessionCompact, SessionFile, SessionInterrupt, SessionNew, SessionResume,
+    SessionSend, SessionSet, SessionStop,
 };
 use crate::model::session::{Choice, Input, Owner, Session};
 use crate::model::slash;
@@ -29,12 +29,12 @@ impl Reader<'_> {
         Ok(session)
     }
 
-    fn aim_at_session(&self, name: &mut String) -> Result<Aim> {
+    pub(super) fn aim_at_session(&self, name: &mut String) -> Result<Aim> {
         Ok(Aim::personal_on(self.pin_session(name)?.device))
     }
 
     /// A session that can't go on can still be read.
-    fn check_current(&self, session: &Session) -> Result<()> {
+    pub fn check_current(&self, session: &Session) -> Result<()> {
         match self.agent_of(session)? {
             Some(agent) if agent.deleted => Err(phrase!("agent-deleted", name = agent.name)),
             None if session.owner == Owner::Secretary
@@ -125,6 +125,7 @@ impl Serve for SessionSend {
         } else {
             None
         } {
+            Some(Request::SessionFork(fork)) => fork.serve(visit).await,
             Some(command) => visit.pass(command, false).boxed().await.and_then(|_| visit.show_session(session)),
             None => visit.tell_and_show(session, visit.message(self.text)).await,
         }

@@ -186,6 +186,9 @@ impl Attached<'_> {
                 self.unconfirmed = Some(line.into());
                 self.say(ATTENTION, &self.cli.go_on(&failure))
             }
+            Ok(other) if other.id.to_string() != self.session => {
+                self.say(DIM, &self.cli.out.language.say(&super::session::opened(&other)))
+            }
             outcome => outcome.map(drop),
         }
     }

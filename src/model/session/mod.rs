@@ -72,6 +72,8 @@ pub struct Conversation {
     pub instructions: String,
     /// Whether its model or effort was chosen, rather than left to the program.
     pub has_choice: bool,
+    /// It is still another session's. The program has to make a copy, and go on with that.
+    pub borrowed: bool,
 }
 
 /// A message whose text is in the session's log.
@@ -148,6 +150,19 @@ impl Session {
             report: None,
             secretary_rounds: 0,
             problem: None,
+        }
+    }
+
+    /// A session that goes on from this one's history, which is `events` long.
+    pub fn fork(&self, id: SessionId, events: Seq, now: Millis) -> Self {
+        Self {
+            title: self.title.clone(),
+            events,
+            choice: self.choice.clone(),
+            plan_approved: self.plan_approved,
+            conversation: self.conversation.clone().map(|conversation| Conversation { borrowed: true, ..conversation }),
+            context_from: self.context_from,
+            ..Self::new(id, self.device, self.owner, now)
         }
     }
 

@@ -36,6 +36,8 @@ pub enum Report {
     StartOver(Conversation),
     /// It can't be used as it was asked to be, and has to be stopped.
     Failed(Fault),
+    /// It has made its own copy of a borrowed conversation.
+    Forked(Conversation),
     Mode(Mode),
     /// Also without a prompt, as when a background command ends.
     TurnBegan(Conversation),

@@ -35,6 +35,8 @@ pub enum Input {
     Clear,
     Interrupt,
     Stop,
+    /// Stop the program, but only if that cuts nothing short.
+    Rest,
     /// A stop that the person didn't ask for. If it leaves work undone, they are told why.
     Cut(Fault),
     /// While set, no turn begins and the program stops as soon as it is idle.

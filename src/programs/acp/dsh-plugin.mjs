@@ -44,12 +44,26 @@ export function apply(ctx, config) {
   const answers = new net.Socket({ fd: config.answersFd, readable: true, writable: false }).unref();
   ctx.effect(() => () => answers.destroy());
   readline.createInterface({ input: answers }).on("line", (line) => {
-    const { ticket, answer, compact } = JSON.parse(line);
-    if (!compact) return settle(ticket, answer);
-    compacted(compact)
-      .then((tokens) => tell("compacted", { tokens }))
-      .catch((error) => tell("compacted", { error: error.message }));
+    const { ticket, answer, compact, fork } = JSON.parse(line);
+    const report = (method, work) => work.catch((error) => ({ error: error.message })).then((outcome) => tell(method, outcome));
+    if (compact) report("compacted", compacted(compact));
+    else if (fork) report("forked", forked(fork));
+    else settle(ticket, answer);
   });
+
+  async function forked({ source, id }) {
+    const observed = await ctx.get("sessionQuery").observeSession(source);
+    const seed = structuredClone([...observed.events]);
+    observed[Symbol.dispose]();
+    // A receipt that names another session would have the copy refused as corrupt.
+    for (const event of seed) {
+      if (event.type === "session-log-deepseek/delivery-accepted") event.data.sessionId = id;
+    }
+    const copy = await ctx.agents.create({ sessionId: id, seed, meta: { cwd: config.folder }, agentOptions: {} });
+    await ctx.sessions.flush(copy.agent.session);
+    await copy.dispose();
+    return { id };
+  }
 
   // The command takes no note, so one is slipped into the call that it makes.
   let note = "";
@@ -68,7 +82,7 @@ export function apply(ctx, config) {
     const running = ctx.commands.execute(agent, "/compact", [], new AbortController().signal);
     const { result } = await running.finally(() => (note = ""));
     if (result.kind !== "success") throw new Error(result.text);
-    return [before, tokens()];
+    return { tokens: [before, tokens()] };
   }
 
   ctx.on("tools/pre-execute", async (call, next) => {

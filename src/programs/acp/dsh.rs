@@ -41,6 +41,7 @@ impl Driver for Dsh {
             efforts: Some(&["off", "low", "high", "max"]),
             profiles: false,
             compacts: true,
+            forks_while_open: true,
             tested_version: Some("0.2.1"),
             install: "pip install deepseek-harness-runtime-bin",
         }

@@ -29,6 +29,7 @@ impl Driver for Kimi {
             efforts: None,
             profiles: false,
             compacts: true,
+            forks_while_open: false,
             tested_version: Some("2.11.1"),
             install: "npm install -g @moonshot-ai/kimi-code",
         }

@@ -41,6 +41,7 @@ impl Driver for Other {
             efforts: None,
             profiles: false,
             compacts: false,
+            forks_while_open: false,
             tested_version: None,
             install: "",
         }

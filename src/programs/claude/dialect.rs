@@ -26,6 +26,8 @@ const PLAN_TOOL: &str = "ExitPlanMode";
 pub struct StreamJson {
     /// Its mode is kept as the program's changes.
     launch: Launch,
+    /// What became of the conversation while the start was prepared.
+    news: Option<Report>,
     /// What each of the program's open requests needs in its reply, by the request's id.
     pending: HashMap<String, Pending>,
     /// The message whose turn hasn't ended.
@@ -43,8 +45,8 @@ enum Pending {
 }
 
 impl StreamJson {
-    pub fn new(launch: Launch) -> Self {
-        Self { launch, pending: HashMap::new(), prompt: None, compaction_failure: None, interrupts: 0 }
+    pub fn new(launch: Launch, news: Option<Report>) -> Self {
+        Self { launch, news, pending: HashMap::new(), prompt: None, compaction_failure: None, interrupts: 0 }
     }
 }
 
@@ -61,9 +63,7 @@ impl Dialect for StreamJson {
             request["sdkMcpServers"] = json!([mcp::SERVER]);
         }
         out.send(&json!({"type": "control_request", "request_id": HANDSHAKE, "request": request}));
-        if self.launch.recollection.is_some() {
-            out.reports.extend(self.launch.begun_anew());
-        }
+        out.reports.extend(self.news.take());
     }
 
     fn hear(&mut self, line: &[u8], out: &mut Output) {

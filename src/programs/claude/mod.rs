@@ -5,12 +5,14 @@ mod frames;
 mod mcp;
 mod modes;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::dialect::StreamJson;
 use super::driver::{Capabilities, Driver, Prepared, SecretaryDriver};
 use super::{Launch, Transcript, own_folder};
+use crate::home::{file_fault, replace_file};
 use crate::locale::Result;
 use crate::model::Word;
 use crate::model::agent::Mode;
@@ -41,6 +43,7 @@ impl Driver for Claude {
             efforts: Some(&["low", "medium", "high", "xhigh", "max"]),
             profiles: true,
             compacts: true,
+            forks_while_open: true,
             tested_version: Some("2.1.358"),
             install: "npm install -g @anthropic-ai/claude-code",
         }
@@ -75,6 +78,15 @@ impl Driver for Claude {
 
         // Otherwise a kill early in a turn would leave the turn's message out of the transcript.
         command.env("CLAUDE_CODE_EAGER_FLUSH", "1");
+        // Its own way to fork would wait for the first turn, by when the source may have moved on.
+        let mut news = None;
+        if let Some(source) = launch.borrowed()
+            && let Some(folder) = find_transcript(source)?
+        {
+            let (source, id) = (folder.join(format!("{source}.jsonl")), launch.new_conversation_id());
+            replace_file(&folder.join(format!("{id}.jsonl")), File::open(&source).map_err(file_fault(&source))?)?;
+            news = launch.forked(&id);
+        }
         // The file decides, since it can be deleted, or appear just before a crash.
         let conversation =
             launch.conversation.as_ref().map_or_else(|| launch.new_conversation_id(), |it| it.id.clone());
@@ -83,6 +95,7 @@ impl Driver for Claude {
             launch.resumed();
         } else {
             command.args(["--session-id", &conversation]);
+            news = launch.begun_anew();
         }
 
         if let Some(profile) = profile {
@@ -91,7 +104,7 @@ impl Driver for Claude {
             // Without it the user's settings win, and the profile's key goes to their endpoint.
             command.env("CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST", "1");
         }
-        Ok(StreamJson::new(launch).into())
+        Ok(StreamJson::new(launch, news).into())
     }
 }
 

@@ -144,12 +144,16 @@ impl AppServer {
                     self.plan.set_hook_states(gate::hook_states(result));
                 }
                 match &self.launch.conversation {
+                    Some(earlier) if earlier.borrowed => {
+                        (Awaited::Thread, "thread/fork", self.plan.params(Some(&earlier.id)))
+                    }
                     Some(earlier) => (Awaited::Resume, "thread/resume", self.plan.params(Some(&earlier.id))),
                     None => return self.begin_anew(out),
                 }
             }
             Awaited::Resume | Awaited::Thread => {
                 self.thread = text_of(&result["thread"]["id"]).into();
+                out.reports.extend(self.launch.forked(&self.thread));
                 self.renew_instructions(out);
                 (Awaited::Gate, "hooks/list", json!({"threadId": self.thread}))
             }

@@ -35,6 +35,7 @@ impl Driver for Codex {
             efforts: Some(&["low", "medium", "high", "xhigh", "max", "ultra", "persistent"]),
             profiles: true,
             compacts: true,
+            forks_while_open: true,
             tested_version: Some("0.177.4"),
             install: "npm install -g @openai/codex",
         }

@@ -134,6 +134,8 @@ impl Machine {
             Input::Clear => self.clear()?,
             Input::Interrupt => self.interrupt(),
             Input::Stop => self.stop(),
+            Input::Rest if self.applies() == Applies::WhenIdle => return Err(phrase!("fork-busy")),
+            Input::Rest => self.terminate(),
             Input::Cut(why) => self.cut(why),
             Input::Drain(draining) => self.draining = draining,
             Input::HandOver { device, name } => self.hand_over(device, &name)?,

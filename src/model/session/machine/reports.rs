@@ -38,6 +38,10 @@ impl Machine {
                 self.fail(cause);
                 self.terminate();
             }
+            Report::Forked(conversation) => {
+                self.session.conversation = Some(conversation);
+                self.log(Body::Notice(phrase!("forked")));
+            }
             Report::Mode(mode) => self.session.running = Some(mode),
             Report::TurnBegan(conversation) => {
                 self.session.conversation = Some(conversation);

@@ -1,5 +1,7 @@
 //! One session in the Agent Client Protocol.
 
+mod start;
+
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
@@ -11,7 +13,6 @@ use super::{Manner, dsh, kimi};
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask};
 use crate::model::session::{Conversation, Order, Report, TurnEnd};
-use crate::phrase;
 use crate::programs::driver::{Dialect, Output};
 use crate::programs::json::{each, questions, text_of, tool_use};
 use crate::programs::rpc::{self, Incoming, Rpc};
@@ -26,6 +27,7 @@ pub struct Acp {
     manner: Manner,
     rpc: Rpc<Awaited>,
     can_resume: bool,
+    can_fork: bool,
     plugin_ready: bool,
     session: String,
     /// What has to be set before the first turn, last first.
@@ -57,6 +59,9 @@ enum Awaited {
     Hello,
     /// A session that is opened only to learn the program's defaults.
     Defaults,
+    Fork,
+    /// A fork is left open, and can't be resumed until it is closed.
+    ForkClosed,
     Resume,
     New,
     Setting,
@@ -75,6 +80,7 @@ impl Acp {
             manner,
             rpc: Rpc::default(),
             can_resume: false,
+            can_fork: false,
             plugin_ready: false,
             session: String::new(),
             options: Options::default(),
@@ -165,97 +171,6 @@ impl Dialect for Acp {
 }
 
 impl Acp {
-    fn go_on(&mut self, awaited: Awaited, mut result: Value, out: &mut Output) {
-        if let Some(options) = result.get_mut("configOptions") {
-            self.options = Options(options.take());
-        }
-        match awaited {
-            Awaited::Hello => {
-                self.can_resume = !result["agentCapabilities"]["sessionCapabilities"]["resume"].is_null();
-                match self.launch.undoes_a_choice() {
-                    true => self.rpc.request(out, Awaited::Defaults, "session/new", self.place(None)),
-                    false => self.resume(out),
-                }
-            }
-            Awaited::Defaults => {
-                self.rpc.request(out, Awaited::Nothing, "session/close", json!({"sessionId": result["sessionId"]}));
-                // Another model has its own default effort, and setting a model brings that back.
-                if self.launch.engine.model.is_none() {
-                    let effort = self.options.current(Setting::Effort).filter(|_| self.unset.is_empty());
-                    self.unset.extend(effort.map(|effort| (Setting::Effort, effort)));
-                    self.unset.extend(self.options.current(Setting::Model).map(|model| (Setting::Model, model)));
-                }
-                self.resume(out);
-            }
-            Awaited::Resume | Awaited::New => {
-                match awaited {
-                    Awaited::Resume => self.launch.resumed(),
-                    _ => self.session = text_of(&result["sessionId"]).into(),
-                }
-                self.preface.extend(self.launch.instructions_news().filter(|_| !self.manner.plugin));
-                self.preface.extend(self.launch.recollection.take());
-                // Setting the mode that it is in can fail.
-                let current = self.options.mode().unwrap_or(text_of(&result["modes"]["currentModeId"]));
-                match self.manner.mode_ids.iter().find(|(mode, id)| *mode == self.launch.mode && *id != current) {
-                    Some((_, id)) => self.rpc.request(
-                        out,
-                        Awaited::Setting,
-                        "session/set_mode",
-                        json!({"sessionId": self.session, "modeId": id}),
-                    ),
-                    None => self.set_next(out),
-                }
-            }
-            Awaited::Setting | Awaited::Prompt | Awaited::Compaction | Awaited::Nothing => self.set_next(out),
-        }
-    }
-
-    fn place(&self, session: Option<&str>) -> Value {
-        let mut params = json!({"cwd": self.launch.folder.to_string_lossy(), "mcpServers": []});
-        if let Some(session) = session {
-            params["sessionId"] = session.into();
-        }
-        params
-    }
-
-    fn resume(&mut self, out: &mut Output) {
-        // In another folder dsh refuses, and Kimi goes on working in the old one.
-        let resumable =
-            |earlier: &&Conversation| self.can_resume && earlier.folder == self.launch.folder.to_string_lossy();
-        let Some(earlier) = self.launch.conversation.as_ref().filter(resumable) else {
-            return self.begin_anew(out);
-        };
-        self.session = earlier.id.clone();
-        self.rpc.request(out, Awaited::Resume, "session/resume", self.place(Some(&self.session)));
-    }
-
-    fn begin_anew(&mut self, out: &mut Output) {
-        out.reports.extend(self.launch.begun_anew());
-        self.rpc.request(out, Awaited::New, "session/new", self.place(None));
-    }
-
-    fn set_next(&mut self, out: &mut Output) {
-        while let Some((setting, wanted)) = self.unset.pop() {
-            if self.options.current(setting).as_ref() == Some(&wanted) {
-                continue;
-            }
-            match self.options.change(setting, &wanted) {
-                Ok(mut params) => {
-                    params["sessionId"] = self.session.as_str().into();
-                    return self.rpc.request(out, Awaited::Setting, "session/set_config_option", params);
-                }
-                Err(fault) => return out.report(Report::Failed(fault)),
-            }
-        }
-        // A plugin that fails to load costs dsh only a warning, and it would then run ungated.
-        let ungated = self.manner.plugin && !self.plugin_ready;
-        out.report(if ungated {
-            Report::Failed(phrase!("gate-missing", mode = self.launch.mode))
-        } else {
-            Report::Ready
-        });
-    }
-
     fn prompt(&mut self, text: String, out: &mut Output) {
         let blocks: Value =
             self.preface.drain(..).chain([text]).map(|text| json!({"type": "text", "text": text})).collect();
@@ -301,6 +216,11 @@ impl Acp {
             "session/update" if params["sessionId"] == self.session => self.update(&params["update"], out),
             _ if !self.manner.plugin => {}
             "_banz/ready" => self.plugin_ready = true,
+            "_banz/forked" if let Some(id) = params["id"].as_str() => {
+                out.reports.extend(self.launch.forked(id));
+                self.resume(out);
+            }
+            "_banz/forked" => out.report(Report::Failed(start_refused(text_of(&params["error"])))),
             "_banz/compacted" => {
                 let tokens = serde_json::from_value(params["tokens"].take());
                 self.end_compaction(tokens.map_err(|_| text_of(&params["error"])), out);

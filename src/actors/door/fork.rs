@@ -1,0 +1,65 @@
+//! Forking: a new session with a copy of another's history, in banz's log and in the program's.
+
+use std::sync::Arc;
+
+use super::{Aim, Reader, Serve, Visit};
+use crate::actors::now;
+use crate::locale::Result;
+use crate::model::event::Seq;
+use crate::model::id::SessionId;
+use crate::model::record::Record;
+use crate::model::reply::SessionView;
+use crate::model::request::{SessionFork, SessionNew};
+use crate::model::session::{Input, Session, State};
+use crate::phrase;
+use crate::store::{Batch, Store, Tail};
+
+impl Serve for SessionFork {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.check_current(&reader.find_session(&self.session)?)?;
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let (store, id) = (&visit.host.store, SessionNew::session_id(visit.id));
+        if store.read(|view| view.session(id))?.is_none() {
+            let source = visit.read(|reader| reader.find_session(&self.session))?;
+            let agent = visit.read(|reader| reader.agent_of(&source))?.ok_or_else(|| phrase!("fork-secretary"))?;
+            if matches!(source.state, State::Working | State::Waiting) || !source.queue.is_empty() {
+                return Err(phrase!("fork-busy"));
+            }
+            if source.conversation.is_some() && source.conversation_of(&agent.engine.program).is_none() {
+                return Err(phrase!("fork-other-program"));
+            }
+            visit.host.programs.check_agent(&agent).await?;
+            if source.running.is_some() && !visit.host.programs.forks_while_open(&agent.engine.program)? {
+                visit.host.end_program(source.id, Input::Rest).await?;
+            }
+            let length = copy_log(store, source.id, id).await?;
+            store.write([Record::Session(source.fork(id, length, now()).into())]).await?;
+        }
+        // The program makes its copy as it starts. Until then, the source could still move on.
+        visit.tell(id, Input::Resume).await?;
+        let copied =
+            |fork: &Session| fork.running.is_none() || fork.conversation.as_ref().is_none_or(|it| !it.borrowed);
+        store
+            .until(|view| Ok(view.session(id)?.filter(copied)))
+            .await?
+            .problem
+            .map_or_else(|| visit.show_session(id), Err)
+    }
+}
+
+/// A page at a time, and on from where an earlier try stopped. Returns the length.
+async fn copy_log(store: &Store, source: SessionId, copy: SessionId) -> Result<Seq> {
+    let end = store.read(|view| view.log_length(source))?;
+    loop {
+        let first = store.read(|view| view.log_length(copy))?;
+        if first >= end {
+            return Ok(first);
+        }
+        let events = store.read(|view| view.events(source, first..end))?.into_iter().map(|(_, event)| Arc::new(event));
+        let tail = Tail { session: copy, first, events: events.collect(), successor: None };
+        store.write(Batch { tail: Some(tail), records: Vec::new() }).await?;
+    }
+}
