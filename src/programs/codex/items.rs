@@ -12,7 +12,7 @@ pub fn call(item: &Value) -> Option<ToolUse> {
         "commandExecution" => command(item),
         "fileChange" => {
             let changes = each(&item["changes"]);
-            let paths: Vec<_> = changes.iter().map(|change| text_of(&change["path"])).collect();
+            let paths: Vec<_> = changes.iter().map(touched).collect();
             let diff = |change: &Value| {
                 format!("{} {}\n{}", change["kind"], text_of(&change["path"]), text_of(&change["diff"]))
             };
@@ -27,6 +27,12 @@ pub fn call(item: &Value) -> Option<ToolUse> {
         }
         _ => return None,
     })
+}
+
+/// A move names both ends, or leave to edit a file would be leave to write anywhere.
+fn touched(change: &Value) -> String {
+    let path = text_of(&change["path"]);
+    change["kind"]["move_path"].as_str().map_or_else(|| path.into(), |target| format!("{path} -> {target}"))
 }
 
 /// From an item or from a request for approval.
@@ -67,4 +73,25 @@ fn message(item: &Value) -> String {
         lines.extend(each(&question["options"]).iter().map(|option| format!("  - {}", text_of(option))));
     }
     lines.join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn edit(diff: &str, move_path: Option<&str>) -> ToolUse {
+        let change = json!({"path": "/repo/a", "kind": {"type": "update", "move_path": move_path}, "diff": diff});
+        call(&json!({"type": "fileChange", "changes": [change]})).unwrap()
+    }
+
+    #[test]
+    fn leave_to_edit_a_file_does_not_cover_moving_it() {
+        let (plain, moved) = (edit("+1", None), edit("+1", Some("/repo/b")));
+        assert_eq!(plain.likeness(), edit("+2", None).likeness());
+        assert_ne!(plain.likeness(), moved.likeness());
+        assert_ne!(moved.likeness(), edit("+1", Some("/elsewhere/b")).likeness());
+        assert_eq!(moved.summary(), "Edit: /repo/a -> /repo/b");
+    }
 }
