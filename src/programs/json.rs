@@ -1,11 +1,10 @@
-//! Reading what programs say, where they all say it much alike. A missing part reads as empty.
+//! What programs all say much alike. A missing part reads as empty.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::model::event::{Answer, Ask, ToolUse};
 
 pub const DECLINED: &str = "The user declined.";
-pub const NOBODY_TO_ASK: &str = "Nobody is there to ask. Use your own judgement.";
 
 pub fn text_of(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
@@ -13,6 +12,10 @@ pub fn text_of(value: &Value) -> &str {
 
 pub fn each(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn text_blocks(texts: impl IntoIterator<Item = String>) -> Value {
+    texts.into_iter().map(|text| json!({"type": "text", "text": text})).collect()
 }
 
 pub fn tool_use(name: &str, input: Value) -> ToolUse {

@@ -10,14 +10,13 @@ use crate::model::id::SessionId;
 use crate::model::record::Record;
 use crate::model::reply::SessionView;
 use crate::model::request::{SessionFork, SessionNew};
-use crate::model::session::{Input, Session, State};
+use crate::model::session::{Input, Session};
 use crate::phrase;
 use crate::store::{Batch, Store, Tail};
 
 impl Serve for SessionFork {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        reader.check_current(&reader.find_session(&self.session)?)?;
-        reader.aim_at_session(&mut self.session)
+        reader.aim_at_current(&mut self.session)
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
@@ -25,7 +24,7 @@ impl Serve for SessionFork {
         if store.read(|view| view.session(id))?.is_none() {
             let source = visit.read(|reader| reader.find_session(&self.session))?;
             let agent = visit.read(|reader| reader.agent_of(&source))?.ok_or_else(|| phrase!("fork-secretary"))?;
-            if matches!(source.state, State::Working | State::Waiting) || !source.queue.is_empty() {
+            if source.has_work() {
                 return Err(phrase!("fork-busy"));
             }
             if source.conversation.is_some() && source.conversation_of(&agent.engine.program).is_none() {

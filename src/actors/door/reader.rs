@@ -62,17 +62,21 @@ impl Reader<'_> {
         }
     }
 
+    fn agent_name(&self, agent: Option<&Agent>) -> String {
+        agent.map_or_else(|| self.language.say(&phrase!("secretary-name")), |agent| agent.name.clone())
+    }
+
+    /// The names of its agent and its device.
+    fn whereabouts(&self, session: &Session) -> Result<(String, String)> {
+        Ok((self.agent_name(self.agent_of(session)?.as_ref()), self.device_name(session.device)))
+    }
+
     pub fn session(&self, session: &Session) -> Result<SessionView> {
-        let (agent, engine, mode) = match self.agent_of(session)? {
-            Some(agent) => {
-                let mode = session.running.unwrap_or(session.next_mode(&agent));
-                (agent.name, agent.engine, mode)
-            }
-            None => (
-                self.language.say(&phrase!("secretary-name")),
-                self.view.secretary()?.engine_on(session.device),
-                Mode::Plan,
-            ),
+        let agent = self.agent_of(session)?;
+        let name = self.agent_name(agent.as_ref());
+        let (mode, engine) = match agent {
+            Some(agent) => (session.running.unwrap_or(session.next_mode(&agent)), agent.engine),
+            None => (Mode::Plan, self.view.secretary()?.engine_on(session.device)),
         };
         let engine = session.engine(&engine)?;
         let mut asks = session.asks.clone();
@@ -83,7 +87,7 @@ impl Reader<'_> {
         Ok(SessionView {
             id: session.id,
             title: session.title.clone(),
-            agent,
+            agent: name,
             device: self.device_name(session.device),
             online: self.host.is_online(session.device),
             state: session.state,
@@ -102,8 +106,9 @@ impl Reader<'_> {
 
     pub fn item(&self, filed: &Filed) -> Result<ItemView> {
         let Filed { item, closed, custody } = filed;
-        let session = self.view.session(item.session)?.map(|session| self.session(&session)).transpose()?;
-        let (agent, device, online) = session.map(|it| (it.agent, it.device, it.online)).unwrap_or_default();
+        let session = self.view.session(item.session)?;
+        let (agent, device) = session.as_ref().map(|it| self.whereabouts(it)).transpose()?.unwrap_or_default();
+        let online = session.is_some_and(|session| self.host.is_online(session.device));
         let on = self.view.secretary()?.active_claim().is_some();
         Ok(ItemView {
             id: item.id,
@@ -142,8 +147,8 @@ impl Reader<'_> {
     /// The exact action, with each of its texts passed through `shape`.
     fn describe(&self, action: &Action, shape: impl Fn(&str) -> String) -> Result<Option<Phrase>> {
         let place = |session| -> Result<String> {
-            let session = self.session(&self.stored_session(session)?)?;
-            Ok(format!("{}@{} {}", session.agent, session.device, short(session.id)))
+            let (agent, device) = self.whereabouts(&self.stored_session(session)?)?;
+            Ok(format!("{agent}@{device} {}", short(session)))
         };
         Ok(Some(match action {
             Action::Open { agent, text } => {

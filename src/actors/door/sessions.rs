@@ -33,6 +33,12 @@ impl Reader<'_> {
         Ok(Aim::personal_on(self.pin_session(name)?.device))
     }
 
+    pub(super) fn aim_at_current(&self, name: &mut String) -> Result<Aim> {
+        let session = self.pin_session(name)?;
+        self.check_current(&session)?;
+        Ok(Aim::personal_on(session.device))
+    }
+
     /// A session that can't go on can still be read.
     pub fn check_current(&self, session: &Session) -> Result<()> {
         match self.agent_of(session)? {
@@ -149,8 +155,7 @@ impl Serve for SessionFile {
 
 impl Serve for SessionCompact {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        reader.check_current(&reader.find_session(&self.session)?)?;
-        reader.aim_at_session(&mut self.session)
+        reader.aim_at_current(&mut self.session)
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
@@ -215,8 +220,7 @@ impl Serve for SessionInterrupt {
 
 impl Serve for SessionResume {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        reader.check_current(&reader.find_session(&self.session)?)?;
-        reader.aim_at_session(&mut self.session)
+        reader.aim_at_current(&mut self.session)
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {

@@ -19,7 +19,6 @@ use crate::model::id::short;
 use crate::model::item::Kind;
 use crate::model::reply::{Author, Failure, ItemView, Line, SessionView, Update};
 use crate::model::request::{InboxAnswer, InboxShow, SessionFollow, SessionInterrupt, SessionRead, SessionSend};
-use crate::model::session::State;
 use crate::phrase;
 
 const HISTORY_LINES: u64 = 30;
@@ -169,7 +168,7 @@ impl Attached<'_> {
                 self.say(ATTENTION, &out.language.say(&prompt))?;
             }
         }
-        if !matches!(session.state, State::Working | State::Waiting) && io::stdout().is_terminal() {
+        if !session.state.is_busy() && io::stdout().is_terminal() {
             _ = self.client.call(&SessionRead { session: self.session.clone() });
         }
         Ok(())

@@ -125,6 +125,12 @@ pub struct Session {
     pub problem: Option<Fault>,
 }
 
+impl State {
+    pub fn is_busy(self) -> bool {
+        matches!(self, Self::Working | Self::Waiting)
+    }
+}
+
 impl Session {
     pub fn new(id: SessionId, device: DeviceId, owner: Owner, now: Millis) -> Self {
         Self {
@@ -164,6 +170,11 @@ impl Session {
             context_from: self.context_from,
             ..Self::new(id, self.device, self.owner, now)
         }
+    }
+
+    /// Whether a turn is under way, or a message waits for one.
+    pub fn has_work(&self) -> bool {
+        self.state.is_busy() || !self.queue.is_empty()
     }
 
     /// Whether it needs an actor, and so recovery if its host has just started.

@@ -15,13 +15,14 @@ use crate::model::id::RequestId;
 use crate::model::session::{Order, Report, ToolCall, TurnEnd};
 use crate::phrase;
 use crate::programs::driver::{Dialect, Output};
-use crate::programs::json::{DECLINED, NOBODY_TO_ASK, each, questions, text_of, tool_use};
+use crate::programs::json::{DECLINED, each, questions, text_blocks, text_of, tool_use};
 use crate::programs::lines::well_formed;
 use crate::programs::{Launch, shortened, start_refused, turn_failed};
 
 const HANDSHAKE: &str = "initialize";
 const QUESTION_TOOL: &str = "AskUserQuestion";
 const PLAN_TOOL: &str = "ExitPlanMode";
+const NOBODY_TO_ASK: &str = "Nobody is there to ask. Use your own judgement.";
 
 pub struct StreamJson {
     /// Its mode is kept as the program's changes.
@@ -105,8 +106,7 @@ impl Dialect for StreamJson {
         match order {
             Order::Prompt { id, text } => {
                 self.prompt = Some(id);
-                let blocks = self.launch.recollection.take().into_iter().chain([text]);
-                let content: Value = blocks.map(|text| json!({"type": "text", "text": text})).collect();
+                let content = text_blocks(self.launch.recollection.take().into_iter().chain([text]));
                 // Without `client_composed`, an `@path` in the text would inline that file unasked.
                 let message = json!({"role": "user", "content": content});
                 out.send(&json!({"type": "user", "uuid": id, "client_composed": true, "message": message}));

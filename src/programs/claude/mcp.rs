@@ -4,6 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::model::secretary::tools::Tool;
+use crate::programs::json::text_blocks;
 use crate::programs::rpc::METHOD_NOT_FOUND;
 
 pub const SERVER: &str = "banz";
@@ -48,7 +49,7 @@ pub fn serve(tools: &[Tool], message: &Value) -> Served {
 pub fn tool_result(id: &Value, result: Result<String, String>) -> Value {
     let failed = result.is_err();
     let (Ok(text) | Err(text)) = result;
-    envelope(id, "result", json!({"content": [{"type": "text", "text": text}], "isError": failed}))
+    envelope(id, "result", json!({"content": text_blocks([text]), "isError": failed}))
 }
 
 fn envelope(id: &Value, field: &str, value: Value) -> Value {

@@ -11,7 +11,7 @@ use crate::model::event::{Answer, Ask, Body, ToolUse};
 use crate::model::session::{Order, Report, TurnEnd};
 use crate::phrase;
 use crate::programs::driver::{Dialect, Output};
-use crate::programs::json::{DECLINED, answers, declined_because, each, questions, text_of, tool_use};
+use crate::programs::json::{DECLINED, answers, declined_because, each, questions, text_blocks, text_of, tool_use};
 use crate::programs::rpc::{self, Incoming, Rpc};
 use crate::programs::{Launch, start_refused, turn_failed};
 
@@ -100,8 +100,7 @@ impl Dialect for AppServer {
     fn obey(&mut self, order: Order, out: &mut Output) {
         match order {
             Order::Prompt { text, .. } => {
-                let texts = self.launch.recollection.take().into_iter().chain([text]);
-                let input: Value = texts.map(|text| json!({"type": "text", "text": text})).collect();
+                let input = text_blocks(self.launch.recollection.take().into_iter().chain([text]));
                 self.turn = Turn::Requested { interrupted: false };
                 self.rpc.request(out, Awaited::Turn, "turn/start", json!({"threadId": self.thread, "input": input}));
             }
@@ -326,7 +325,7 @@ impl AppServer {
         };
         // Ahead of the refusal, so that the next model call has both.
         if let (Some(reason), Turn::Running(turn)) = (declined_because(&answer), &self.turn) {
-            let input = json!([{"type": "text", "text": reason}]);
+            let input = text_blocks([reason]);
             self.rpc.request(
                 out,
                 Awaited::Nothing,

@@ -244,7 +244,7 @@ impl Machine {
     }
 
     fn clear(&mut self) -> Result<()> {
-        if matches!(self.session.state, State::Working | State::Waiting) || !self.session.queue.is_empty() {
+        if self.session.has_work() {
             return Err(phrase!("clear-busy"));
         }
         self.terminate();
@@ -278,7 +278,7 @@ impl Machine {
     }
 
     fn cut(&mut self, why: Fault) {
-        if matches!(self.session.state, State::Working | State::Waiting) {
+        if self.session.state.is_busy() {
             self.raise_error(why);
             self.hold();
         }

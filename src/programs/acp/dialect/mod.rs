@@ -14,7 +14,7 @@ use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask};
 use crate::model::session::{Conversation, Order, Report, TurnEnd};
 use crate::programs::driver::{Dialect, Output};
-use crate::programs::json::{each, questions, text_of, tool_use};
+use crate::programs::json::{each, questions, text_blocks, text_of, tool_use};
 use crate::programs::rpc::{self, Incoming, Rpc};
 use crate::programs::{Launch, start_refused, turn_failed};
 
@@ -139,7 +139,7 @@ impl Dialect for Acp {
                 if self.manner.plugin {
                     return out.send_aside(&json!({"compact": {"session": self.session, "focus": focus}}));
                 }
-                let prompt = json!([{"type": "text", "text": format!("/compact {focus}")}]);
+                let prompt = text_blocks([format!("/compact {focus}")]);
                 self.rpc.request(
                     out,
                     Awaited::Compaction,
@@ -172,8 +172,7 @@ impl Dialect for Acp {
 
 impl Acp {
     fn prompt(&mut self, text: String, out: &mut Output) {
-        let blocks: Value =
-            self.preface.drain(..).chain([text]).map(|text| json!({"type": "text", "text": text})).collect();
+        let blocks = text_blocks(self.preface.drain(..).chain([text]));
         self.send_prompt(blocks, out);
     }
 
