@@ -67,9 +67,7 @@ impl Handler<Edit> for AgentActor {
 }
 
 async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }: Edit) -> Result<Agent> {
-    let _names = host.agent_names.lock().await;
-    let (agents, known, repeat) =
-        host.store.read(|view| Ok((view.agents()?, view.agent(id)?, view.applied(request)?)))?;
+    let (known, repeat) = host.store.read(|view| Ok((view.agent(id)?, view.applied(request)?)))?;
     let current = known.unwrap_or_else(|| Agent::blank(id, host.me));
     if repeat && current.revision > 0 {
         return Ok(current);
@@ -77,11 +75,14 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }
     if base_revision.is_some_and(|base| base != current.revision) {
         return Err(phrase!("agent-changed", name = current.name, revision = current.revision));
     }
-    let mut agent = current.edited(edit)?;
+    let mut agent = current.clone().edited(edit)?;
+    agent.folder = host.programs.check_agent(&agent).await?;
+    host.programs.check_choices(&agent, &current).await?;
+    let _names = host.agent_names.lock().await;
+    let agents = host.store.read(|view| view.agents())?;
     if agents.iter().any(|other| other.id != id && other.device == host.me && other.name == agent.name) {
         return Err(phrase!("agent-exists", name = agent.name));
     }
-    agent.folder = host.programs.check_agent(&agent).await?;
     host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;
     Ok(agent)
 }

@@ -11,7 +11,8 @@ use super::feed::{Burst, Interest};
 use crate::locale::{Language, Result};
 use crate::model::event::{Event, Live, Seq};
 use crate::model::id::{LogId, SessionId};
-use crate::model::reply::{Line, SessionView, Update};
+use crate::model::line::{Line, Update};
+use crate::model::reply::SessionView;
 use crate::store::{Commit, LogKind};
 
 const LINES_PER_BATCH_MAX: usize = 512;
@@ -83,7 +84,7 @@ impl Follower {
                         self.show(event, updates);
                         self.unstored.push_back(event.clone());
                     }
-                    Live::Delta(seq, text) if *seq == self.next => updates.push(Update::Delta { text: text.clone() }),
+                    Live::Delta(seq, piece) if *seq == self.next => updates.push(piece.clone().into()),
                     // Shown already, or beyond a gap that the store will fill.
                     _ => {}
                 }
@@ -114,12 +115,11 @@ impl Follower {
             }
             self.store_has_news = read_to < view.log_length(self.session)?;
             // A state is shown only after the lines that led to it.
-            if let Some(session) = view.session(self.session)?.filter(|session| session.events <= self.next)
-                && !self.store_has_news
-            {
+            let session = view.existing_session(self.session)?;
+            if session.events <= self.next && !self.store_has_news {
                 let current = Reader { host: &host, view, language: self.language }.session(&session)?;
                 if self.shown.replace(current.clone()).as_ref() != Some(&current) {
-                    updates.push(Update::Session(current));
+                    updates.push(Update::Session(current.into()));
                 }
             }
             Ok(())

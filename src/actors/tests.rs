@@ -20,13 +20,15 @@ use crate::locale::{Language, Result};
 use crate::model::access::Caller;
 use crate::model::event::{Body, Event, Live};
 use crate::model::id::{AgentId, RequestId, SessionId};
-use crate::model::reply::Update;
+use crate::model::line::Update;
 use crate::model::request::{Call, Request, SessionFollow};
 use crate::model::session::Input;
 
 /// Asks for one approval in each turn, and ends the turn when that is answered.
 const PROGRAM: &str = r#"#!/bin/sh
-read hello; echo '{"type":"control_response","response":{"subtype":"success","request_id":"initialize"}}'
+reply() { read request; echo '{"type":"control_response","response":{"subtype":"success","request_id":"'$1'"}}'; }
+reply initialize
+case "$*" in *--no-session-persistence*) reply get_settings; reply reload_skills ;; esac
 while read prompt; do
     echo '{"type":"control_request","request_id":"1","request":{"subtype":"can_use_tool","tool_name":"Bash"}}'
     read answer; echo '{"type":"result"}'

@@ -8,7 +8,8 @@ use serde_json::value::RawValue;
 use crate::locale::Language;
 use crate::model::event::Seq;
 use crate::model::id::RequestId;
-use crate::model::reply::{Failure, Update};
+use crate::model::line::Update;
+use crate::model::reply::Failure;
 
 /// Ends the `session_follow` that has the same id.
 pub const UNFOLLOW: &str = "unfollow";

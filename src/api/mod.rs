@@ -19,7 +19,7 @@ use crate::locale::Result;
 use crate::phrase;
 
 /// Room for the longest message, however it is escaped. A longer frame ends the connection.
-const FRAME_BYTES_MAX: usize = 8 << 20;
+const FRAME_BYTES_MAX: usize = 32 << 20;
 
 /// Runs a node until it is told to stop. `ready` is called once it takes requests.
 pub async fn run_node(home: Home, config: Config, name: Option<String>, ready: impl AsyncFnOnce(&Host)) -> Result<()> {

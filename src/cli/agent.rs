@@ -1,17 +1,13 @@
-//! `banz agent`, `banz program` and `banz profile`.
+//! `banz agent`.
 
 use std::path::PathBuf;
 
-use super::args::{self, Agent, AgentOptions};
-use super::output::DIM;
+use super::args::{Agent, AgentOptions};
 use super::{Cli, Result, text};
-use crate::model::agent::AgentEdit;
-use crate::model::profile::{Profile, Secret};
-use crate::model::reply::{AgentView, ProfileView, ProgramView};
-use crate::model::request::{
-    AgentCreate, AgentDelete, AgentList, AgentSet, AgentShow, ProfileCopy, ProfileCreate, ProfileDelete, ProfileList,
-    ProfileSet, ProgramList,
-};
+use crate::model::agent::{AgentEdit, PROGRAM_DEFAULT, Skills};
+use crate::model::reply::{AgentView, SkillView};
+use crate::model::request::{AgentCreate, AgentDelete, AgentList, AgentSet, AgentShow, AgentSkills};
+use crate::model::text::listed;
 use crate::phrase;
 
 pub fn run(cli: &Cli, command: Agent) -> Result {
@@ -42,6 +38,7 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 ("name", agent.name),
                 ("description", agent.description),
                 ("device", agent.device),
+                ("owner", out.word(agent.owner)),
                 ("folder", agent.folder),
                 ("program", agent.program.to_string()),
                 ("profile", agent.profile.unwrap_or_default()),
@@ -49,9 +46,21 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 ("effort", agent.effort.unwrap_or_default()),
                 ("mode", out.word(agent.mode)),
                 ("trust", out.label(if agent.trust { "trusted" } else { "untrusted" })),
+                (
+                    "skills",
+                    agent
+                        .skills
+                        .only()
+                        .map_or(out.label("all"), |on| if on.is_empty() { out.label("none") } else { listed(on) }),
+                ),
                 ("instructions", agent.instructions),
                 ("revision", agent.revision.to_string()),
             ])
+        }),
+        Agent::Skills { agent } => out.show(&cli.call(AgentSkills { agent })?, |skills| {
+            let row =
+                |it: SkillView| [it.entry.name, out.label(if it.on { "on" } else { "off" }), it.entry.description];
+            out.table(["name", "state", "description"], skills.iter().cloned().map(row), &phrase!("nothing"))
         }),
         Agent::List => out.show(&cli.call(AgentList {})?, |agents| {
             let row = |agent: AgentView| {
@@ -75,6 +84,12 @@ fn edit(name: Option<String>, options: AgentOptions) -> Result<AgentEdit> {
         mode: options.mode,
         trust: options.trust,
         instructions: options.instructions.map(text).transpose()?,
+        skills: match &options.skill[..] {
+            [] => None,
+            [word] if word == "all" || word == PROGRAM_DEFAULT => Some(Skills::All),
+            [word] if word == "none" => Some(Skills::Only([].into())),
+            names => Some(Skills::Only(names.iter().cloned().collect())),
+        },
         confirmed: false,
     })
 }
@@ -83,50 +98,4 @@ fn edit(name: Option<String>, options: AgentOptions) -> Result<AgentEdit> {
 pub fn folder(path: PathBuf) -> Result<String> {
     let path = if path.starts_with("~") { path } else { std::path::absolute(path)? };
     Ok(path.to_string_lossy().into_owned())
-}
-
-pub fn programs(cli: &Cli) -> Result {
-    let out = cli.out;
-    out.show(&cli.call(ProgramList {})?, |programs| {
-        let row = |program: &ProgramView| {
-            let modes: Vec<_> = program.modes.iter().map(ToString::to_string).collect();
-            [program.name.to_string(), program.version.clone().unwrap_or("-".into()), modes.join(", ")]
-        };
-        out.table(["name", "version", "mode"], programs.iter().map(row), &phrase!("nothing"))?;
-        programs
-            .iter()
-            .flat_map(|program| &program.problem)
-            .try_for_each(|problem| out.line(DIM, &format!("\n{problem}")))
-    })
-}
-
-pub fn profile(cli: &Cli, command: args::Profile) -> Result {
-    let out = cli.out;
-    let key = || text("-".into()).map(|key| Secret(key.trim().into()));
-    let created =
-        |profile: ProfileView| out.report(&profile, |profile| phrase!("profile-created", name = profile.name));
-    match command {
-        args::Profile::Create { name, program, base_url, key_stdin: _, model } => {
-            created(cli.call(ProfileCreate { profile: Profile { name, program, base_url, key: key()?, model } })?)
-        }
-        args::Profile::Copy { name, new } => created(cli.call(ProfileCopy { name, to: new })?),
-        args::Profile::Set { name, base_url, key_stdin, model } => {
-            let profile = cli.call(ProfileSet { name, base_url, key: key_stdin.then(key).transpose()?, model })?;
-            out.report(&profile, |profile| phrase!("agent-saved", name = profile.name))
-        }
-        args::Profile::List => out.show(&cli.call(ProfileList {})?, |profiles| {
-            let row = |it: ProfileView| {
-                [it.name, it.program.to_string(), it.base_url, it.model.unwrap_or_default(), it.agents.join(", ")]
-            };
-            out.table(
-                ["name", "program", "url", "model", "used-by"],
-                profiles.iter().cloned().map(row),
-                &phrase!("no-profiles"),
-            )
-        }),
-        args::Profile::Delete { name } => {
-            let done = cli.call_confirming(|confirmed| ProfileDelete { name: name.clone(), confirmed })?;
-            out.report(&done, |_| phrase!("profile-deleted", name = name))
-        }
-    }
 }

@@ -113,8 +113,19 @@ impl From<EngineOptions> for EngineEdit {
     }
 }
 
-const AGENT_FIELDS: [&str; 10] =
-    ["name", "folder", "program", "profile", "model", "effort", "mode", "trust", "instructions", "description"];
+const AGENT_FIELDS: [&str; 11] = [
+    "name",
+    "folder",
+    "program",
+    "profile",
+    "model",
+    "effort",
+    "mode",
+    "trust",
+    "instructions",
+    "description",
+    "skill",
+];
 
 #[derive(Subcommand)]
 pub enum Agent {
@@ -137,6 +148,9 @@ pub enum Agent {
     Show {
         agent: String,
     },
+    Skills {
+        agent: String,
+    },
     List,
     Delete {
         agent: String,
@@ -157,6 +171,8 @@ pub struct AgentOptions {
     pub instructions: Option<String>,
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     pub description: Option<String>,
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub skill: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -164,10 +180,19 @@ pub enum Session {
     New {
         agent: Option<String>,
         text: Option<String>,
+        #[arg(long, value_name = "FILE", requires = "text")]
+        attach: Vec<PathBuf>,
     },
     Send {
         session: String,
         text: String,
+        #[arg(long, value_name = "FILE")]
+        attach: Vec<PathBuf>,
+        #[arg(long)]
+        steer: bool,
+    },
+    Commands {
+        session: String,
     },
     Attach {
         session: String,
@@ -197,6 +222,10 @@ pub enum Session {
         #[arg(long)]
         archived: bool,
     },
+    Board {
+        #[arg(long)]
+        label: Option<String>,
+    },
     Rename {
         session: String,
         title: String,
@@ -219,13 +248,18 @@ pub enum Session {
     Restore {
         session: String,
     },
-    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["model", "effort"]))]
+    Delete {
+        session: String,
+    },
+    #[command(group = ArgGroup::new("change").required(true).multiple(true).args(["model", "effort", "mode"]))]
     Set {
         session: String,
         #[arg(long)]
         model: Option<String>,
         #[arg(long)]
         effort: Option<String>,
+        #[arg(long, value_parser = word::<Mode>())]
+        mode: Option<Mode>,
     },
     Interrupt {
         session: String,
@@ -307,6 +341,16 @@ pub enum Handoff {
 #[derive(Subcommand)]
 pub enum Programs {
     List,
+    Models {
+        program: Program,
+        #[arg(long)]
+        profile: Option<String>,
+    },
+    Skills {
+        program: Program,
+        #[arg(long, value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(Subcommand)]
@@ -350,7 +394,7 @@ pub enum Config {
 
 fn word<W: Word + Send + Sync>() -> impl TypedValueParser<Value = W> {
     PossibleValuesParser::new(W::ALL.iter().map(|value| value.word()))
-        .try_map(|word| W::ALL.iter().copied().find(|value| value.word() == word).ok_or("unknown value"))
+        .try_map(|word| W::from_word(&word).ok_or("unknown value"))
 }
 
 fn loopback(text: &str) -> Result<Loopback, String> {

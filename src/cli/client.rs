@@ -11,7 +11,7 @@ use crate::api::frames::{ClientFrame, NodeFrame};
 use crate::home::Home;
 use crate::locale::Language;
 use crate::model::id::RequestId;
-use crate::model::reply::Update;
+use crate::model::line::Update;
 use crate::model::request::{Method, SessionFollow};
 use crate::phrase;
 

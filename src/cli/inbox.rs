@@ -7,7 +7,8 @@ use super::output::{Output, PLAIN};
 use super::{Cli, Result, text};
 use crate::model::event::Answer;
 use crate::model::id::short;
-use crate::model::reply::{Author, ItemView};
+use crate::model::line::Author;
+use crate::model::reply::ItemView;
 use crate::model::request::{InboxAnswer, InboxDone, InboxList, InboxShow};
 use crate::phrase;
 

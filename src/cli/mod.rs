@@ -5,15 +5,19 @@
 mod agent;
 mod args;
 mod attach;
+mod choices;
 mod client;
 mod help;
 mod inbox;
 mod launch;
+mod markdown;
 mod node;
 mod output;
+mod program;
 mod secretary;
 mod session;
 mod transcript;
+mod upload;
 
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
@@ -75,8 +79,8 @@ fn run(args: Args, out: Output) -> Result {
         None => launch::bare(&cli),
         Some(Command::Node(command)) => node::run(&cli, command),
         Some(Command::Config(command)) => node::config(&cli, command),
-        Some(Command::Program(args::Programs::List)) => agent::programs(&cli),
-        Some(Command::Profile(command)) => agent::profile(&cli, command),
+        Some(Command::Program(command)) => program::run(&cli, command),
+        Some(Command::Profile(command)) => program::profile(&cli, command),
         Some(Command::Agent(command)) => agent::run(&cli, command),
         Some(Command::Session(command)) => session::run(&cli, command),
         Some(Command::Inbox(command)) => inbox::run(&cli, command),

@@ -127,7 +127,7 @@ impl Output {
     }
 }
 
-fn aligned<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
+pub fn aligned<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).add_rows(rows.map(|row| row.map(|cell| inert(&cell).into_owned())));
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
@@ -143,7 +143,7 @@ fn is_active(letter: char) -> bool {
     letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-fn inert(text: &str) -> Cow<'_, str> {
+pub fn inert(text: &str) -> Cow<'_, str> {
     let must_escape = |letter| is_active(letter) && !matches!(letter, '\n' | '\t');
     if !text.contains(must_escape) {
         return text.into();

@@ -40,7 +40,7 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
             if secretary.state == SecretaryState::Offline {
                 return Err(phrase!("holder-offline", device = secretary.device.unwrap_or_default()).into());
             }
-            attach::run(cli, &cli.call(SessionShow { session })?)
+            attach::run(cli, cli.call(SessionShow { session })?)
         }
         Secretary::Say { text: words } => out.report(&cli.call(SecretarySay { text: text(words)? })?, session::sent),
         Secretary::Hand { item } => {

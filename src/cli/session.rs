@@ -1,19 +1,27 @@
 //! `banz session`.
 
+use std::collections::BTreeMap;
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
 use super::args::Session;
-use super::output::Output;
+use super::output::{BOLD, DIM, Output, aligned};
 use super::transcript::Transcript;
-use super::{Cli, Result, attach, text};
+use super::upload::File;
+use super::{Cli, Result, attach, choices, text};
 use crate::locale::Phrase;
+use crate::model::Word;
+use crate::model::attachment::check_count;
 use crate::model::id::short;
-use crate::model::reply::{SessionView, Update};
+use crate::model::line::Update;
+use crate::model::reply::{CommandView, GoalView, Sent, SessionView};
 use crate::model::request::{
-    AgentDefault, SessionFile, SessionFollow, SessionFork, SessionInterrupt, SessionList, SessionLog, SessionNew,
-    SessionRead, SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
+    AgentDefault, Request, SessionDelete, SessionFile, SessionFollow, SessionFork, SessionInterrupt, SessionList,
+    SessionLog, SessionNew, SessionPalette, SessionRead, SessionResume, SessionSend, SessionSet, SessionShow,
+    SessionStop, SessionWait,
 };
-use crate::model::session::FilingEdit;
+use crate::model::session::{Applies, FilingEdit, GoalStatus, State, Tokens, Usage, WorkStatus};
+use crate::model::slash::{self, Slash};
 use crate::phrase;
 
 const LINES_PER_PAGE: usize = 1000;
@@ -23,19 +31,46 @@ pub fn run(cli: &Cli, command: Session) -> Result {
     let describe = |session: SessionView| out.show(&session, |session| details(out, session));
     let file = |session, edit| describe(cli.call(SessionFile { session, edit })?);
     match command {
-        Session::New { agent, text: first } => {
-            let first = first.map(text).transpose()?;
+        Session::New { agent, text: first, attach } => {
+            let (first, files) = (first.map(text).transpose()?, read_files(&attach)?);
             let agent = match agent {
                 Some(agent) => agent,
                 None => cli.call(AgentDefault { folder: super::agent::folder(".".into())? })?.id.to_string(),
             };
-            out.report(&cli.call(SessionNew { agent, text: first })?, opened)
+            let (at_once, later) = if files.is_empty() { (first, None) } else { (None, first) };
+            let mut session = cli.call(SessionNew { agent, text: at_once })?;
+            if let Some(text) = later {
+                session = send(cli, SessionSend::plain(session.id.to_string(), text), files)?.session;
+            }
+            out.report(&session, opened)
         }
         Session::Fork { session } => out.report(&cli.call(SessionFork { session })?, opened),
-        Session::Send { session, text: message } => {
-            let text = text(message)?;
-            let send = |confirmed| SessionSend { session: session.clone(), text: text.clone(), confirmed };
-            out.report(&cli.call_confirming(send)?, sent)
+        Session::Send { session, text: message, .. } if let Some(settings) = slash::pickers(&message) => {
+            list_choices(cli, session, &settings)
+        }
+        Session::Send { session, text: message, attach, steer } => {
+            let message = SessionSend { steer, ..SessionSend::plain(session, text(message)?) };
+            let is_fork = matches!(slash::parse(&message)?, Some(Request::SessionFork(_)));
+            out.report(&send(cli, message, read_files(&attach)?)?, |it| match it.applies {
+                Some(applies) => applied(applies),
+                None if is_fork => opened(&it.session),
+                None => sent(&it.session),
+            })
+        }
+        Session::Commands { session } => out.show(&cli.call(SessionPalette { session })?, |palette| {
+            let row = |it: CommandView| {
+                let why_not = it.unavailable.map(|why| format!("✗ {why}"));
+                [format!("/{}", it.entry.name), out.word(it.group), why_not.unwrap_or(it.entry.description)]
+            };
+            out.table(["name", "kind", "description"], palette.commands.iter().cloned().map(row), &phrase!("nothing"))?;
+            palette.problem.iter().try_for_each(|problem| out.line(DIM, problem))
+        }),
+        Session::Delete { session } => {
+            let done = cli.call_confirming(|confirmed| SessionDelete { session: session.clone(), confirmed })?;
+            out.report(&done, |_| phrase!("agent-gone", name = session))
+        }
+        Session::Board { label } => {
+            board(out, cli.call(SessionList { limit: None, status: None, label, archived: false })?)
         }
         Session::Rename { session, title } => file(session, FilingEdit { title: Some(title), ..FilingEdit::default() }),
         Session::Mark { session, status, label, unlabel } => {
@@ -43,7 +78,7 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         }
         Session::Archive { session } => file(session, FilingEdit { archived: Some(true), ..FilingEdit::default() }),
         Session::Restore { session } => file(session, FilingEdit { archived: Some(false), ..FilingEdit::default() }),
-        Session::Attach { session } => attach::run(cli, &cli.call(SessionShow { session })?),
+        Session::Attach { session } => attach::run(cli, cli.call(SessionShow { session })?),
         Session::Log { session, last, follow: true } => {
             let mut transcript = Transcript::new(out);
             let mut batches = cli.connect()?.follow(&SessionFollow { session, from: None, last })?;
@@ -55,10 +90,12 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::List { last, status, label, archived } => {
             list(out, &cli.call(SessionList { limit: last, status, label, archived })?)
         }
-        Session::Set { session, model, effort } => out
-            .report(&cli.call(SessionSet { session, model, effort })?, |change| {
-                Phrase::new(format!("applies-{}", change.applies), Vec::new())
-            }),
+        Session::Set { session, model, effort, mode } => {
+            let set = SessionSet { session, model, effort, mode, confirmed: false };
+            out.report(&cli.call_confirming(|confirmed| SessionSet { confirmed, ..set.clone() })?, |it| {
+                applied(it.applies)
+            })
+        }
         Session::Interrupt { session } => {
             out.report(&cli.call(SessionInterrupt { session })?, |_| phrase!("interrupted"))
         }
@@ -75,9 +112,58 @@ pub fn sent(session: &SessionView) -> Phrase {
     phrase!("message-sent", id = short(session.id))
 }
 
+pub fn applied(applies: Applies) -> Phrase {
+    Phrase::new(format!("applies-{applies}"), Vec::new())
+}
+
+fn send(cli: &Cli, mut message: SessionSend, files: Vec<File>) -> Result<Sent> {
+    for file in files {
+        message.attachments.push(file.upload(&mut cli.connect()?, &message.session)?.id);
+    }
+    cli.call_confirming(|confirmed| SessionSend { confirmed, ..message.clone() })
+}
+
+fn read_files(paths: &[PathBuf]) -> Result<Vec<File>> {
+    check_count(paths.len())?;
+    paths.iter().map(|path| File::read(path)).collect()
+}
+
+fn list_choices(cli: &Cli, session: String, settings: &[Slash]) -> Result {
+    let (out, shown) = (cli.out, cli.call(SessionShow { session: session.clone() })?);
+    out.show(&cli.call(SessionPalette { session })?, |palette| {
+        for &setting in settings {
+            let choices = choices::of(out, setting, palette, shown.model.as_deref());
+            out.write(&choices::listing(out, setting, &choices, &shown))?;
+        }
+        out.line(
+            DIM,
+            &palette
+                .problem
+                .clone()
+                .unwrap_or_else(|| out.language.say(&phrase!("how-to-choose", id = short(shown.id)))),
+        )
+    })
+}
+
+fn board(out: Output, sessions: Vec<SessionView>) -> Result {
+    let mut columns: BTreeMap<_, Vec<_>> = WorkStatus::ALL.iter().map(|&status| (status, Vec::new())).collect();
+    sessions.into_iter().for_each(|session| columns.entry(session.status).or_default().push(session));
+    out.show(&columns, |columns| {
+        columns.iter().try_for_each(|(status, cards)| {
+            out.line(BOLD, &format!("{} ({})", out.word(*status), cards.len()))?;
+            let card =
+                |it: &SessionView| [format!("  {}", short(it.id)), it.agent.clone(), state(out, it), labelled(it)];
+            out.write(&aligned(cards.iter().map(card)).lines().map(|line| format!("{line}\n")).collect::<String>())
+        })
+    })
+}
+
+fn labelled(session: &SessionView) -> String {
+    session.labels.iter().fold(session.title.clone(), |title, label| format!("{title} #{label}"))
+}
+
 fn list(out: Output, sessions: &Vec<SessionView>) -> Result {
     let row = |it: &SessionView| {
-        let title = it.labels.iter().fold(it.title.clone(), |title, label| format!("{title} #{label}"));
         [
             short(it.id),
             it.agent.clone(),
@@ -85,7 +171,7 @@ fn list(out: Output, sessions: &Vec<SessionView>) -> Result {
             state(out, it),
             out.word(it.status),
             out.ago(it.updated),
-            title,
+            labelled(it),
         ]
     };
     let columns = ["id", "agent", "device", "state", "status", "updated", "title"];
@@ -112,7 +198,25 @@ fn log(cli: &Cli, session: String, last: Option<u64>) -> Result {
 }
 
 pub fn state(out: Output, session: &SessionView) -> String {
-    out.unless_offline(out.word(session.state), session.online)
+    let pursues =
+        session.state == State::Working && session.goal.as_ref().is_some_and(|it| it.status == GoalStatus::Active);
+    out.unless_offline(if pursues { out.label("pursuing") } else { out.word(session.state) }, session.online)
+}
+
+pub fn progress(out: Output, goal: &GoalView) -> String {
+    let spent = goal.budget.map_or(goal.spent.to_string(), |budget| format!("{}/{budget}", goal.spent));
+    out.language.say(&phrase!("goal-progress", status = out.word(goal.status), rounds = goal.rounds, spent = spent))
+}
+
+fn spending(out: Output, Usage { tokens, turns }: Usage) -> String {
+    let Tokens { input_tokens, cached_tokens, output_tokens } = tokens;
+    out.language.say(&phrase!(
+        "spending",
+        input = input_tokens,
+        cached = cached_tokens,
+        output = output_tokens,
+        turns = turns
+    ))
 }
 
 fn details(out: Output, session: &SessionView) -> Result {
@@ -132,5 +236,7 @@ fn details(out: Output, session: &SessionView) -> Result {
         ("model", session.model.clone().unwrap_or_default()),
         ("effort", session.effort.clone().unwrap_or_default()),
         ("mode", out.word(session.mode)),
+        ("goal", session.goal.iter().map(|goal| format!("{}\n{}", goal.objective, progress(out, goal))).collect()),
+        ("usage", spending(out, session.usage)),
     ])
 }

@@ -1,24 +1,42 @@
 //! Prints a conversation as it arrives.
 
+use std::io::IsTerminal;
+
+use anstyle::Style;
+
 use super::Result;
+use super::markdown::{Markdown, diff_line};
 use super::output::{ATTENTION, BOLD, DIM, Output, PLAIN, TROUBLE, styled};
 use crate::model::id::short;
-use crate::model::reply::{Author, Line, LineKind, Update};
+use crate::model::line::{Author, Line, LineKind, Update};
 use crate::phrase;
 
 /// A tool's output beyond this is only in `--json`.
 const RESULT_LINES_SHOWN: usize = 12;
+/// So is its diff, unless it waits to be allowed.
+const DIFF_LINES_SHOWN: usize = 60;
+/// An unfinished line is redrawn with the prompt, so it has to fit on the screen.
+const PREVIEW_BYTES_MAX: usize = 800;
 
 pub struct Transcript {
     out: Output,
-    /// The part of a reply that is already on the screen.
-    streamed: String,
+    /// For a terminal. Anything else gets a reply as it was written.
+    markdown: Option<Markdown>,
+    /// What has come of each in pieces. A program can stream both before it finishes either.
+    reply: String,
+    thought: String,
+    /// The line that is being written, and whether it is a part of a reply or of a thought.
+    unfinished: (LineKind, String),
+    /// That of the line before. A call and its approval come one after the other, with the same.
+    diff: String,
     online: bool,
 }
 
 impl Transcript {
     pub fn new(out: Output) -> Self {
-        Self { out, streamed: String::new(), online: true }
+        let markdown = std::io::stdout().is_terminal().then(Markdown::default);
+        let (reply, thought, diff) = Default::default();
+        Self { out, markdown, reply, thought, unfinished: (LineKind::Assistant, String::new()), diff, online: true }
     }
 
     pub fn print(&mut self, updates: &[Update]) -> Result {
@@ -31,15 +49,26 @@ impl Transcript {
         self.out.write(&self.render_all(updates))
     }
 
+    /// For a terminal, only whole lines. [`Self::preview`] has the rest.
     pub fn render_all(&mut self, updates: &[Update]) -> String {
         updates.iter().map(|update| self.render(update)).collect()
     }
 
+    pub fn preview(&self) -> String {
+        let (kind, text) = &self.unfinished;
+        match (&self.markdown, text.len().saturating_sub(PREVIEW_BYTES_MAX)) {
+            _ if text.is_empty() => String::new(),
+            (Some(markdown), 0) if *kind == LineKind::Assistant => markdown.preview(text),
+            (_, 0) => styled(style_of(*kind), text),
+            (_, cut) => styled(style_of(*kind), &format!("…{}", &text[text.ceil_char_boundary(cut)..])),
+        }
+    }
+
     fn render(&mut self, update: &Update) -> String {
         let notice = match update {
-            Update::Delta { text } => {
-                self.streamed += text;
-                return styled(PLAIN, text);
+            Update::Delta { kind, text } => {
+                *self.streamed(*kind) += text;
+                return self.write(*kind, text);
             }
             Update::Line(line) => return self.line(line),
             Update::Rewind { .. } => phrase!("rewound"),
@@ -49,51 +78,120 @@ impl Transcript {
                 _ => return String::new(),
             },
         };
-        self.end_stream() + &styled(DIM, &marked("·", &self.out.language.say(&notice))) + "\n"
+        self.end_text() + &styled(DIM, &marked("·", &self.out.language.say(&notice))) + "\n"
     }
 
     fn line(&mut self, line: &Line) -> String {
-        if line.kind == LineKind::Assistant
-            && let Some(rest) = line.text.strip_prefix(&self.streamed)
-        {
-            self.streamed.clear();
-            return styled(PLAIN, rest) + "\n";
-        }
-        let author = |author| format!("{} >", self.out.word(author));
-        let (style, text) = match line.kind {
-            LineKind::User if line.from == Some(Author::Me) => (BOLD, marked(">", &line.text)),
-            LineKind::User => (BOLD, marked(&line.from.map(author).unwrap_or_default(), &line.text)),
-            LineKind::Assistant => (PLAIN, line.text.clone()),
-            LineKind::Thinking => (DIM, marked("…", &line.text)),
-            LineKind::Tool => (PLAIN, marked("●", &line.text)),
-            LineKind::Result => (DIM, marked(" ", &self.shortened(&line.text))),
-            LineKind::Approval | LineKind::Question => {
-                let mark = format!("? {} {}:", self.out.word(line.kind), line.item.map(short).unwrap_or_default());
-                (ATTENTION, marked(&mark, &line.text))
-            }
-            LineKind::Notice => (DIM, marked("·", &line.text)),
-            LineKind::Error => (TROUBLE, marked("!", &line.text)),
+        let text = match line.kind {
+            LineKind::Assistant | LineKind::Thinking => return self.complete(line),
+            // It can come in the middle of a reply, which goes on.
+            LineKind::User => return self.end_line() + &styled(BOLD, &self.message(line)) + "\n",
+            LineKind::Tool => marked("●", &line.text),
+            LineKind::Result => marked(" ", &self.shortened(&line.text, RESULT_LINES_SHOWN)),
+            LineKind::Approval | LineKind::Question => marked(
+                &format!("? {} {}:", self.out.word(line.kind), line.item.map(short).unwrap_or_default()),
+                &line.text,
+            ),
+            LineKind::Notice => marked("·", &line.text),
+            LineKind::Error => marked("!", &line.text),
         };
-        self.end_stream() + &styled(style, &text) + "\n"
+        // A stream that was cut off never gets its line.
+        (self.reply, self.thought) = Default::default();
+        self.end_text() + &styled(style_of(line.kind), &text) + "\n" + &self.diff(line)
     }
 
-    fn shortened(&self, text: &str) -> String {
-        let mut lines: Vec<_> = text.lines().take(RESULT_LINES_SHOWN).map(String::from).collect();
+    fn message(&self, line: &Line) -> String {
+        let author = line.from.filter(|&author| author != Author::Me).map(|author| self.out.word(author) + " ");
+        let files = line.attachments.iter().map(|file| format!(" [{}]", file.name));
+        marked(&(author.unwrap_or_default() + ">"), &line.text) + &files.collect::<String>()
+    }
+
+    fn diff(&mut self, line: &Line) -> String {
+        if std::mem::take(&mut self.diff) == line.diff {
+            return String::new();
+        }
+        self.diff = if line.kind == LineKind::Approval {
+            line.diff.clone()
+        } else {
+            self.shortened(&line.diff, DIFF_LINES_SHOWN)
+        };
+        self.diff.lines().map(|line| format!("  {}\n", diff_line(line))).collect()
+    }
+
+    /// Adds what the pieces left out, or all of it if one was missed.
+    fn complete(&mut self, line: &Line) -> String {
+        let streamed = std::mem::take(self.streamed(line.kind));
+        match line.text.strip_prefix(&streamed) {
+            Some("") if self.unfinished.0 != line.kind => String::new(),
+            Some(rest) => self.write(line.kind, rest) + &self.end_text(),
+            None => self.end_text() + &self.write(line.kind, &line.text) + &self.end_text(),
+        }
+    }
+
+    fn streamed(&mut self, kind: LineKind) -> &mut String {
+        if kind == LineKind::Thinking { &mut self.thought } else { &mut self.reply }
+    }
+
+    fn write(&mut self, kind: LineKind, text: &str) -> String {
+        let mut printed = if kind == self.unfinished.0 { String::new() } else { self.end_text() };
+        self.unfinished.0 = kind;
+        for piece in text.split_inclusive('\n') {
+            let words = piece.trim_end_matches(['\r', '\n']);
+            if kind == LineKind::Thinking && self.unfinished.1.is_empty() && !words.is_empty() {
+                printed += &self.add("… ");
+            }
+            printed += &self.add(words);
+            if piece.ends_with('\n') {
+                printed += &self.break_line();
+            }
+        }
+        printed
+    }
+
+    fn add(&mut self, words: &str) -> String {
+        self.unfinished.1 += words;
+        if self.markdown.is_some() { String::new() } else { styled(style_of(self.unfinished.0), words) }
+    }
+
+    fn break_line(&mut self) -> String {
+        match (&mut self.markdown, self.unfinished.0, std::mem::take(&mut self.unfinished.1)) {
+            (None, ..) => "\n".into(),
+            (Some(markdown), LineKind::Assistant, line) => markdown.line(&line),
+            (Some(_), kind, line) => styled(style_of(kind), &line) + "\n",
+        }
+    }
+
+    fn end_line(&mut self) -> String {
+        if self.unfinished.1.is_empty() { String::new() } else { self.break_line() }
+    }
+
+    fn end_text(&mut self) -> String {
+        self.end_line() + &self.markdown.as_mut().map(Markdown::finish).unwrap_or_default()
+    }
+
+    fn shortened(&self, text: &str, lines_max: usize) -> String {
+        let mut lines: Vec<_> = text.lines().take(lines_max).map(String::from).collect();
         if let hidden @ 1.. = text.lines().count() - lines.len() {
             lines.push(self.out.language.say(&phrase!("more-lines", count = hidden)));
         }
         lines.join("\n")
-    }
-
-    fn end_stream(&mut self) -> String {
-        if std::mem::take(&mut self.streamed).is_empty() { String::new() } else { "\n".into() }
     }
 }
 
 /// So that an error doesn't begin in the middle of a reply.
 impl Drop for Transcript {
     fn drop(&mut self) {
-        _ = self.out.write(&self.end_stream());
+        _ = self.out.write(&self.end_text());
+    }
+}
+
+fn style_of(kind: LineKind) -> Style {
+    match kind {
+        LineKind::User => BOLD,
+        LineKind::Assistant | LineKind::Tool => PLAIN,
+        LineKind::Thinking | LineKind::Result | LineKind::Notice => DIM,
+        LineKind::Approval | LineKind::Question => ATTENTION,
+        LineKind::Error => TROUBLE,
     }
 }
 

@@ -1,5 +1,6 @@
 //! A node's folder, and the small files in it. `docs/configuration.md` lists them.
 
+mod attachments;
 pub mod config;
 mod identity;
 mod ports;
@@ -10,6 +11,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+pub use self::attachments::Attachments;
 pub use self::identity::{Identity, random_bytes};
 pub use self::profiles::Profiles;
 use crate::locale::{Fault, Result};

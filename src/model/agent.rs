@@ -1,5 +1,7 @@
 //! An agent: a saved set-up of a program, a folder and settings, on one device.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::id::{AgentId, DeviceId};
@@ -12,7 +14,7 @@ const INSTRUCTIONS_CHARS_MAX: usize = 20_000;
 const MODEL_CHARS_MAX: usize = 200;
 
 /// The value that takes a profile, a model or an effort back to the program's own.
-const PROGRAM_DEFAULT: &str = "default";
+pub const PROGRAM_DEFAULT: &str = "default";
 
 /// A program's name. Only `programs` knows what any of them means.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -92,6 +94,25 @@ pub fn choose(field: &str, slot: &mut Option<String>, choice: Option<String>) ->
     Ok(())
 }
 
+/// Which of the skills that the program can read are on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Skills {
+    #[default]
+    All,
+    Only(BTreeSet<String>),
+}
+
+impl Skills {
+    pub fn include(&self, name: &str) -> bool {
+        self.only().is_none_or(|names| names.contains(name))
+    }
+
+    pub fn only(&self) -> Option<&BTreeSet<String>> {
+        if let Self::Only(names) = self { Some(names) } else { None }
+    }
+}
+
 /// Only its own device writes an agent, so the highest revision wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Agent {
@@ -106,6 +127,7 @@ pub struct Agent {
     /// Whether the program loads its own settings from the folder.
     pub trust: bool,
     pub instructions: String,
+    pub skills: Skills,
     /// It is kept for its sessions, which can still be read.
     pub deleted: bool,
 }
@@ -121,6 +143,7 @@ pub struct AgentEdit {
     pub mode: Option<Mode>,
     pub trust: Option<bool>,
     pub instructions: Option<String>,
+    pub skills: Option<Skills>,
     /// The second confirmation that `bypass` takes.
     pub confirmed: bool,
 }
@@ -139,6 +162,7 @@ impl Agent {
             mode: Mode::default(),
             trust: true,
             instructions: String::new(),
+            skills: Skills::All,
             deleted: false,
         }
     }
@@ -147,6 +171,8 @@ impl Agent {
         if edit.mode == Some(Mode::Bypass) && self.mode != Mode::Bypass && !edit.confirmed {
             return Err(phrase!("confirm-bypass"));
         }
+        // One program's skills mean nothing to another.
+        let keeps_program = edit.engine.program.as_ref().is_none_or(|program| *program == self.engine.program);
         let agent = Self {
             revision: self.revision + 1,
             name: edit.name.unwrap_or(self.name),
@@ -156,6 +182,7 @@ impl Agent {
             mode: edit.mode.unwrap_or(self.mode),
             trust: edit.trust.unwrap_or(self.trust),
             instructions: edit.instructions.unwrap_or(self.instructions),
+            skills: edit.skills.or(keeps_program.then_some(self.skills)).unwrap_or_default(),
             ..self
         };
         check_name(&agent.name)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Millis;
+use super::attachment::Attachment;
 use super::id::ItemId;
 use super::item::Handing;
 use super::text::{TEXT_BYTES_MAX, clip};
@@ -22,13 +23,42 @@ pub struct Event {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Body {
-    User { text: String, from: Sender },
-    Assistant { text: String },
-    Thinking { text: String },
-    Tool { id: String, call: ToolUse },
-    ToolResult { id: String, text: String, failed: bool },
-    Asked { item: ItemId, ask: Ask },
-    Closed { item: ItemId, why: Phrase },
+    User {
+        text: String,
+        from: Sender,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        attachments: Vec<Attachment>,
+    },
+    /// The person asked for a summary that keeps this.
+    Compact {
+        focus: String,
+    },
+    Goal {
+        objective: String,
+    },
+    Assistant {
+        text: String,
+    },
+    Thinking {
+        text: String,
+    },
+    Tool {
+        id: String,
+        call: ToolUse,
+    },
+    ToolResult {
+        id: String,
+        text: String,
+        failed: bool,
+    },
+    Asked {
+        item: ItemId,
+        ask: Ask,
+    },
+    Closed {
+        item: ItemId,
+        why: Phrase,
+    },
     Notice(Phrase),
     Error(Phrase),
 }
@@ -37,7 +67,7 @@ pub enum Body {
 pub enum Sender {
     Person,
     Secretary,
-    /// The node, telling the secretary of an item or of how one of its requests ended.
+    /// The node: to an agent that it should go on, or to the secretary about an item or a request.
     Node(Option<Handing>),
 }
 
@@ -47,13 +77,16 @@ impl Sender {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ToolUse {
     pub tool: String,
     /// The argument that says most, such as a command or a path.
     pub subject: String,
     /// Every other argument, as JSON.
     pub rest: String,
+    /// What it would change in a file, as the hunks of a unified diff.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub diff: String,
 }
 
 /// Something that a program waits for.
@@ -80,8 +113,14 @@ pub enum Answer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Live {
     Event(Seq, Arc<Event>),
-    /// A piece of the reply that will become the event with this number. Never stored.
-    Delta(Seq, String),
+    /// Of what will become the event with this number. Never stored.
+    Delta(Seq, Piece),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Piece {
+    Reply(String),
+    Thought(String),
 }
 
 impl Body {
@@ -91,12 +130,14 @@ impl Body {
             Self::Tool { call, .. } | Self::Asked { ask: Ask::Tool(call), .. } => {
                 clip(&mut call.subject, TEXT_BYTES_MAX);
                 clip(&mut call.rest, TEXT_BYTES_MAX);
+                clip(&mut call.diff, TEXT_BYTES_MAX);
             }
             Self::Assistant { text }
             | Self::Thinking { text }
             | Self::ToolResult { text, .. }
             | Self::Asked { ask: Ask::Plan { text } | Ask::Question { text }, .. } => clip(text, TEXT_BYTES_MAX),
-            Self::User { .. } | Self::Closed { .. } | Self::Notice(_) | Self::Error(_) => {}
+            Self::User { .. } | Self::Compact { .. } | Self::Goal { .. } => {}
+            Self::Closed { .. } | Self::Notice(_) | Self::Error(_) => {}
         }
         self
     }
@@ -113,13 +154,13 @@ impl ToolUse {
 
     /// The same for the same command, run in the same way, and for any edit of the same file.
     pub fn likeness(&self) -> String {
-        const INCIDENTAL: [&str; 6] = ["description", "reason", "content", "old_string", "new_string", "replace_all"];
+        const INCIDENTAL: [&str; 3] = ["description", "reason", "replace_all"];
         let mut rest: serde_json::Map<_, _> = serde_json::from_str(&self.rest).unwrap_or_default();
         rest.retain(|name, _| self.subject.is_empty() || !INCIDENTAL.contains(&name.as_str()));
         blake3::hash(serde_json::json!([self.tool, self.subject, rest]).to_string().as_bytes()).to_hex()[..32].into()
     }
 
-    /// The whole call: nobody should allow what they weren't shown.
+    /// All but its diff: nobody should allow what they weren't shown.
     pub fn in_full(&self) -> String {
         if self.subject.is_empty() || self.rest.is_empty() {
             self.summary()
@@ -150,14 +191,13 @@ mod tests {
     #[test]
     fn calls_are_alike_only_if_they_differ_in_what_is_incidental() {
         let likeness = |tool: &str, subject: &str, rest: &str| {
-            ToolUse { tool: tool.into(), subject: subject.into(), rest: rest.into() }.likeness()
+            ToolUse { tool: tool.into(), subject: subject.into(), rest: rest.into(), ..ToolUse::default() }.likeness()
         };
         let command = likeness("Bash", "make", r#"{"description":"Build"}"#);
         assert_eq!(command, likeness("Bash", "make", ""));
         assert_ne!(command, likeness("Bash", "make clean", ""));
         assert_ne!(command, likeness("Bash", "make", r#"{"cwd":"/"}"#));
         assert_ne!(command, likeness("Bash", "make", r#"{"sandbox_permissions":"all"}"#));
-        assert_eq!(likeness("Write", "a", r#"{"content":"1"}"#), likeness("Write", "a", r#"{"content":"2"}"#));
-        assert_ne!(likeness("Post", "", r#"{"content":"1"}"#), likeness("Post", "", r#"{"content":"2"}"#));
+        assert_ne!(likeness("Post", "", r#"{"reason":"1"}"#), likeness("Post", "", r#"{"reason":"2"}"#));
     }
 }

@@ -14,10 +14,15 @@ pub enum Class {
     Malformed,
     /// This device knows of no such thing, though another may have just made it.
     Unknown,
+    /// The model's provider serves no more for now.
+    UsageLimit,
+    ContextFull,
     Other,
 }
 
-const CLASSES: [(Class, &[&str]); 5] = [
+const CLASSES: [(Class, &[&str]); 7] = [
+    (Class::UsageLimit, &["usage-limit"]),
+    (Class::ContextFull, &["context-full"]),
     (Class::Again, &["again"]),
     (Class::Offline, &["device-offline", "no-node"]),
     (Class::Lost, &["link-lost", "no-reply"]),

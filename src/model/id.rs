@@ -37,6 +37,7 @@ macro_rules! ids {
 ids! {
     AccountId,
     AgentId,
+    AttachmentId,
     ItemId,
     LogId,
     /// Chosen by the sender of a request.

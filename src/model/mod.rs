@@ -30,6 +30,7 @@ macro_rules! words {
 
 pub mod access;
 pub mod agent;
+pub mod attachment;
 pub mod device;
 pub mod event;
 pub mod fault;
@@ -37,6 +38,8 @@ pub mod handoff;
 pub mod id;
 pub mod invite;
 pub mod item;
+pub mod line;
+pub mod offer;
 pub mod profile;
 pub mod record;
 pub mod reply;
@@ -53,6 +56,10 @@ pub trait Word: Copy + 'static {
     const ALL: &[Self];
 
     fn word(self) -> &'static str;
+
+    fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|value| value.word() == word)
+    }
 }
 
 /// State that several devices change without asking each other. Merging is commutative,

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Millis;
 use super::agent::Agent;
 use super::device::Device;
-use super::id::{AccountId, DeviceId, ItemId, RequestId};
+use super::id::{AccountId, DeviceId, ItemId, RequestId, SessionId};
 use super::item::{Closed, Custody, Item, Marks};
 use super::secretary::Secretary;
 use super::session::Session;
@@ -26,6 +26,8 @@ pub enum Record {
     },
     Agent(Agent),
     Session(Box<Session>),
+    /// Every device drops the session and its log, and refuses both from then on.
+    Deleted(SessionId),
     Item {
         id: ItemId,
         marks: Marks,
@@ -40,14 +42,6 @@ pub enum Record {
 }
 
 impl Record {
-    /// Engines go in a record of their own. One may name a program that an older banz can't read,
-    /// and that device still has to see the claim and step down.
-    pub fn secretary(account: AccountId, mut change: Secretary) -> Vec<Self> {
-        let engines = Secretary { engines: std::mem::take(&mut change.engines), ..Secretary::default() };
-        let changes = [engines, change].into_iter().filter(|change| *change != Secretary::default());
-        changes.map(|change| Self::Secretary { account, change }).collect()
-    }
-
     pub fn raise(item: Item, custody: Custody) -> Self {
         Self::Item { id: item.id, marks: Marks { item: Some(item), closed: None, custody } }
     }

@@ -5,14 +5,15 @@ use std::net::SocketAddr;
 use serde::{Deserialize, Serialize};
 
 use super::Millis;
-use super::agent::{Mode, Program};
-use super::event::{Ask, Body, Event, Sender, Seq};
+use super::agent::{Mode, Program, Skills};
+use super::attachment::Attachment;
 use super::id::{AgentId, DeviceId, ItemId, SessionId};
 use super::item::Kind;
+use super::line::Author;
+use super::offer::{Entry, Models};
 use super::secretary::Level;
-use super::session::{Applies, State, WorkStatus};
+use super::session::{Applies, GoalStatus, State, Usage, WorkStatus};
 use crate::locale::{Fault, Language};
-use crate::phrase;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Done {}
@@ -91,6 +92,7 @@ pub struct AgentView {
     pub id: AgentId,
     pub name: String,
     pub device: String,
+    pub owner: Author,
     pub description: String,
     pub folder: String,
     pub program: Program,
@@ -100,7 +102,15 @@ pub struct AgentView {
     pub mode: Mode,
     pub trust: bool,
     pub instructions: String,
+    pub skills: Skills,
     pub revision: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SkillView {
+    #[serde(flatten)]
+    pub entry: Entry,
+    pub on: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,91 +131,69 @@ pub struct SessionView {
     pub queued: usize,
     /// Open approvals and questions. For the secretary: its requests.
     pub asks: Vec<ItemId>,
+    pub goal: Option<GoalView>,
+    pub usage: Usage,
     pub error: Option<String>,
     pub updated: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GoalView {
+    pub objective: String,
+    pub status: GoalStatus,
+    pub rounds: u32,
+    pub spent: u64,
+    pub budget: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sent {
+    /// After `/fork`, the new one.
+    #[serde(flatten)]
+    pub session: SessionView,
+    /// Set if the text was a command that changed a setting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub applies: Option<Applies>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AttachmentContent {
+    #[serde(flatten)]
+    pub attachment: Attachment,
+    pub base64: String,
+}
+
+/// All that can be picked in one session.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Palette {
+    pub commands: Vec<CommandView>,
+    #[serde(flatten)]
+    pub models: Models,
+    pub modes: Vec<Mode>,
+    /// Why the program's part is missing, if it is.
+    pub problem: Option<String>,
+}
+
+words! {
+    Group {
+        Banz = "banz",
+        Program = "program",
+        Skill = "skill",
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CommandView {
+    #[serde(flatten)]
+    pub entry: Entry,
+    pub group: Group,
+    /// Why it can't be used now.
+    pub unavailable: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Applied {
     pub applies: Applies,
-}
-
-words! {
-    LineKind {
-        User = "user",
-        Assistant = "assistant",
-        Thinking = "thinking",
-        Tool = "tool",
-        Result = "result",
-        Approval = "approval",
-        Question = "question",
-        Notice = "notice",
-        Error = "error",
-    }
-}
-
-words! {
-    Author {
-        Me = "me",
-        Secretary = "secretary",
-        Banz = "banz",
-    }
-}
-
-/// An event, in its reader's language.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Line {
-    pub seq: Seq,
-    pub at: Millis,
-    pub kind: LineKind,
-    pub text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<Author>,
-    /// The item that this line opens or closes.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub item: Option<ItemId>,
-}
-
-impl Line {
-    pub fn new(seq: Seq, event: &Event, language: Language) -> Self {
-        let (kind, text) = match &event.body {
-            Body::User { text, .. } => (LineKind::User, text.clone()),
-            Body::Assistant { text } => (LineKind::Assistant, text.clone()),
-            Body::Thinking { text } => (LineKind::Thinking, text.clone()),
-            Body::Tool { call, .. } => (LineKind::Tool, call.summary()),
-            Body::ToolResult { text, .. } => (LineKind::Result, text.clone()),
-            Body::Asked { ask: Ask::Tool(call), .. } => (LineKind::Approval, call.in_full()),
-            Body::Asked { ask: Ask::Plan { text }, .. } => {
-                (LineKind::Approval, language.say(&phrase!("title-plan", text = text)))
-            }
-            Body::Asked { ask: Ask::Question { text }, .. } => (LineKind::Question, text.clone()),
-            Body::Closed { why: notice, .. } | Body::Notice(notice) => (LineKind::Notice, language.say(notice)),
-            Body::Error(fault) => (LineKind::Error, language.explain(fault)),
-        };
-        let (from, item) = match event.body {
-            Body::User { from: Sender::Person, .. } => (Some(Author::Me), None),
-            Body::User { from: Sender::Secretary, .. } => (Some(Author::Secretary), None),
-            Body::User { from: Sender::Node(_), .. } => (Some(Author::Banz), None),
-            Body::Asked { item, .. } | Body::Closed { item, .. } => (None, Some(item)),
-            _ => (None, None),
-        };
-        Self { seq, at: event.at, kind, text, from, item }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Update {
-    Line(Line),
-    /// A piece of the next line. Pieces can be missed; the line itself never is.
-    Delta {
-        text: String,
-    },
-    Session(SessionView),
-    /// The host crashed before it stored the lines from `seq` on. Drop them: they come again.
-    Rewind {
-        seq: Seq,
-    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

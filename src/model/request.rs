@@ -2,19 +2,23 @@
 //! all send these. A field that names a thing takes its name, its id or a unique prefix of the id.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::access::Caller;
-use super::agent::{AgentEdit, EngineEdit};
+use super::agent::{AgentEdit, EngineEdit, Mode, Program};
+use super::attachment::Attachment;
 use super::event::{Answer, Seq};
-use super::id::{RequestId, SessionId};
+use super::id::{AttachmentId, ItemId, RequestId, SessionId};
 use super::item::Action;
+use super::line::Line;
+use super::offer::Offer;
 use super::profile::{Profile, Secret};
 use super::reply::*;
 use super::secretary::Level;
-use super::session::{FilingEdit, WorkStatus};
+use super::session::{FilingEdit, GoalChange, WorkStatus};
 use crate::locale::{Language, Result};
 use crate::phrase;
 
@@ -61,6 +65,7 @@ macro_rules! with_requests {
             } -> SecretaryView;
 
             "program_list" ProgramList {} -> Vec<ProgramView>;
+            "program_offer" ProgramOffer { program: Program, profile: Option<String>, folder: Option<String> } -> Offer;
             "profile_create" ProfileCreate { profile: Profile } -> ProfileView;
             "profile_set" ProfileSet { name: String, base_url: Option<String>, key: Option<Secret>, model: Option<String> } -> ProfileView;
             "profile_copy" ProfileCopy { name: String, to: String } -> ProfileView;
@@ -71,17 +76,35 @@ macro_rules! with_requests {
             "agent_set" AgentSet { agent: String, base_revision: Option<u64>, edit: AgentEdit } -> AgentView;
             "agent_delete" AgentDelete { agent: String, #[serde(default)] confirmed: bool } -> Done;
             "agent_show" AgentShow { agent: String } -> AgentView;
+            "agent_skills" AgentSkills { agent: String } -> Vec<SkillView>;
             "agent_list" AgentList {} -> Vec<AgentView>;
             "agent_default" AgentDefault { folder: String } -> AgentView;
 
             "session_new" SessionNew { agent: String, text: Option<String> } -> SessionView;
-            "session_send" SessionSend { session: String, text: String, #[serde(default)] confirmed: bool } -> SessionView;
+            "session_send" SessionSend {
+                session: String,
+                text: String,
+                #[serde(default)] attachments: Vec<AttachmentId>,
+                #[serde(default)] steer: bool,
+                #[serde(default)] confirmed: bool
+            } -> Sent;
+            "attachment_put" AttachmentPut { session: String, name: String, base64: Arc<str> } -> Attachment;
+            "attachment_get" AttachmentGet { session: String, attachment: AttachmentId } -> AttachmentContent;
+            "session_palette" SessionPalette { session: String } -> Palette;
+            "session_goal" SessionGoal { session: String, change: GoalChange } -> SessionView;
+            "session_delete" SessionDelete { session: String, #[serde(default)] confirmed: bool } -> Done;
             "session_file" SessionFile { session: String, edit: FilingEdit } -> SessionView;
             "session_compact" SessionCompact { session: String, #[serde(default)] focus: String, #[serde(default)] confirmed: bool } -> SessionView;
             "session_fork" SessionFork { session: String } -> SessionView;
             "session_clear" SessionClear { session: String, #[serde(default)] confirmed: bool } -> SessionView;
-            "session_answer" SessionAnswer { session: String, item: $crate::model::id::ItemId, answer: Answer } -> Done;
-            "session_set" SessionSet { session: String, model: Option<String>, effort: Option<String> } -> Applied;
+            "session_answer" SessionAnswer { session: String, item: ItemId, answer: Answer } -> Done;
+            "session_set" SessionSet {
+                session: String,
+                model: Option<String>,
+                effort: Option<String>,
+                mode: Option<Mode>,
+                #[serde(default)] confirmed: bool
+            } -> Applied;
             "session_interrupt" SessionInterrupt { session: String } -> SessionView;
             "session_stop" SessionStop { session: String } -> SessionView;
             "session_resume" SessionResume { session: String } -> SessionView;
@@ -191,13 +214,17 @@ impl SessionNew {
     }
 }
 
+impl SessionSend {
+    pub fn plain(session: String, text: String) -> Self {
+        Self { session, text, attachments: Vec::new(), steer: false, confirmed: false }
+    }
+}
+
 impl From<Action> for Request {
     fn from(action: Action) -> Self {
         match action {
             Action::Open { agent, text } => SessionNew { agent: agent.to_string(), text: Some(text) }.into(),
-            Action::Send { session, text } => {
-                SessionSend { session: session.to_string(), text, confirmed: false }.into()
-            }
+            Action::Send { session, text } => SessionSend::plain(session.to_string(), text).into(),
             Action::Answer { item, answer } => InboxAnswer { item: item.to_string(), answer }.into(),
         }
     }

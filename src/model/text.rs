@@ -57,6 +57,10 @@ pub fn headline(text: &str) -> String {
     line
 }
 
+pub fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
+    things.into_iter().map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ")
+}
+
 /// Cuts `text` to `bytes_max` and marks how much is missing.
 pub fn clip(text: &mut String, bytes_max: usize) {
     if text.len() > bytes_max {

@@ -13,8 +13,8 @@ use crate::locale::{Fault, Result};
 use crate::phrase;
 use crate::store::codec::{decode, encode};
 
-/// Room for the largest page of a log. A larger frame ends the stream.
-pub const MEMBER_FRAME_BYTES: usize = 8 << 20;
+/// Room for the largest attachment. A larger frame ends the stream.
+pub const MEMBER_FRAME_BYTES: usize = 32 << 20;
 /// For a device that hasn't joined.
 pub const STRANGER_FRAME_BYTES: usize = 64 << 10;
 

@@ -2,31 +2,37 @@
 
 use std::fmt::Display;
 use std::io::PipeWriter;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::journal::Diary;
 use super::{Launch, Transcript};
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::event::Body;
 use crate::model::profile::Profile;
-use crate::model::session::{Order, Report};
+use crate::model::session::{Order, Report, Tokens};
 use crate::phrase;
 
 /// What a program can do. The rest of banz asks this, and never which program it is.
 pub struct Capabilities {
     /// Those whose promises its driver can keep.
     pub modes: &'static [Mode],
-    /// `None` if they depend on the model, and only the running program can tell.
-    pub efforts: Option<&'static [&'static str]>,
+    /// Whether it takes a model that it doesn't list.
+    pub any_model: bool,
     pub profiles: bool,
     pub compacts: bool,
+    /// Whether it says what it spends, without which a goal has no budget.
+    pub counts_tokens: bool,
     /// Whether it can copy a conversation that another process has open.
     pub forks_while_open: bool,
     /// The version that `scripts/setup` pins.
     pub tested_version: Option<&'static str>,
+    /// How the names of the environment variables that it heeds begin.
+    pub variables: &'static [&'static str],
     /// How to get it.
     pub install: &'static str,
 }
@@ -38,7 +44,12 @@ pub trait Driver: Send + Sync {
     /// Adds what every run of it needs, also one that only asks for its version.
     fn adapt(&self, _command: &mut Command) {}
 
-    /// Adds the arguments and environment of a session. `scratch` is an empty folder for this run.
+    /// The files and folders that its login, models and skills come from.
+    fn sources(&self, _folder: &Path) -> Result<Vec<PathBuf>> {
+        Ok(Vec::new())
+    }
+
+    /// Adds the arguments and environment of a run. `scratch` is an empty folder for this run.
     fn prepare(
         &self,
         command: &mut Command,
@@ -54,9 +65,6 @@ pub trait Driver: Send + Sync {
 }
 
 pub trait SecretaryDriver {
-    /// The arguments with which it exits with 0 if it is logged in.
-    fn login_probe(&self) -> &'static [&'static str];
-
     /// The folder that holds a conversation's files, or would.
     fn transcript(&self, conversation: &str) -> Result<Transcript>;
 }
@@ -77,7 +85,10 @@ impl<D: Dialect + 'static> From<D> for Prepared {
 pub trait Dialect: Send {
     fn open(&mut self, out: &mut Output);
     fn hear(&mut self, line: &[u8], out: &mut Output);
-    fn obey(&mut self, order: Order, out: &mut Output);
+    /// A survey takes no orders.
+    fn obey(&mut self, _order: Order, _out: &mut Output) {}
+    /// A line of the [`Output::diary`] that it asked for.
+    fn read_diary(&mut self, _line: &[u8], _out: &mut Output) {}
 }
 
 #[derive(Default)]
@@ -85,6 +96,8 @@ pub struct Output {
     pub stdin: Vec<u8>,
     pub side: Vec<u8>,
     pub reports: Vec<Report>,
+    /// To be read along in, from now on.
+    pub diary: Option<Arc<dyn Diary>>,
 }
 
 impl Output {
@@ -98,6 +111,10 @@ impl Output {
 
     pub fn report(&mut self, report: Report) {
         self.reports.push(report);
+    }
+
+    pub fn spend(&mut self, tokens: Tokens) {
+        self.reports.extend((tokens != Tokens::default()).then_some(Report::Spent(tokens)));
     }
 
     pub fn say_compacted(&mut self, before: impl Display, after: impl Display) {

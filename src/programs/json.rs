@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::diff;
 use crate::model::event::{Answer, Ask, ToolUse};
+use crate::model::offer::Entry;
+use crate::model::session::{Image, Prompt};
 
 pub const DECLINED: &str = "The user declined.";
 
@@ -14,23 +17,53 @@ pub fn each(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
 }
 
+pub fn count(number: &Value) -> u64 {
+    number.as_u64().unwrap_or_default()
+}
+
+pub fn entry(named: &Value) -> Entry {
+    Entry::new(text_of(&named["name"]), text_of(&named["description"]))
+}
+
 pub fn text_blocks(texts: impl IntoIterator<Item = String>) -> Value {
-    texts.into_iter().map(|text| json!({"type": "text", "text": text})).collect()
+    texts.into_iter().map(text_block).collect()
+}
+
+/// The message comes last. An image that has no block is still named, with its path.
+pub fn blocks(
+    preface: impl IntoIterator<Item = String>,
+    prompt: Prompt,
+    image_block: impl Fn(Image) -> Option<Value>,
+) -> Value {
+    // dsh runs blocks together.
+    let paragraph = |text: String| text_block(text + "\n\n");
+    let files = prompt.enclosures.into_iter();
+    let files = files.flat_map(|file| [Some(paragraph(file.text)), file.image.and_then(&image_block)]).flatten();
+    preface.into_iter().map(paragraph).chain(files).chain([text_block(prompt.text)]).collect()
+}
+
+fn text_block(text: String) -> Value {
+    json!({"type": "text", "text": text})
 }
 
 pub fn tool_use(name: &str, input: Value) -> ToolUse {
-    let Value::Object(mut arguments) = input else {
-        return ToolUse { tool: name.into(), subject: String::new(), rest: String::new() };
-    };
+    let Value::Object(mut arguments) = input else { return ToolUse { tool: name.into(), ..ToolUse::default() } };
     // With several, a stray one could pass for what the call is about. The title then shows all.
     let mut keys = ["command", "file_path", "notebook_path", "url", "pattern", "path", "query"]
         .into_iter()
         .filter(|key| arguments.get(*key).is_some_and(Value::is_string));
     let key = keys.next().filter(|_| keys.next().is_none());
     let subject = key.and_then(|key| arguments.remove(key)).as_ref().map(text_of).unwrap_or_default().into();
+    let is_text = |name: &str| arguments.get(name).is_some_and(Value::is_string);
+    let edit = match key {
+        Some("file_path" | "path") if is_text("old_string") && is_text("new_string") => ["old_string", "new_string"],
+        Some("file_path" | "path") if is_text("content") => ["", "content"],
+        _ => ["", ""],
+    };
+    let [old, new] = edit.map(|name| if name.is_empty() { Value::Null } else { arguments[name].take() });
     arguments.retain(|_, value| !value.is_null());
     let rest = if arguments.is_empty() { String::new() } else { Value::Object(arguments).to_string() };
-    ToolUse { tool: name.into(), subject, rest }
+    ToolUse { tool: name.into(), subject, rest, diff: diff::replacing(text_of(&old), text_of(&new)) }
 }
 
 /// From `[{question, options: [{label, description}]}]`: each on a line, with its options below.

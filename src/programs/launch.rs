@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::model::agent::{Engine, Mode};
+use crate::model::agent::{Engine, Mode, PROGRAM_DEFAULT, Skills};
 use crate::model::event::{Body, Seq};
 use crate::model::id::SessionId;
 use crate::model::secretary::tools::Tool;
-use crate::model::session::{Conversation, Report};
+use crate::model::session::{Change, Conversation, Report};
 use crate::phrase;
 
 pub struct Launch {
@@ -20,6 +20,13 @@ pub struct Launch {
     pub mode: Mode,
     pub trust: bool,
     pub instructions: String,
+    pub skills: Skills,
+    /// The rest of its skills, for a program that can only be told those. Filled in as it starts.
+    pub skills_off: Vec<String>,
+    /// Where the session's attachments are kept.
+    pub attachments: Option<PathBuf>,
+    /// It is started only to say what it offers.
+    pub surveys: bool,
     /// If given, the model has these tools and no others.
     pub tools: Option<&'static [Tool]>,
     /// What was said before, for the model in case the program's own transcript is gone.
@@ -27,6 +34,42 @@ pub struct Launch {
 }
 
 impl Launch {
+    /// A new conversation, in the usual mode and with nothing added.
+    pub fn plain(session: SessionId, engine: Engine, folder: PathBuf) -> Self {
+        Self {
+            session,
+            context_from: 0,
+            conversation: None,
+            engine,
+            folder,
+            mode: Mode::default(),
+            trust: false,
+            instructions: String::new(),
+            skills: Skills::All,
+            skills_off: Vec::new(),
+            attachments: None,
+            surveys: false,
+            tools: None,
+            recollection: None,
+        }
+    }
+
+    pub(super) fn survey(engine: Engine, folder: PathBuf, trust: bool) -> Self {
+        Self { trust, surveys: true, ..Self::plain(SessionId(uuid::Uuid::new_v4()), engine, folder) }
+    }
+
+    /// Takes on the model and effort, unless only a start could: to a running program, no name
+    /// means "the one that you would take by yourself".
+    pub(super) fn adopt(&mut self, Change { program, choice, .. }: &Change) -> bool {
+        let mut names = choice.model.iter().chain(&choice.effort);
+        let is_live = *program == self.engine.program && names.all(|name| !name.is_empty() && name != PROGRAM_DEFAULT);
+        if is_live {
+            self.engine.model = choice.model.clone().or(self.engine.model.take());
+            self.engine.effort = choice.effort.clone().or(self.engine.effort.take());
+        }
+        is_live
+    }
+
     /// For a program that lets us name a new conversation. It is the same after a crash.
     pub(super) fn new_conversation_id(&self) -> String {
         SessionId::derive(&[self.session.as_ref(), &self.context_from.to_be_bytes()]).to_string()

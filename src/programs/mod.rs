@@ -5,15 +5,19 @@
 mod acp;
 mod claude;
 mod codex;
+mod diff;
 mod driver;
 mod family;
+mod journal;
 mod json;
 mod launch;
 mod lines;
+mod memo;
 mod probe;
 mod process;
 mod rpc;
 mod search;
+mod survey;
 mod transcript;
 
 use std::collections::BTreeMap;
@@ -22,21 +26,27 @@ use std::process::Command;
 use std::sync::Arc;
 
 pub use self::codex::run_as_hook;
+pub use self::driver::Capabilities;
 use self::driver::Driver;
 pub use self::family::Families;
 pub use self::launch::Launch;
 pub use self::process::Running;
+pub use self::survey::Scope;
 pub use self::transcript::{Transcript, TranscriptFile};
 use crate::home::{Home, Profiles, config, unblock};
 use crate::locale::{Fault, Result};
 use crate::model::agent::{Agent, Engine, Mode, Program};
+use crate::model::offer::Offer;
 use crate::model::profile::Profile;
+use crate::model::session::TurnEnd;
+use crate::model::text::listed;
 use crate::phrase;
 
 #[derive(Clone)]
 pub struct Programs {
     known: Arc<BTreeMap<Program, Known>>,
-    versions: probe::Versions,
+    home: Home,
+    memos: memo::Memos,
     pub profiles: Profiles,
     pub families: Families,
 }
@@ -63,39 +73,59 @@ impl Programs {
             others.chain(built_in).map(|(name, command, driver)| (Program(name), Known { command: command.0, driver }));
         Self {
             known: Arc::new(known.collect()),
-            versions: probe::Versions::default(),
+            home: home.clone(),
+            memos: memo::Memos::new(home.path().join("cache")),
             profiles: Profiles::new(home.clone()),
             families,
         }
     }
 
-    /// Whether the program is here and takes these settings. It starts nothing.
-    pub async fn check(&self, engine: Engine) -> Result<()> {
-        let this = self.clone();
-        unblock(move || this.resolve(&engine).map(drop)).await
+    /// Whether the agent's folder, program, mode and profile are here. It starts nothing, and
+    /// gives the folder's absolute path.
+    pub async fn check_agent(&self, agent: &Agent) -> Result<String> {
+        let (this, agent) = (self.clone(), agent.clone());
+        unblock(move || {
+            let folder = existing_folder(&agent.folder)?;
+            this.check_mode(&agent.engine.program, agent.mode)?;
+            this.resolve(&agent.engine).map(|_| folder.to_string_lossy().into_owned())
+        })
+        .await
     }
 
-    /// [`Self::check`], and also its mode and its folder. Gives the folder's absolute path.
-    pub async fn check_agent(&self, agent: &Agent) -> Result<String> {
-        let folder = agent.folder.clone();
-        let folder = unblock(move || existing_folder(&folder)).await?;
-        self.check_mode(&agent.engine.program, agent.mode)?;
-        self.check(agent.engine.clone()).await?;
-        Ok(folder.to_string_lossy().into_owned())
+    /// Whether the program has the agent's model, effort and skills. It is asked only about what
+    /// has changed since `before`, so that a skill that was removed doesn't block every edit.
+    pub async fn check_choices(&self, agent: &Agent, before: &Agent) -> Result<()> {
+        let engine = &agent.engine;
+        let in_doubt =
+            engine.effort.is_some() || engine.model.is_some() && !self.capabilities(&engine.program)?.any_model;
+        let engine = Some(engine).filter(|engine| in_doubt && **engine != before.engine);
+        let skills = agent.skills.only().filter(|names| !names.is_empty() && agent.skills != before.skills);
+        if engine.is_none() && skills.is_none() {
+            return Ok(());
+        }
+        self.check_offer(agent.into(), |offer| {
+            if offer.models.known.is_empty() {
+                check_logged_in(&agent.engine.program, offer)?;
+            }
+            engine.map_or(Ok(()), |engine| offer.models.check(engine))?;
+            skills.map_or(Ok(()), |skills| offer.check_skills(skills))
+        })
+        .await
+    }
+
+    /// Fails with the reason if the secretary couldn't run here with `engine`.
+    pub async fn check_secretary(&self, engine: Engine) -> Result<()> {
+        self.secretary_driver(&engine.program)?;
+        let check = |offer: &Offer| check_logged_in(&engine.program, offer).and_then(|()| offer.models.check(&engine));
+        self.check_offer(engine.clone().into(), check).await
     }
 
     pub fn check_takes_profiles(&self, program: &Program) -> Result<()> {
-        let takes = self.known(program)?.driver.capabilities().profiles;
-        takes.then_some(()).ok_or_else(|| phrase!("takes-no-profile", program = program))
+        self.capabilities(program)?.profiles.then_some(()).ok_or_else(|| phrase!("takes-no-profile", program = program))
     }
 
-    pub fn check_compacts(&self, program: &Program) -> Result<()> {
-        let compacts = self.known(program)?.driver.capabilities().compacts;
-        compacts.then_some(()).ok_or_else(|| phrase!("cannot-compact", program = program))
-    }
-
-    pub fn forks_while_open(&self, program: &Program) -> Result<bool> {
-        Ok(self.known(program)?.driver.capabilities().forks_while_open)
+    pub fn capabilities(&self, program: &Program) -> Result<Capabilities> {
+        Ok(self.known(program)?.driver.capabilities())
     }
 
     pub async fn transcript(&self, program: Program, conversation: String) -> Result<Transcript> {
@@ -117,7 +147,7 @@ impl Programs {
     }
 
     fn check_mode(&self, program: &Program, mode: Mode) -> Result<()> {
-        match self.known(program)?.driver.capabilities().modes {
+        match self.capabilities(program)?.modes {
             modes if modes.contains(&mode) => Ok(()),
             modes => Err(phrase!("no-such-mode", program = program, mode = mode, choices = listed(modes))),
         }
@@ -143,12 +173,6 @@ impl Programs {
     /// It blocks.
     fn resolve(&self, engine: &Engine) -> Result<(Command, Option<Profile>)> {
         let command = self.command(&engine.program)?;
-        if let (Some(effort), Some(efforts)) =
-            (&engine.effort, self.known(&engine.program)?.driver.capabilities().efforts)
-            && !efforts.contains(&&**effort)
-        {
-            return Err(phrase!("no-such-effort", effort = effort, choices = listed(efforts)));
-        }
         let Some(name) = &engine.profile else { return Ok((command, None)) };
         self.check_takes_profiles(&engine.program)?;
         match self.profiles.get(name)? {
@@ -158,13 +182,28 @@ impl Programs {
     }
 }
 
-fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
-    things.into_iter().map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ")
+fn check_logged_in(program: &Program, offer: &Offer) -> Result<()> {
+    offer.logged_in.then_some(()).ok_or_else(|| phrase!("not-logged-in", program = program))
 }
 
-/// A failure in a program's own words, which can be a whole web page.
-fn turn_failed(detail: &str) -> Fault {
-    phrase!("turn-failed", detail = shortened(detail))
+/// The failures that banz tells apart.
+#[derive(Clone, Copy)]
+enum Trouble {
+    UsageLimit,
+    ContextFull,
+    Other,
+}
+
+impl Trouble {
+    /// `detail` is in the program's own words, and can be a whole web page.
+    fn ends_turn(self, detail: &str) -> TurnEnd {
+        let detail = shortened(detail);
+        TurnEnd::Failed(match self {
+            Self::UsageLimit => phrase!("usage-limit", detail = detail),
+            Self::ContextFull => phrase!("context-full", detail = detail),
+            Self::Other => phrase!("turn-failed", detail = detail),
+        })
+    }
 }
 
 fn start_refused(detail: &str) -> Fault {
@@ -181,6 +220,13 @@ fn shortened(detail: &str) -> String {
 fn own_folder(variable: &str, name: &str) -> Result<PathBuf> {
     let chosen = std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
     chosen.or_else(|| Some(std::env::home_dir()?.join(name))).ok_or_else(|| phrase!("no-home"))
+}
+
+/// Where skills are shared between programs, for the user and for `folder`, and `more` beside them.
+fn skill_folders(folder: &Path, more: &str) -> Result<Vec<PathBuf>> {
+    let home = own_folder("HOME", "")?;
+    let roots = folder.ancestors().chain([&*home]);
+    Ok(roots.flat_map(|root| [root.join(".agents/skills"), root.join(more).join("skills")]).collect())
 }
 
 /// The absolute path of a folder as a person wrote it, if the folder is there.

@@ -1,61 +1,43 @@
-//! Asking programs about themselves.
+//! Which programs are here, in which versions, and why any can't run.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::process::{Output, Stdio};
+use std::time::Duration;
 
 use futures_util::future::join_all;
-use tokio::sync::OnceCell;
 use tokio::time::timeout;
 
-use super::Programs;
+use super::memo::Topic;
+use super::{Programs, check_logged_in};
 use crate::home::unblock;
 use crate::locale::{Fault, Language, Result};
 use crate::model::agent::{Engine, Program};
 use crate::model::reply::ProgramView;
 use crate::phrase;
 
-const PROBE_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// A program's file, and when that last changed: programs update themselves.
-type Build = (PathBuf, Option<SystemTime>);
-
-/// So that nobody waits twice for a program to say its version.
-#[derive(Clone, Default)]
-pub struct Versions(Arc<Mutex<HashMap<Build, Arc<OnceCell<String>>>>>);
+pub const PROBE_TIMEOUT: Duration = Duration::from_secs(60);
+/// A launcher can stay as it is while the program behind it updates itself.
+const VERSION_AGE_MAX: Duration = Duration::from_secs(24 * 3600);
 
 impl Programs {
     pub async fn list(&self, language: Language) -> Vec<ProgramView> {
-        let describe = async |(program, known): (&Program, &super::Known)| {
-            let capabilities = known.driver.capabilities();
-            let version = self.version(program).await;
-            let problem =
-                version.as_ref().map_or_else(|fault| Some(fault.clone()), |found| self.too_old(program, found));
-            ProgramView {
-                name: program.clone(),
-                version: version.ok(),
-                modes: capabilities.modes.into(),
-                profiles: capabilities.profiles,
-                secretary: known.driver.as_secretary().is_some(),
-                problem: problem.map(|fault| language.explain(&fault)),
-            }
-        };
-        let mut descriptions = Vec::new();
-        for entry in self.known.iter() {
-            descriptions.push(describe(entry));
-        }
-        join_all(descriptions).await
+        let programs = self.known.keys().cloned().collect::<Vec<_>>();
+        join_all(programs.into_iter().map(|program| self.describe(program, language))).await
     }
 
-    /// Fails with the reason if the secretary couldn't run here with `engine`.
-    pub async fn check_secretary(&self, engine: Engine) -> Result<()> {
-        let (this, program) = (self.clone(), engine.program.clone());
-        let probe = self.secretary_driver(&program)?.login_probe();
-        let (command, None) = unblock(move || this.resolve(&engine)).await? else { return Ok(()) };
-        let logged_in = run(&program, command, probe).await?.status.success();
-        logged_in.then_some(()).ok_or_else(|| phrase!("not-logged-in", program = program))
+    async fn describe(&self, program: Program, language: Language) -> ProgramView {
+        let driver = &self.known[&program].driver;
+        let engine = Engine { program: program.clone(), ..Engine::default() };
+        let (version, offer) = tokio::join!(self.version(&program), self.offer(engine.into()));
+        let too_old = version.as_ref().ok().and_then(|found| self.too_old(&program, found));
+        let problem = too_old.or_else(|| offer.and_then(|offer| check_logged_in(&program, &offer)).err());
+        ProgramView {
+            name: program,
+            version: version.ok(),
+            modes: driver.capabilities().modes.into(),
+            profiles: driver.capabilities().profiles,
+            secretary: driver.as_secretary().is_some(),
+            problem: problem.map(|fault| language.explain(&fault)),
+        }
     }
 
     /// If a program that wouldn't start is older than the tested one, that is the likely cause.
@@ -66,7 +48,7 @@ impl Programs {
     fn too_old(&self, program: &Program, found: &str) -> Option<Fault> {
         let numbers =
             |version: &str| -> Vec<u64> { version.split(['.', '-']).map_while(|part| part.parse().ok()).collect() };
-        let tested = self.known(program).ok()?.driver.capabilities().tested_version?;
+        let tested = self.capabilities(program).ok()?.tested_version?;
         (numbers(found) < numbers(tested))
             .then(|| phrase!("program-too-old", program = program, found = found, tested = tested))
     }
@@ -75,27 +57,21 @@ impl Programs {
         let (this, name) = (self.clone(), program.clone());
         let locate = move || {
             let command = this.command(&name)?;
-            let file = PathBuf::from(command.get_program());
-            let changed = file.metadata().and_then(|file| file.modified()).ok();
-            Result::<_>::Ok((command, (file, changed)))
+            let topic = Topic::new(&name.0, (), &[command.get_program().into()]);
+            Result::<_>::Ok((tokio::process::Command::from(command), topic))
         };
-        let (command, build) = unblock(locate).await?;
-        let known = self.versions.0.lock().unwrap_or_else(PoisonError::into_inner).entry(build).or_default().clone();
-        let ask = || async {
-            let Output { stdout, stderr, .. } = run(program, command, &["--version"]).await?;
+        let (mut command, topic) = unblock(locate).await?;
+        let unstartable =
+            |detail: &str| phrase!("program-unstartable", program = program, detail = super::shortened(detail));
+        let ask = async {
+            let output = command.arg("--version").stdin(Stdio::null()).kill_on_drop(true).output();
+            let output = timeout(PROBE_TIMEOUT, output).await.unwrap_or_else(|late| Err(late.into()));
+            let Output { stdout, stderr, .. } = output.map_err(|error| unstartable(&error.to_string()))?;
             let is_version =
                 |word: &&str| word.starts_with(|letter: char| letter.is_ascii_digit()) && word.contains('.');
             let version = String::from_utf8_lossy(&stdout).split_whitespace().find(is_version).map(String::from);
-            let detail = super::shortened(String::from_utf8_lossy(&stderr).trim());
-            version.ok_or_else(|| phrase!("program-unstartable", program = program, detail = detail))
+            version.ok_or_else(|| unstartable(String::from_utf8_lossy(&stderr).trim()))
         };
-        known.get_or_try_init(ask).await.cloned()
+        self.memos.learn(topic, VERSION_AGE_MAX, ask).await
     }
-}
-
-async fn run(program: &Program, command: Command, arguments: &[&str]) -> Result<Output> {
-    let mut probe = tokio::process::Command::from(command);
-    probe.args(arguments).stdin(Stdio::null()).kill_on_drop(true);
-    let output = timeout(PROBE_TIMEOUT, probe.output()).await.unwrap_or_else(|late| Err(late.into()));
-    output.map_err(|error| phrase!("program-unstartable", program = program, detail = error))
 }

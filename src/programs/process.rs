@@ -18,8 +18,9 @@ use tokio_util::codec::FramedRead;
 
 use super::driver::{Dialect, Output, Prepared};
 use super::family::{Family, GRACE};
+use super::journal::Journal;
 use super::lines::{Lines, Oversized};
-use super::{Launch, Programs, existing_folder};
+use super::{Launch, Programs, Scope, existing_folder};
 use crate::home::{file_fault, unblock};
 use crate::locale::{Fault, Result};
 use crate::model::event::Body;
@@ -53,11 +54,17 @@ impl Programs {
         let (orders, inbox) = mpsc::unbounded_channel();
         let (reports, outbox) = mpsc::channel(1);
         let programs = self.clone();
-        tokio::task::spawn_local(async move {
+        tokio::spawn(async move {
             let run = async {
-                let launch = launch?;
+                let mut launch = launch?;
                 let program = launch.engine.program.clone();
                 _ = reports.send(vec![Report::Mode(launch.mode)]).await;
+                if let Some(on) = launch.skills.only() {
+                    let folder = Some(launch.folder.to_string_lossy().into_owned());
+                    let offer =
+                        programs.offer(Scope { engine: launch.engine.clone(), folder, trust: launch.trust }).await?;
+                    launch.skills_off = offer.skill_names().difference(on).cloned().collect();
+                }
                 match programs.spawn(launch).await?.attend(inbox, &reports).await {
                     Ending { cause, at_start: true } => Ok(programs.age_as_cause(&program).await.unwrap_or(cause)),
                     Ending { cause, .. } => Ok(cause),
@@ -95,6 +102,7 @@ impl Programs {
         Ok(Process {
             stdin: child.stdin.take(),
             side: side.and_then(|side| pipe::Sender::from_owned_fd(side.into()).ok()),
+            journal: None,
             ready: false,
             stdout: FramedRead::with_capacity(
                 child.stdout.take().expect("it is piped"),
@@ -116,6 +124,7 @@ struct Process {
     family: Family,
     stdin: Option<ChildStdin>,
     side: Option<pipe::Sender>,
+    journal: Option<Journal>,
     ready: bool,
     stdout: FramedRead<ChildStdout, Lines>,
     stderr: ChildStderr,
@@ -139,6 +148,9 @@ impl Process {
         self.dialect.open(&mut self.output);
         let mut stderr_open = true;
         loop {
+            if let Some(diary) = self.output.diary.take() {
+                self.journal = Some(Journal::open(diary).await);
+            }
             self.report(reports).await;
             tokio::select! {
                 biased;
@@ -148,6 +160,7 @@ impl Process {
                     Some(order) => self.dialect.obey(order, &mut self.output),
                     None => break,
                 },
+                () = Journal::due(&self.journal) => self.read_journal().await,
                 line = self.stdout.next() => match line {
                     Some(Ok(line)) => self.hear_burst(line),
                     None | Some(Err(_)) => break,
@@ -182,6 +195,7 @@ impl Process {
             _ = self.child.start_kill();
             self.child.wait().await
         };
+        self.read_journal().await;
         self.report(reports).await;
         self.family.end(members).await;
         let detail = String::from_utf8_lossy(&self.stderr_tail);
@@ -191,7 +205,14 @@ impl Process {
         }
     }
 
+    async fn read_journal(&mut self) {
+        if let Some(journal) = &mut self.journal {
+            journal.read().await.iter().for_each(|line| self.dialect.read_diary(line, &mut self.output));
+        }
+    }
+
     fn hear_burst(&mut self, first: Line) {
+        self.journal.iter_mut().for_each(Journal::expect_more);
         let mut bytes = hear(&mut *self.dialect, first, &mut self.output);
         while bytes < BURST_BYTES
             && !self.stdout.read_buffer().is_empty()

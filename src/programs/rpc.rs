@@ -43,6 +43,10 @@ impl<Awaited> Rpc<Awaited> {
         out.send(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}));
     }
 
+    pub fn is_waiting(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
     /// `None` for whatever isn't JSON-RPC, or answers nothing that we asked.
     pub fn read(&mut self, line: &[u8]) -> Option<Incoming<Awaited>> {
         let mut message: serde_json::Map<_, _> = serde_json::from_str(&well_formed(line)).ok()?;

@@ -1,13 +1,15 @@
 //! From control records to views.
 
-use heed::RwTxn;
+use std::ops::Bound;
+
+use heed::{RoTxn, RwTxn};
 
 use super::codec::decode;
 use super::log::LogKind;
 use super::tables::{Tables, place};
 use crate::locale::Result;
 use crate::model::Merge;
-use crate::model::id::{ItemId, LogId};
+use crate::model::id::{ItemId, LogId, SessionId};
 use crate::model::item::{Kind, Marks};
 use crate::model::record::Record;
 use crate::model::session::{Owner, Session};
@@ -27,6 +29,7 @@ impl Tables {
                 _ => self.agents.put(txn, agent.id, &agent),
             },
             Record::Session(session) => self.fold_session(txn, &session),
+            Record::Deleted(session) => self.delete_session(txn, session),
             Record::Item { id, marks } => self.fold_item(txn, id, marks),
             Record::Secretary { account, change } => {
                 let mut secretary = self.secretary.get(txn, account)?.unwrap_or_default();
@@ -54,18 +57,47 @@ impl Tables {
         Ok(())
     }
 
+    pub fn is_deleted(&self, txn: &RoTxn, log: LogId) -> Result<bool> {
+        Ok(self.deleted.get(txn, log)?.is_some())
+    }
+
     fn fold_session(&self, txn: &mut RwTxn, session: &Session) -> Result<()> {
         let known = self.sessions.get(txn, session.id)?;
-        if known.as_ref().is_some_and(|known| known.revision >= session.revision) {
+        if known.as_ref().is_some_and(|known| known.revision >= session.revision)
+            || self.is_deleted(txn, session.id.into())?
+        {
             return Ok(());
         }
-        let recent = |session: &Session| {
-            (session.owner != Owner::Secretary).then(|| [&session.updated.to_be_bytes(), session.id.as_ref()].concat())
-        };
-        let active = |session: &Session| session.is_active().then(|| session.id.as_ref().to_vec());
-        self.recent.reindex(txn, known.as_ref().and_then(recent), recent(session), &session.id)?;
-        self.active.reindex(txn, known.as_ref().and_then(active), active(session), &session.id)?;
+        self.index_session(txn, session.id, known.as_ref(), Some(session))?;
         self.sessions.put(txn, session.id, session)
+    }
+
+    fn delete_session(&self, txn: &mut RwTxn, id: SessionId) -> Result<()> {
+        let known = self.sessions.get(txn, id)?;
+        self.index_session(txn, id, known.as_ref(), None)?;
+        let (first, last) = (place(id.into(), 0), place(id.into(), u64::MAX));
+        for table in [self.entries, self.seals.raw] {
+            table.delete_range(txn, &(Bound::Included(&first[..]), Bound::Included(&last[..])))?;
+        }
+        for table in [self.heads.raw, self.sessions.raw] {
+            table.delete(txn, id.as_ref())?;
+        }
+        self.deleted.put(txn, id, &())
+    }
+
+    fn index_session(
+        &self,
+        txn: &mut RwTxn,
+        id: SessionId,
+        old: Option<&Session>,
+        new: Option<&Session>,
+    ) -> Result<()> {
+        let recent = |session: &Session| {
+            (session.owner != Owner::Secretary).then(|| [&session.updated.to_be_bytes(), id.as_ref()].concat())
+        };
+        let active = |session: &Session| session.is_active().then(|| id.as_ref().to_vec());
+        self.recent.reindex(txn, old.and_then(recent), new.and_then(recent), &id)?;
+        self.active.reindex(txn, old.and_then(active), new.and_then(active), &id)
     }
 
     fn fold_item(&self, txn: &mut RwTxn, id: ItemId, more: Marks) -> Result<()> {

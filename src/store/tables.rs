@@ -21,7 +21,7 @@ use crate::phrase;
 
 pub type Raw = Database<'static, Bytes, Bytes>;
 
-pub const COUNT: usize = 15;
+pub const COUNT: usize = 16;
 const NAMES: [&str; COUNT] = [
     "meta",
     "heads",
@@ -38,6 +38,7 @@ const NAMES: [&str; COUNT] = [
     "desk",
     "secretary",
     "applied",
+    "deleted",
 ];
 
 #[derive(Clone)]
@@ -66,6 +67,8 @@ pub struct Tables {
     pub desk: Table<ItemId>,
     pub secretary: Table<Secretary>,
     pub applied: Table<()>,
+    /// Sessions, and so their logs.
+    pub deleted: Table<()>,
 
     views: Vec<Raw>,
 }
@@ -80,7 +83,8 @@ impl Tables {
         })?;
         let all: [Raw; COUNT] = opened.unwrap_commit();
         let [meta, heads, seals, entries, views @ ..] = all;
-        let [devices, reached, agents, sessions, recent, active, items, inbox, desk, secretary, applied] = views;
+        let [devices, reached, agents, sessions, recent, active, items, inbox, desk, secretary, applied, deleted] =
+            views;
         Ok(Self {
             meta: meta.into(),
             heads: heads.into(),
@@ -97,6 +101,7 @@ impl Tables {
             desk: desk.into(),
             secretary: secretary.into(),
             applied: applied.into(),
+            deleted: deleted.into(),
             views: views.into(),
         })
     }

@@ -87,6 +87,28 @@ fn a_log_is_passed_on_in_bounded_pages_across_a_change_of_writer() {
 }
 
 #[test]
+fn a_deleted_log_is_dropped_and_then_refused_from_a_device_that_has_not_heard() {
+    run(async {
+        let [host, relay, stale] = [(); 3].map(|()| device());
+        host.append(60, &"x".repeat(10_000), None).await.unwrap();
+        for other in [&relay, &stale] {
+            other.pull(&host, session()).await.unwrap();
+        }
+        let events = vec![Arc::new(Event { at: 0, body: Body::Assistant { text: "last".into() } })];
+        let tail = Some(Tail { session: session(), first: 60, events, successor: None });
+        host.store.write(Batch { tail, records: vec![Record::Deleted(session())] }).await.unwrap();
+        relay.pull(&host, host.store.control()).await.unwrap();
+        for device in [&host, &relay] {
+            device.store.ingest(stale.page(session(), 0).into_iter().collect()).await.unwrap();
+            assert_eq!(
+                device.store.read(|view| Ok((view.head(session())?, view.event(session(), 0)?))),
+                Ok((None, None))
+            );
+        }
+    });
+}
+
+#[test]
 fn a_page_that_was_altered_forged_or_skips_ahead_is_refused_and_a_repeat_is_harmless() {
     run(async {
         let [writer, forger, reader] = [(); 3].map(|()| device());

@@ -59,6 +59,10 @@ impl View<'_> {
         self.tables.sessions.get(&self.txn, id)
     }
 
+    pub fn existing_session(&self, id: SessionId) -> Result<Session> {
+        self.session(id)?.ok_or_else(|| phrase!("no-such-session", name = id))
+    }
+
     /// At most two sessions, starting with the first whose id is `from` or above.
     pub fn sessions_from(&self, from: &[u8]) -> Result<Vec<Session>> {
         self.tables.sessions.values_from(&self.txn, from)?.take(2).collect()

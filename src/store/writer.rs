@@ -131,6 +131,9 @@ impl Writing<'_> {
         let tables = &self.shared.tables;
         let mut outcome = Ok(());
         for page in pages {
+            if tables.is_deleted(&self.txn, page.log)? {
+                continue;
+            }
             let before = self.head(page.log)?.unwrap_or_else(|| page.origin());
             match before.extended(page) {
                 Ok((_, [])) => {}
@@ -171,7 +174,10 @@ impl Writing<'_> {
             if *unsigned {
                 head.sign(self.identity);
             }
-            self.shared.tables.heads.put(&mut self.txn, head.log, head)?;
+            // A later job of this commit may have deleted it.
+            if !self.shared.tables.is_deleted(&self.txn, head.log)? {
+                self.shared.tables.heads.put(&mut self.txn, head.log, head)?;
+            }
         }
         self.txn.commit()?;
         if !self.touched.is_empty() {

@@ -3,6 +3,7 @@
 mod agents;
 mod api;
 mod attach;
+mod commands;
 mod conformance;
 mod devices;
 mod faults;

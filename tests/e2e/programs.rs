@@ -1,6 +1,6 @@
 //! Finding programs, and what each can and can't be asked to do.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Machine, Model, Program, Step, assert_has, text};
 
@@ -15,18 +15,24 @@ fn the_list_gives_the_pinned_versions_and_asks_each_program_once() {
     desk.start();
     for _ in 0..2 {
         let listed = desk.list("program list");
-        let summary: Vec<_> =
-            listed.iter().map(|it| json!([it["name"], it["version"], it["problem"].is_null()])).collect();
+        let problem =
+            |it: &Value| it["problem"].as_str().map(|problem| problem.split_once("isn't ").unwrap().1[..9].to_owned());
+        let summary: Vec<_> = listed.iter().map(|it| json!([it["name"], it["version"], problem(it)])).collect();
         let expected = json!([
-            ["claude", "2.1.358", true],
-            ["codex", "0.177.4", true],
-            ["dsh", "0.2.1-rc.2", true],
-            ["gone", null, false],
-            ["kimi", "2.11.1", true],
+            ["claude", "2.1.358", null],
+            ["codex", "0.177.4", "logged in"],
+            ["dsh", "0.2.1-rc.2", "logged in"],
+            ["gone", null, "installed"],
+            ["kimi", "2.11.1", "logged in"],
         ]);
         assert_eq!(json!(summary), expected);
+        desk.ok("program models claude");
+        desk.ok("program skills claude");
+        desk.ok("node stop");
+        desk.start();
     }
-    assert_eq!(desk.read("asked"), "asked\n");
+    // Side by side: once for its version, and once for all the rest.
+    assert_eq!(desk.read("asked"), "asked\nasked\n");
 }
 
 #[test]
@@ -65,9 +71,12 @@ fn what_a_program_lacks_is_refused_with_what_it_has() {
     }
     assert_has(desk.fails("secretary enable --program kimi"), "Choose one of: claude");
 
-    desk.ok("agent create dev --folder . --program kimi --model unheard-of");
+    assert_has(desk.fails("agent create dev --folder . --program kimi --model unheard-of"), "usual, other");
+    desk.ok("agent create dev --folder . --program kimi --model other");
+    let settings = Program::Kimi.settings_file();
+    desk.write(settings, desk.read(settings).replace("other", "another"));
     let session = desk.open("hello");
-    assert_has(&desk.settles(&session, "failed")["error"], "usual, other");
+    assert_has(&desk.settles(&session, "failed")["error"], "usual, another");
     desk.ok("agent set dev --model default");
     desk.ok(format!("session resume {session}"));
     desk.settles(&session, "idle");

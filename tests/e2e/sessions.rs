@@ -36,7 +36,7 @@ fn the_model_keeps_its_context_across_an_idle_stop_a_restart_and_a_switch() {
     desk.start();
     assert_ne!(remembers("after-restart"), "claude-sonnet-5-6");
 
-    assert_eq!(desk.json(format!("session set {session} --model claude-sonnet-5-6"))["applies"], "restart");
+    assert_eq!(desk.json(format!("session set {session} --model claude-sonnet-5-6"))["applies"], "now");
     assert_eq!(remembers("after-switch"), "claude-sonnet-5-6");
 }
 
@@ -107,11 +107,10 @@ fn attach_answers_approvals_and_questions() {
     model.on("go", steps);
     let session = desk.open("go");
     let mut attach = desk.terminal(format!("session attach {session}"));
-    attach.expect("touch a)? Type y");
+    attach.expect("touch a)? [y]");
     attach.type_line("no idea what this does");
     attach.expect("That line was not sent");
-    for (prompt, answer) in
-        [("touch a)? Type y", "y"), ("touch b)? Type y", "n not that one"), ("Type your answer", "Teal")]
+    for (prompt, answer) in [("touch a)? [y]", "y"), ("touch b)? [y]", "n not that one"), ("Type your answer", "Teal")]
     {
         attach.expect(prompt);
         attach.type_line(answer);
@@ -135,9 +134,11 @@ fn text_stays_text_for_the_program_and_for_the_terminal() {
     let desk = desk(&model);
     desk.write("secret.txt", "PLOVER");
     model.on("look", [Step::say("plain \u{1b}]0;title\u{7} \u{9b}2J text")]);
-    let session = desk.open(&format!("/context and look at @{}", desk.path("secret.txt").display()));
-    desk.settles(&session, "idle");
-    assert!(!model.call_about("/context and look").body.to_string().contains("PLOVER"));
+    desk.write(".claude/commands/study.md", "Study $ARGUMENTS");
+    let session = desk.open(&format!("/study @{}", desk.path("secret.txt").display()));
+    desk.converse(&session, &format!("/clear and look at @{}", desk.path("secret.txt").display()));
+    let sent = model.call_about("/clear and look").history();
+    assert!(sent.contains("Study @") && !sent.contains("PLOVER"));
     for line in [format!("session log {session}"), format!("--json session log {session}"), "inbox list".into()] {
         let output = desk.ok(line);
         assert_has(&output, "plain");

@@ -40,7 +40,7 @@ impl Program {
                 let model = |name| {
                     format!(
                         "[models.{name}]\nprovider = 'own'\nmodel = '{name}'\nmax_context_size = 200000\n\
-                         capabilities = ['tool_use', 'thinking']\nsupport_efforts = ['low', 'high']\ndefault_effort = 'high'\n"
+                         capabilities = ['tool_use', 'thinking', 'image_in']\nsupport_efforts = ['low', 'high']\ndefault_effort = 'high'\n"
                     )
                 };
                 let provider = format!("[providers.own]\ntype = 'kimi'\nbase_url = '{url}/v1'\napi_key = 'dummy'\n");
@@ -103,6 +103,32 @@ impl Program {
             Self::Dsh => Step::Use("write".into(), json!({"file_path": path, "content": "CONTENT"})),
             Self::Kimi => Step::Use("Write".into(), json!({"path": path, "content": "CONTENT"})),
         }
+    }
+
+    pub fn read(self, path: &str) -> Step {
+        match self {
+            Self::Claude => Step::Use("Read".into(), json!({"file_path": path, "limit": 2})),
+            Self::Codex => self.run(&format!("head -2 '{path}'")),
+            Self::Dsh => Step::Use("read".into(), json!({"file_path": path, "limit": 2})),
+            Self::Kimi => Step::Use("Read".into(), json!({"path": path, "n_lines": 2})),
+        }
+    }
+
+    /// Most insist that the file be read first. `old` and `new` are two lines, and differ in the second.
+    pub fn edit(self, path: &std::path::Path, old: &str, new: &str) -> Vec<Step> {
+        let (tool, field) = match self {
+            Self::Claude => ("Edit", "file_path"),
+            Self::Dsh => ("edit", "file_path"),
+            Self::Kimi => ("Edit", "path"),
+            Self::Codex => {
+                let hunk = format!(" {}\n+{}", old.replace('\n', "\n-"), new.lines().last().unwrap());
+                let patch =
+                    format!("*** Begin Patch\n*** Update File: {}\n@@\n{hunk}\n*** End Patch\n", path.display());
+                return vec![in_script("apply_patch", &json!(patch))];
+            }
+        };
+        let edit = Step::Use(tool.into(), json!({field: path, "old_string": old, "new_string": new}));
+        vec![self.read(path.to_str().unwrap()), edit]
     }
 
     pub fn ask(self) -> Step {

@@ -5,10 +5,11 @@ use std::path::Path;
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Delete, Edit};
 use crate::locale::Result;
+use crate::model::access::Stake;
 use crate::model::agent::{Agent, AgentEdit, Mode};
 use crate::model::id::AgentId;
-use crate::model::reply::{AgentView, Done};
-use crate::model::request::{AgentCreate, AgentDefault, AgentDelete, AgentList, AgentSet, AgentShow};
+use crate::model::reply::{AgentView, Done, SkillView};
+use crate::model::request::{AgentCreate, AgentDefault, AgentDelete, AgentList, AgentSet, AgentShow, AgentSkills};
 use crate::model::text::name_from;
 use crate::phrase;
 
@@ -87,6 +88,20 @@ impl Serve for AgentShow {
 
     async fn serve(self, visit: &Visit) -> Result<AgentView> {
         visit.read(|reader| Ok(reader.agent(reader.find_agent(&self.agent)?)))
+    }
+}
+
+impl Serve for AgentSkills {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        let agent = reader.find_agent(&self.agent)?;
+        self.agent = agent.id.to_string();
+        Ok(Aim { device: Some(agent.device), stake: Stake::Read })
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<SkillView>> {
+        let agent = visit.read(|reader| reader.find_agent(&self.agent))?;
+        let skills = visit.host.programs.offer((&agent).into()).await?.skills;
+        Ok(skills.into_iter().map(|entry| SkillView { on: agent.skills.include(&entry.name), entry }).collect())
     }
 }
 

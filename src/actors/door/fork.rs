@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::now;
+use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::event::Seq;
 use crate::model::id::SessionId;
@@ -11,7 +12,6 @@ use crate::model::record::Record;
 use crate::model::reply::SessionView;
 use crate::model::request::{SessionFork, SessionNew};
 use crate::model::session::{Input, Session};
-use crate::phrase;
 use crate::store::{Batch, Store, Tail};
 
 impl Serve for SessionFork {
@@ -22,19 +22,15 @@ impl Serve for SessionFork {
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let (store, id) = (&visit.host.store, SessionNew::session_id(visit.id));
         if store.read(|view| view.session(id))?.is_none() {
-            let source = visit.read(|reader| reader.find_session(&self.session))?;
-            let agent = visit.read(|reader| reader.agent_of(&source))?.ok_or_else(|| phrase!("fork-secretary"))?;
-            if source.has_work() {
-                return Err(phrase!("fork-busy"));
-            }
-            if source.conversation.is_some() && source.conversation_of(&agent.engine.program).is_none() {
-                return Err(phrase!("fork-other-program"));
-            }
+            let (source, agent) = visit.read(|reader| reader.with_agent(&self.session))?;
+            source.check_can_fork(&agent)?;
             visit.host.programs.check_agent(&agent).await?;
-            if source.running.is_some() && !visit.host.programs.forks_while_open(&agent.engine.program)? {
+            if source.running.is_some() && !visit.host.programs.capabilities(&agent.engine.program)?.forks_while_open {
                 visit.host.end_program(source.id, Input::Rest).await?;
             }
             let length = copy_log(store, source.id, id).await?;
+            let [files, copies] = [source.id, id].map(|session| visit.host.home.attachments(session));
+            unblock(move || files.copy_to(&copies)).await?;
             store.write([Record::Session(source.fork(id, length, now()).into())]).await?;
         }
         // The program makes its copy as it starts. Until then, the source could still move on.
@@ -42,7 +38,7 @@ impl Serve for SessionFork {
         let copied =
             |fork: &Session| fork.running.is_none() || fork.conversation.as_ref().is_none_or(|it| !it.borrowed);
         store
-            .until(|view| Ok(view.session(id)?.filter(copied)))
+            .until(|view| Ok(Some(view.existing_session(id)?).filter(copied)))
             .await?
             .problem
             .map_or_else(|| visit.show_session(id), Err)

@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::{Serve, Visit};
 use crate::actors::now;
 use crate::locale::Result;
+use crate::model::line::Line;
 use crate::model::record::Record;
-use crate::model::reply::{Done, Line, SessionView};
+use crate::model::reply::{Done, SessionView};
 use crate::model::request::{SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
 use crate::model::session::{Session, State};
 use crate::model::text::clip;
@@ -29,8 +30,7 @@ impl Serve for SessionWait {
             }
             let settled = visit.host.store.until(|view| {
                 let length = view.log_length(session.id)?;
-                Ok(view
-                    .session(session.id)?
+                Ok(Some(view.existing_session(session.id)?)
                     .filter(|session| session.state != State::Working && length >= session.events))
             });
             settled.await
@@ -83,7 +83,8 @@ impl Serve for SessionLog {
             }
         })?;
         let mut lines: Vec<_> = events.iter().map(|(seq, event)| Line::new(*seq, event, visit.language)).collect();
-        lines.iter_mut().for_each(|line| clip(&mut line.text, self.clip.unwrap_or(usize::MAX)));
+        let texts = lines.iter_mut().flat_map(|line| [&mut line.text, &mut line.diff]);
+        texts.for_each(|text| clip(text, self.clip.unwrap_or(usize::MAX)));
         Ok(lines)
     }
 }

@@ -65,7 +65,7 @@ impl Serve for InboxAnswer {
         self.item = filed.item.id.to_string();
         visit.check_open(&filed, reader)?;
         filed.item.kind().check_answer(&self.answer)?;
-        let session = reader.stored_session(filed.item.session)?;
+        let session = reader.view.existing_session(filed.item.session)?;
         let whole_text_shown =
             || Ok(reader.item_text(&filed)?.is_some_and(|text| text.len() <= briefing::TEXT_BYTES_MAX));
         Ok(Aim::act(Act {
@@ -123,7 +123,7 @@ impl Serve for SecretaryHand {
     async fn serve(self, visit: &Visit) -> Result<ItemView> {
         visit.read(|reader| reader.view.secretary()?.require_claim())?;
         let filed = visit.open_item(&self.item)?;
-        if visit.read(|reader| reader.stored_session(filed.item.session))?.owner == Owner::Secretary {
+        if visit.read(|reader| reader.view.existing_session(filed.item.session))?.owner == Owner::Secretary {
             return Err(phrase!("hand-own-item"));
         }
         visit.commit(vec![Record::custody(filed.item.id, filed.custody.handed())]).await?;
@@ -139,7 +139,7 @@ impl Serve for SecretaryTake {
         visit.commit(vec![Record::custody(filed.item.id, filed.custody.taken())]).await?;
         // It is taken once the device that would act and the one that would let it have heard.
         let (session, secretary) =
-            visit.read(|reader| Ok((reader.stored_session(filed.item.session)?, reader.view.secretary()?)))?;
+            visit.read(|reader| Ok((reader.view.existing_session(filed.item.session)?, reader.view.secretary()?)))?;
         let devices = secretary.active_claim().into_iter().flat_map(|claim| [claim.holder, session.device]);
         let told = join_all(devices.map(async |device| (device, host.catch_up_with(device).await))).await;
         let unaware = told.into_iter().find(|(_, heard)| !heard).map(|(device, _)| host.device_name(device));

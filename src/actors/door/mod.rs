@@ -6,11 +6,13 @@ mod devices;
 mod fork;
 mod history;
 mod inbox;
+mod messages;
 mod names;
 mod programs;
 mod reader;
 mod secretary;
 mod sessions;
+mod settings;
 
 use std::time::Duration;
 

@@ -2,11 +2,15 @@
 
 use super::{Serve, Visit};
 use crate::locale::Result;
-use crate::model::agent::choose;
+use crate::model::agent::{Engine, choose};
+use crate::model::offer::Offer;
 use crate::model::profile::Profile;
 use crate::model::reply::{Done, ProfileView, ProgramView};
-use crate::model::request::{ProfileCopy, ProfileCreate, ProfileDelete, ProfileList, ProfileSet, ProgramList};
+use crate::model::request::{
+    ProfileCopy, ProfileCreate, ProfileDelete, ProfileList, ProfileSet, ProgramList, ProgramOffer,
+};
 use crate::phrase;
+use crate::programs::Scope;
 
 impl Visit {
     fn profile(&self, profile: Profile) -> Result<ProfileView> {
@@ -34,6 +38,13 @@ impl Serve for ProgramList {
 
     async fn serve(self, visit: &Visit) -> Result<Vec<ProgramView>> {
         Ok(visit.host.programs.list(visit.language).await)
+    }
+}
+
+impl Serve for ProgramOffer {
+    async fn serve(self, visit: &Visit) -> Result<Offer> {
+        let engine = Engine { program: self.program, profile: self.profile, ..Engine::default() };
+        visit.host.programs.offer(Scope { engine, trust: self.folder.is_some(), folder: self.folder }).await
     }
 }
 

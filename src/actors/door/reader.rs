@@ -4,11 +4,12 @@ use crate::actors::Host;
 use crate::locale::{Language, Phrase, Result};
 use crate::model::agent::{Agent, Mode};
 use crate::model::device::Device;
-use crate::model::event::Answer;
-use crate::model::id::{DeviceId, SessionId, short};
+use crate::model::event::{Answer, Body};
+use crate::model::id::{DeviceId, short};
 use crate::model::item::{Action, Filed, Kind, Phase};
-use crate::model::reply::{AgentView, Author, DeviceView, ItemView, Line, SecretaryState, SecretaryView, SessionView};
-use crate::model::session::{Owner, Session, State};
+use crate::model::line::{Author, Line};
+use crate::model::reply::{AgentView, DeviceView, GoalView, ItemView, SecretaryState, SecretaryView, SessionView};
+use crate::model::session::{Goal, Owner, Session, State};
 use crate::model::text::headline;
 use crate::phrase;
 use crate::store::View;
@@ -38,6 +39,7 @@ impl Reader<'_> {
             id: agent.id,
             name: agent.name,
             device: self.device_name(agent.device),
+            owner: Author::Me,
             description: agent.description,
             folder: agent.folder,
             program: agent.engine.program,
@@ -47,12 +49,9 @@ impl Reader<'_> {
             mode: agent.mode,
             trust: agent.trust,
             instructions: agent.instructions,
+            skills: agent.skills,
             revision: agent.revision,
         }
-    }
-
-    pub fn stored_session(&self, id: SessionId) -> Result<Session> {
-        self.view.session(id)?.ok_or_else(|| phrase!("no-such-session", name = id))
     }
 
     pub fn agent_of(&self, session: &Session) -> Result<Option<Agent>> {
@@ -99,9 +98,20 @@ impl Reader<'_> {
             archived: session.filing.archived,
             queued: session.queue.len(),
             asks,
+            goal: session.goal.as_ref().map(|goal| self.goal(session, goal)).transpose()?,
+            usage: session.usage,
             error: session.problem.as_ref().map(|fault| self.language.explain(fault)),
             updated: session.updated,
         })
+    }
+
+    fn goal(&self, session: &Session, goal: &Goal) -> Result<GoalView> {
+        let objective = match self.view.event(session.id, goal.seq)?.map(|event| event.body) {
+            Some(Body::Goal { objective }) => objective,
+            // The session's log has yet to reach this device.
+            _ => String::new(),
+        };
+        Ok(GoalView { objective, status: goal.status, rounds: goal.rounds, spent: goal.spent, budget: goal.budget })
     }
 
     pub fn item(&self, filed: &Filed) -> Result<ItemView> {
@@ -137,7 +147,7 @@ impl Reader<'_> {
             return Ok(self.describe(&proposal.action, str::to_owned)?.map(|phrase| self.language.say(&phrase)));
         }
         let seq = filed.item.seq().unwrap_or_default();
-        Ok(self.view.event(filed.item.session, seq)?.map(|event| Line::new(seq, &event, self.language).text))
+        Ok(self.view.event(filed.item.session, seq)?.map(|event| Line::new(seq, &event, self.language).in_full()))
     }
 
     pub fn action_title(&self, action: &Action) -> Result<Phrase> {
@@ -147,7 +157,7 @@ impl Reader<'_> {
     /// The exact action, with each of its texts passed through `shape`.
     fn describe(&self, action: &Action, shape: impl Fn(&str) -> String) -> Result<Option<Phrase>> {
         let place = |session| -> Result<String> {
-            let (agent, device) = self.whereabouts(&self.stored_session(session)?)?;
+            let (agent, device) = self.whereabouts(&self.view.existing_session(session)?)?;
             Ok(format!("{agent}@{device} {}", short(session)))
         };
         Ok(Some(match action {

@@ -45,7 +45,7 @@ impl Visit {
 
     async fn change_secretary(&self, change: Secretary, also: Vec<Record>) -> Result<()> {
         let account = self.read(|reader| reader.view.this_device())?.account;
-        self.commit([also, Record::secretary(account, change)].concat()).await
+        self.commit([also, vec![Record::Secretary { account, change }]].concat()).await
     }
 
     /// [`Self::change_secretary`], for what the holder has to hear before it is true.

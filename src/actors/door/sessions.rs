@@ -1,29 +1,21 @@
-//! Requests that change sessions.
-
-use futures_util::FutureExt;
+//! Requests that stop, resume, file and tidy sessions.
 
 use super::{Aim, Reader, Serve, Visit};
-use crate::actors::agent::{AgentActor, Open};
+use crate::home::unblock;
 use crate::locale::Result;
-use crate::model::access::{Act, Caller};
-use crate::model::agent::Mode;
-use crate::model::event::Sender;
-use crate::model::handoff::ROUNDS_MAX;
-use crate::model::id::SessionId;
-use crate::model::item::{Action, Kind};
-use crate::model::reply::{Applied, Done, SessionView};
+use crate::model::agent::{Agent, Mode};
+use crate::model::id::{SessionId, short};
+use crate::model::reply::{Done, SessionView};
 use crate::model::request::{
-    Request, SessionAnswer, SessionClear, SessionCompact, SessionFile, SessionInterrupt, SessionNew, SessionResume,
-    SessionSend, SessionSet, SessionStop,
+    SessionAnswer, SessionClear, SessionCompact, SessionDelete, SessionFile, SessionInterrupt, SessionResume,
+    SessionStop,
 };
-use crate::model::session::{Choice, Input, Owner, Session};
-use crate::model::slash;
-use crate::model::text::check_message;
+use crate::model::session::{Input, Owner, Session};
 use crate::phrase;
 
 impl Reader<'_> {
     /// Finds the session, and leaves its whole id in place of `name`.
-    fn pin_session(&self, name: &mut String) -> Result<Session> {
+    pub(super) fn pin_session(&self, name: &mut String) -> Result<Session> {
         let session = self.find_session(name)?;
         *name = session.id.to_string();
         Ok(session)
@@ -37,6 +29,13 @@ impl Reader<'_> {
         let session = self.pin_session(name)?;
         self.check_current(&session)?;
         Ok(Aim::personal_on(session.device))
+    }
+
+    /// For what only an agent's session can do, and not the secretary's.
+    pub(super) fn with_agent(&self, name: &str) -> Result<(Session, Agent)> {
+        let session = self.find_session(name)?;
+        let agent = self.agent_of(&session)?.ok_or_else(|| phrase!("not-in-secretary"))?;
+        Ok((session, agent))
     }
 
     /// A session that can't go on can still be read.
@@ -65,76 +64,20 @@ impl Visit {
     }
 
     pub fn show_session(&self, id: SessionId) -> Result<SessionView> {
-        self.read(|reader| reader.session(&reader.stored_session(id)?))
+        self.read(|reader| reader.session(&reader.view.existing_session(id)?))
     }
 
-    async fn tell_and_show(&self, session: SessionId, input: Input) -> Result<SessionView> {
+    pub(super) async fn tell_and_show(&self, session: SessionId, input: Input) -> Result<SessionView> {
         self.tell(session, input).await?;
         self.show_session(session)
     }
 
-    fn message(&self, text: String) -> Input {
-        Input::Send { id: self.id, text, from: self.caller.sender() }
-    }
-}
-
-impl Serve for SessionNew {
-    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        self.text.as_deref().map(check_message).transpose()?;
-        let agent = reader.find_agent(&self.agent)?;
-        self.agent = agent.id.to_string();
-        let action = Action::Open { agent: agent.id, text: self.text.clone().unwrap_or_default() };
-        Ok(Aim::act(Act {
-            action,
-            device: agent.device,
-            answers: None,
-            bypass: agent.mode == Mode::Bypass,
-            unseen: false,
-        }))
-    }
-
-    async fn serve(self, visit: &Visit) -> Result<SessionView> {
-        let agent = visit.read(|reader| reader.find_agent(&self.agent))?;
-        let session = Self::session_id(visit.id);
-        // Or each reply could lead to a new session, whose reply leads to another.
-        let unbidden =
-            matches!(visit.caller, Caller::Secretary(mandate) if mandate.turn != Sender::Person && !mandate.allowed);
-        let secretary_rounds = if unbidden { ROUNDS_MAX } else { 0 };
-        visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds }).await?;
-        visit.tell_and_show(session, self.text.map_or(Input::Resume, |text| visit.message(text))).await
-    }
-}
-
-impl Serve for SessionSend {
-    fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
-        check_message(&self.text)?;
-        let session = reader.pin_session(&mut self.session)?;
-        reader.check_current(&session)?;
-        if session.owner == Owner::Secretary && matches!(visit.caller, Caller::Secretary(_)) {
-            return Err(phrase!("own-request"));
+    /// Returns once the program is gone. A repeat doesn't wait for one that was started since.
+    async fn end_program(&self, session: SessionId, input: Input) -> Result<SessionView> {
+        if !self.is_repeat()? {
+            self.host.end_program(session, self.telling(input)).await?;
         }
-        let asks = session.asks.iter().map(|&item| reader.view.item(item)).collect::<Result<Vec<_>>>()?;
-        Ok(Aim::act(Act {
-            action: Action::Send { session: session.id, text: self.text.clone() },
-            device: session.device,
-            answers: asks.into_iter().flatten().find(|filed| filed.item.kind() == Kind::Question),
-            bypass: reader.is_bypass(&session)?,
-            unseen: false,
-        }))
-    }
-
-    async fn serve(self, visit: &Visit) -> Result<SessionView> {
-        let session = visit.session_id(&self.session)?;
-        // What the secretary writes is only ever a message.
-        match if visit.caller == Caller::Person {
-            slash::parse(&self.session, &self.text, self.confirmed)?
-        } else {
-            None
-        } {
-            Some(Request::SessionFork(fork)) => fork.serve(visit).await,
-            Some(command) => visit.pass(command, false).boxed().await.and_then(|_| visit.show_session(session)),
-            None => visit.tell_and_show(session, visit.message(self.text)).await,
-        }
+        self.show_session(session)
     }
 }
 
@@ -145,11 +88,10 @@ impl Serve for SessionFile {
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let session = visit.session_id(&self.session)?;
-        if self.edit.archived == Some(true) && !visit.is_repeat()? {
-            visit.host.end_program(session, visit.telling(Input::File(self.edit))).await?;
-            return visit.show_session(session);
+        match self.edit.archived {
+            Some(true) => visit.end_program(session, Input::File(self.edit)).await,
+            _ => visit.tell_and_show(session, Input::File(self.edit)).await,
         }
-        visit.tell_and_show(session, Input::File(self.edit)).await
     }
 }
 
@@ -160,8 +102,10 @@ impl Serve for SessionCompact {
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let session = visit.read(|reader| reader.find_session(&self.session))?;
-        if let Some(agent) = visit.read(|reader| reader.agent_of(&session))? {
-            visit.host.programs.check_compacts(&agent.engine.program)?;
+        if let Some(agent) = visit.read(|reader| reader.agent_of(&session))?
+            && !visit.host.programs.capabilities(&agent.engine.program)?.compacts
+        {
+            return Err(phrase!("cannot-compact", program = agent.engine.program));
         }
         if session.conversation.is_some() && session.running.is_none() && !self.confirmed {
             return Err(phrase!("confirm-compact"));
@@ -194,20 +138,6 @@ impl Serve for SessionAnswer {
     }
 }
 
-impl Serve for SessionSet {
-    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        reader.aim_at_session(&mut self.session)
-    }
-
-    async fn serve(self, visit: &Visit) -> Result<Applied> {
-        let choice = Choice { model: self.model, effort: self.effort };
-        let session = visit.read(|reader| reader.find_session(&self.session))?;
-        let agent = visit.read(|reader| reader.agent_of(&session))?.ok_or_else(|| phrase!("use-secretary-set"))?;
-        visit.host.programs.check(agent.engine.edited(choice.clone().into())?).await?;
-        Ok(Applied { applies: visit.tell(session.id, Input::Choose(choice)).await?.applies })
-    }
-}
-
 impl Serve for SessionInterrupt {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         reader.aim_at_session(&mut self.session)
@@ -234,10 +164,26 @@ impl Serve for SessionStop {
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
-        let session = visit.session_id(&self.session)?;
-        if !visit.is_repeat()? {
-            visit.host.end_program(session, visit.telling(Input::Stop)).await?;
+        visit.end_program(visit.session_id(&self.session)?, Input::Stop).await
+    }
+}
+
+impl Serve for SessionDelete {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        let session = reader.pin_session(&mut self.session)?;
+        if reader.view.secretary()?.active_claim().is_some_and(|claim| claim.session == session.id) {
+            return Err(phrase!("not-in-secretary"));
         }
-        visit.show_session(session)
+        let confirmed = self.confirmed.then_some(Aim::personal_on(session.device));
+        confirmed.ok_or_else(|| phrase!("confirm-delete-session", id = short(session.id)))
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        let session = visit.session_id(&self.session)?;
+        visit.host.end_program(session, Input::Stop).await?;
+        // First, since afterwards nothing would lead to them.
+        let files = visit.host.home.attachments(session);
+        unblock(move || files.remove()).await?;
+        visit.tell(session, Input::Delete).await.map(|_| Done {})
     }
 }

@@ -10,6 +10,7 @@ use crate::model::item::{Filed, Handing, Phase};
 use crate::model::record::Record;
 use crate::model::secretary::chores::{self, Chore};
 use crate::model::secretary::{Claim, briefing};
+use crate::model::session::Letter;
 use crate::model::session::{Input, Owner, Session};
 use crate::phrase;
 
@@ -43,7 +44,7 @@ impl Holder {
     /// Queues a message for the secretary, in one commit with `also`.
     pub async fn message(&self, id: RequestId, text: String, from: Sender, also: Vec<Record>) -> Result<()> {
         self.host
-            .tell(self.claim.session, Tell { id: Some(id), also, ..Input::Send { id, text, from }.into() })
+            .tell(self.claim.session, Tell { id: Some(id), also, ..Input::Send(Letter::new(id, text, from)).into() })
             .await
             .map(drop)
     }

@@ -53,7 +53,7 @@ impl Holder {
         let engines = secretary.engine_change(target, now(), engine);
         let change = Secretary { claim: Some(claim.moved_to(target)), engines, ..Secretary::default() };
         // One commit passes on both the claim and the right to write the conversation's log.
-        let also = Record::secretary(account, change);
+        let also = vec![Record::Secretary { account, change }];
         host.tell(
             claim.session,
             Tell { also, ..Input::HandOver { device: target, name: host.device_name(target) }.into() },

@@ -18,7 +18,7 @@ use crate::model::agent::Engine;
 use crate::model::event::Answer;
 use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
 use crate::model::secretary::Claim;
-use crate::model::session::{Choice, Input, Owner};
+use crate::model::session::{Input, Owner};
 
 pub struct SecretaryActor {
     host: Host,
@@ -103,7 +103,7 @@ impl Handler<StoreChanged> for SecretaryActor {
 /// that it runs with the settings as they are now.
 async fn change_duty(host: &Host, current: Option<SessionId>) -> Result<()> {
     for session in host.store.read(|view| view.active_sessions())? {
-        let input = if Some(session.id) == current { Input::Choose(Choice::default()) } else { Input::Stop };
+        let input = if Some(session.id) == current { Input::Outdate } else { Input::Stop };
         if session.owner == Owner::Secretary {
             host.tell(session.id, input).await?;
         }

@@ -2,7 +2,6 @@
 
 use crate::actors::Host;
 use crate::locale::Result;
-use crate::model::agent::Mode;
 use crate::model::event::{Body, Sender};
 use crate::model::id::SessionId;
 use crate::model::secretary::{briefing, tools};
@@ -23,16 +22,15 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
             Owner::Agent(agent) => {
                 let agent = view.agent(agent)?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
                 Ok(Launch {
-                    session: id,
                     context_from: session.context_from,
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
-                    engine: session.engine(&agent.engine)?,
                     mode: session.next_mode(&agent),
-                    folder: agent.folder.into(),
                     trust: agent.trust,
                     instructions: agent.instructions,
-                    tools: None,
+                    skills: agent.skills,
+                    attachments: Some(host.home.attachments(id).folder().into()),
                     recollection: recollection(view, own_past, session)?,
+                    ..Launch::plain(id, session.engine(&agent.engine)?, agent.folder.into())
                 })
             }
             Owner::Secretary => {
@@ -41,22 +39,15 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                 if (claim.holder, claim.session) != (host.me, id) {
                     return Err(phrase!("secretary-superseded"));
                 }
+                let (engine, past) =
+                    (secretary.engine_on(host.me), claim.previous.filter(|_| session.context_from == 0));
                 Ok(Launch {
-                    session: id,
                     context_from: session.context_from,
-                    conversation: session.conversation_of(&secretary.engine_on(host.me).program).cloned(),
-                    engine: session.engine(&secretary.engine_on(host.me))?,
-                    // It has none of the program's own tools for a mode to govern.
-                    mode: Mode::Ask,
-                    folder: host.home.folder("secretary")?,
-                    trust: false,
+                    conversation: session.conversation_of(&engine.program).cloned(),
                     instructions: briefing::PROMPT.into(),
                     tools: Some(tools::TOOLS),
-                    recollection: recollection(
-                        view,
-                        own_past.or(claim.previous.filter(|_| session.context_from == 0)),
-                        session,
-                    )?,
+                    recollection: recollection(view, own_past.or(past), session)?,
+                    ..Launch::plain(id, session.engine(&engine)?, host.home.folder("secretary")?)
                 })
             }
         }
@@ -72,7 +63,7 @@ fn recollection(view: &View, past: Option<SessionId>, session: &Session) -> Resu
     for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS).max(cleared)..end)? {
         let (speaker, mut text) = match event.body {
             _ if past == session.id && session.queue.iter().any(|message| message.seq == seq) => continue,
-            Body::User { text, from: Sender::Person | Sender::Secretary } => ("user", text),
+            Body::User { text, from: Sender::Person | Sender::Secretary, .. } => ("user", text),
             Body::Assistant { text } => ("you", text),
             _ => continue,
         };

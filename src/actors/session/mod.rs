@@ -1,5 +1,6 @@
 //! A session's actor joins its [`Machine`] to its program, its followers and the store.
 
+mod delivery;
 mod launch;
 
 use std::time::Duration;
@@ -14,14 +15,11 @@ use super::supervisor::{Registry, Supervised, crash};
 use super::{Host, now};
 use crate::locale::{Fault, Result};
 use crate::model::Millis;
-use crate::model::event::{Body, Live, Seq};
+use crate::model::event::{Live, Seq};
 use crate::model::id::{RequestId, SessionId};
 use crate::model::record::Record;
 use crate::model::request::Call;
-use crate::model::session::{
-    Applies, Command, Effects, Input, Machine, Message, Order, Owner, Patience, Report, Session,
-};
-use crate::model::slash::COMPACT;
+use crate::model::session::{Command, Effects, Input, Machine, Order, Owner, Patience, Report, Session};
 use crate::phrase;
 use crate::programs::Running;
 use crate::store::{Batch, Tail};
@@ -37,6 +35,8 @@ pub struct SessionActor {
     program: Option<Running>,
     alarm: Option<(Alarm, Posting)>,
     unstored_bursts: u32,
+    /// What recovery called for, before the actor had started.
+    first_commands: Vec<Command>,
 }
 
 /// An input from outside. It is answered once its effects are on disk.
@@ -50,10 +50,9 @@ pub struct Tell {
     pub provided: Option<Box<Call>>,
 }
 
-/// How things stood just before an input.
 #[derive(Debug)]
 pub struct Told {
-    pub applies: Applies,
+    /// How often the program had been started before the input.
     starts: u64,
 }
 
@@ -83,7 +82,7 @@ impl Host {
     /// Tells it something that ends its program, and returns once that and all that it started
     /// are gone. A message may have started another by then.
     pub(super) async fn end_program(&self, session: SessionId, tell: impl Into<Tell>) -> Result<()> {
-        let Told { starts, .. } = self.tell(session, tell).await?;
+        let Told { starts } = self.tell(session, tell).await?;
         let ended = |session: Session| session.running.is_none() || session.starts > starts;
         self.store.until(|view| Ok(view.session(session)?.is_none_or(ended).then_some(()))).await
     }
@@ -98,23 +97,11 @@ impl Supervised for SessionActor {
     }
 
     async fn build(host: Host, id: SessionId) -> Result<Self> {
-        // An earlier incarnation's last writes may be on their way, and after a move so may the log.
-        host.store.flush().await?;
-        let arrived = host.store.until(|view| {
-            let session =
-                view.session(id)?.filter(|session| session.device == host.me).ok_or_else(|| phrase!("again"))?;
-            let (writer, length) = view.head(id)?.map_or((host.me, 0), |head| (head.seal.writer, head.seal.len));
-            Ok((writer == host.me && length >= session.events).then_some((session, length)))
-        });
-        let (session, length) = timeout(REACH_TIMEOUT, arrived).await.map_err(|_| phrase!("history-not-here"))??;
-        let mut actor = Self::new(host, session, length);
-        actor.record(Input::Recover).await.map(|()| actor)
+        Self::rebuild(host, id, Input::Recover).await
     }
 
     async fn abandon(host: Host, id: SessionId, why: Fault) {
-        if let Ok(mut actor) = Self::build(host, id).await {
-            _ = actor.record(Input::Fail(why)).await;
-        }
+        _ = Self::rebuild(host, id, Input::Abandon(why)).await;
     }
 }
 
@@ -122,6 +109,7 @@ impl Actor for SessionActor {
     type Context = Context<Self>;
 
     fn started(&mut self, context: &mut Context<Self>) {
+        std::mem::take(&mut self.first_commands).into_iter().for_each(|command| self.command(command, context));
         self.set_alarm(context);
     }
 }
@@ -130,7 +118,7 @@ impl Handler<Tell> for SessionActor {
     type Result = AtomicResponse<Self, Result<Told>>;
 
     fn handle(&mut self, tell: Tell, context: &mut Context<Self>) -> Self::Result {
-        let told = Told { applies: self.machine.applies(), starts: self.machine.session().starts };
+        let told = Told { starts: self.machine.session().starts };
         match self.accept(tell) {
             Ok(effects) => self.carry_out(effects, true, Ok(told), context),
             Err(fault) => AtomicResponse::new(Box::pin(fut::err(fault))),
@@ -176,7 +164,7 @@ impl SessionActor {
         let times = &host.config.sessions;
         let idle = if session.owner == Owner::Secretary { times.secretary_idle_stop } else { times.idle_stop };
         let machine = Machine::new(session, log_length, Patience { start: times.start_timeout, idle });
-        Self { host, machine, program: None, alarm: None, unstored_bursts: 0 }
+        Self { host, machine, program: None, alarm: None, unstored_bursts: 0, first_commands: Vec::new() }
     }
 
     fn accept(&mut self, Tell { id, input, also, provided }: Tell) -> Result<Effects> {
@@ -189,10 +177,20 @@ impl SessionActor {
         Ok(effects)
     }
 
-    /// For an input that involves no program, before the actor has started.
-    async fn record(&mut self, input: Input) -> Result<()> {
-        let mut effects = self.machine.step(now(), input)?;
-        self.host.store.write(self.publish(&mut effects).await).await
+    async fn rebuild(host: Host, id: SessionId, first: Input) -> Result<Self> {
+        // An earlier incarnation's last writes may be on their way, and after a move so may the log.
+        host.store.flush().await?;
+        let arrived = host.store.until(|view| {
+            let session =
+                view.session(id)?.filter(|session| session.device == host.me).ok_or_else(|| phrase!("again"))?;
+            let (writer, length) = view.head(id)?.map_or((host.me, 0), |head| (head.seal.writer, head.seal.len));
+            Ok((writer == host.me && length >= session.events).then_some((session, length)))
+        });
+        let (session, length) = timeout(REACH_TIMEOUT, arrived).await.map_err(|_| phrase!("history-not-here"))??;
+        let mut actor = Self::new(host, session, length);
+        let mut effects = actor.machine.step(now(), first)?;
+        actor.host.store.write(actor.publish(&mut effects).await).await?;
+        Ok(Self { first_commands: effects.commands, ..actor })
     }
 
     /// Gives `answer` once the effects are done, and on disk if they were `promised`.
@@ -203,26 +201,25 @@ impl SessionActor {
         answer: T,
         context: &mut Context<Self>,
     ) -> AtomicResponse<Self, T> {
-        let batch = self.publish(&mut effects);
+        let (is_last, batch) = (effects.are_the_last(), self.publish(&mut effects));
         effects.commands.into_iter().for_each(|command| self.command(command, context));
         self.set_alarm(context);
         let durable = promised || effects.deliver.is_some() || self.unstored_bursts >= UNSTORED_BURSTS_MAX;
         self.unstored_bursts = if durable { 0 } else { self.unstored_bursts + 1 };
-        let store = self.host.store.clone();
+        let (host, session) = (self.host.clone(), self.machine.session().id);
         let write = async move {
             match batch.await {
-                batch if durable => return store.write(batch).await,
+                batch if durable => host.store.write(batch).await?,
                 Batch { tail: None, records } if records.is_empty() => {}
-                batch => store.write_behind(batch),
+                batch => host.store.write_behind(batch),
             }
-            Ok(())
+            let Some(message) = effects.deliver else { return Ok(None) };
+            delivery::order(&host, session, message).await.map(Some)
         };
         AtomicResponse::new(Box::pin(write.into_actor(self).map(move |written, actor, context| {
             // After a failed write the machine is ahead of the store, and has to be built again.
-            written
-                .and_then(|()| effects.deliver.map_or(Ok(()), |message| actor.deliver(message)))
-                .unwrap_or_else(|fault| crash(&fault));
-            if effects.successor.is_some() {
+            written.unwrap_or_else(|fault| crash(&fault)).into_iter().for_each(|order| actor.order(order));
+            if is_last {
                 context.stop();
             }
             answer
@@ -274,20 +271,6 @@ impl SessionActor {
     fn order(&self, order: Order) {
         if let Some(program) = &self.program {
             program.order(order);
-        }
-    }
-
-    fn deliver(&self, message: Message) -> Result<()> {
-        let session = self.machine.session().id;
-        match self.host.store.read(|view| view.event(session, message.seq))?.map(|event| event.body) {
-            Some(Body::User { text, .. }) => {
-                self.order(match text.strip_prefix(COMPACT).filter(|_| message.compacts) {
-                    Some(focus) => Order::Compact { focus: focus.trim().into() },
-                    None => Order::Prompt { id: message.id, text },
-                });
-                Ok(())
-            }
-            _ => Err(phrase!("log-conflict", log = session)),
         }
     }
 

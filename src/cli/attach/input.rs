@@ -14,7 +14,7 @@ const TERMINAL_LINE_BYTES: usize = if cfg!(target_os = "macos") { 1023 } else { 
 pub fn read(mut editor: Option<Editor>, happenings: &SyncSender<Happening>, mut client: Client, session: String) {
     while let Some(key) = editor.as_mut().map(Editor::read) {
         _ = happenings.send(match key {
-            Ok(Key::Line(line)) => Happening::Typed(line),
+            Ok(Key::Line { line, is_early }) => Happening::Typed { line, is_early },
             Ok(Key::Interrupt) => Happening::Interrupt,
             Ok(Key::Leave) => return drop(happenings.send(Happening::LeaveAt(Ok(0)))),
             // A terminal that can't say where its cursor is.
@@ -30,7 +30,7 @@ pub fn read(mut editor: Option<Editor>, happenings: &SyncSender<Happening>, mut 
         _ = happenings.send(if typed && line.len() >= TERMINAL_LINE_BYTES {
             Happening::Cut
         } else {
-            Happening::Typed(line)
+            Happening::Typed { line, is_early: false }
         });
     }
     // When piped input ends, the reply to it is still wanted.

@@ -1,31 +1,47 @@
 //! Talking to a session in the terminal.
 
+mod dialogs;
 mod editor;
 mod input;
+mod palette;
+mod screen;
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 
 use anstyle::Style;
 
-use self::editor::{Editor, Screen};
+use self::dialogs::{ATTACH, Dialog};
+use self::editor::Editor;
+use self::screen::Screen;
 use super::client::Client;
-use super::output::{ATTENTION, DIM, styled};
+use super::output::{DIM, styled};
 use super::transcript::Transcript;
-use super::{Cli, Error, Result, is_yes};
-use crate::model::event::{Answer, Seq};
+use super::{Cli, Error, Result, session};
+use crate::locale::Phrase;
+use crate::model::Word;
+use crate::model::attachment::Attachment;
+use crate::model::event::Seq;
 use crate::model::id::short;
-use crate::model::item::Kind;
-use crate::model::reply::{Author, Failure, ItemView, Line, SessionView, Update};
-use crate::model::request::{InboxAnswer, InboxShow, SessionFollow, SessionInterrupt, SessionRead, SessionSend};
+use crate::model::line::{Author, Line, Update};
+use crate::model::offer::Entry;
+use crate::model::reply::{CommandView, Failure, Group, ItemView, Palette, SessionView};
+use crate::model::request::{InboxShow, SessionFollow, SessionInterrupt, SessionLog, SessionPalette, SessionRead};
+use crate::model::slash::Slash;
 use crate::phrase;
 
-const HISTORY_LINES: u64 = 30;
+const LINES_SHOWN: u64 = 30;
+/// The arrow keys recall what the person wrote among this many.
+const LINES_RECALLED: usize = 1000;
 
 enum Happening {
     Updates(Result<Vec<Update>>),
-    Typed(String),
+    Palette(Box<Palette>),
+    Typed {
+        line: String,
+        is_early: bool,
+    },
     /// The terminal dropped a part of a line.
     Cut,
     Interrupt,
@@ -37,42 +53,61 @@ enum Happening {
 struct Attached<'a> {
     cli: &'a Cli,
     client: Client,
-    session: String,
+    session: SessionView,
     transcript: Transcript,
     screen: Option<Screen>,
+    /// Has the palette fetched again, since what can be used changes with the session.
+    refresh: SyncSender<()>,
     /// Messages that the editor has left on the screen, and that needn't be shown again.
     echoed: Vec<String>,
-    /// What the next line typed would answer.
+    /// For the next message.
+    attachments: Vec<Attachment>,
     ask: Option<ItemView>,
-    unconfirmed: Option<String>,
+    dialog: Option<Dialog>,
 }
 
-pub fn run(cli: &Cli, session: &SessionView) -> Result {
-    let out = cli.out;
+pub fn run(cli: &Cli, session: SessionView) -> Result {
+    let (out, id) = (cli.out, session.id.to_string());
     if !out.json {
         out.line(DIM, &out.language.say(&phrase!("attached", agent = session.agent, device = session.device)))?;
     }
-    let session = session.id.to_string();
     let (sender, happenings) = mpsc::sync_channel(0);
-    let follow = SessionFollow { session: session.clone(), from: None, last: Some(HISTORY_LINES) };
+    let follow = SessionFollow { session: id.clone(), from: None, last: Some(LINES_SHOWN) };
     let (mut batches, updates) = (cli.connect()?.follow(&follow)?, sender.clone());
     thread::spawn(move || batches.try_for_each(|batch| updates.send(Happening::Updates(batch))));
 
-    let interactive = io::stdin().is_terminal() && io::stdout().is_terminal() && !out.json;
-    let (editor, screen) = interactive.then(|| Editor::new(out.language)).unzip();
-    let (client, waiter, id) = (cli.connect()?, cli.connect()?, session.clone());
+    let (mut client, (refresh, refreshes)) = (cli.connect()?, mpsc::sync_channel(1));
+    let (mut editor, mut screen) = (None, None);
+    if io::stdin().is_terminal() && io::stdout().is_terminal() && !out.json {
+        let log = SessionLog { session: id.clone(), from: None, before: None, limit: Some(LINES_RECALLED), clip: None };
+        let written = client.call(&log)?.into_iter().filter(|line| line.from == Some(Author::Me));
+        (editor, screen) = Some(Editor::new(out, written.map(|line| line.text))).unzip();
+        let (mut client, request, sender) = (cli.connect()?, SessionPalette { session: id.clone() }, sender.clone());
+        let palettes = refreshes.into_iter().filter_map(move |()| client.call(&request).ok());
+        thread::spawn(move || {
+            palettes.map(Box::new).map(Happening::Palette).try_for_each(|palette| sender.send(palette))
+        });
+    }
+    let waiter = cli.connect()?;
     let reader = thread::spawn(move || input::read(editor, &sender, waiter, id));
 
-    let transcript = Transcript::new(out);
+    let (transcript, echoed, attachments) = (Transcript::new(out), Vec::new(), Vec::new());
     let mut attached =
-        Attached { cli, client, session, transcript, screen, echoed: Vec::new(), ask: None, unconfirmed: None };
+        Attached { cli, client, session, transcript, screen, refresh, echoed, attachments, ask: None, dialog: None };
+    // banz's own commands needn't wait for the program to name its.
+    let own = Slash::ALL.iter().map(|slash| own_command(slash.entry(out.language)));
+    attached.take_palette(Palette { commands: own.collect(), ..Palette::default() });
     let outcome = attached.attend(happenings);
-    if let Some(screen) = attached.screen {
+    if let Some(screen) = &attached.screen {
         let rest = screen.close();
         _ = reader.join();
         out.write(&format!("\r{rest}"))?;
     }
     outcome
+}
+
+fn own_command(entry: Entry) -> CommandView {
+    CommandView { entry, group: Group::Banz, unavailable: None }
 }
 
 impl Attached<'_> {
@@ -81,30 +116,40 @@ impl Attached<'_> {
         for happening in happenings {
             match happening {
                 Happening::Updates(updates) => shown = self.show(updates?)?.unwrap_or(shown),
-                Happening::Typed(line) => self.try_to(|this| this.take(&line))?,
-                Happening::Cut => {
-                    self.try_to(|this| Err(phrase!("attach-line-cut", id = short(&this.session)).into()))?
+                Happening::Palette(palette) => self.take_palette(*palette),
+                Happening::Typed { line, is_early } => self.try_to(|this| this.take(&line, is_early))?,
+                Happening::Cut => self.try_to(|this| Err(phrase!("attach-line-cut", id = short(this.id())).into()))?,
+                Happening::Interrupt if self.dialog.is_some() => self.try_to(Self::cancel)?,
+                Happening::Interrupt if !self.attachments.is_empty() && !self.session.state.is_busy() => {
+                    self.attachments.clear();
                 }
                 Happening::Interrupt => {
-                    self.try_to(|this| {
-                        this.client.call(&SessionInterrupt { session: this.session.clone() }).map(drop)
-                    })?;
+                    self.try_to(|this| this.client.call(&SessionInterrupt { session: this.id() }).map(drop))?;
                 }
                 Happening::NoEditor => {
-                    self.screen.take().map_or(Ok(()), |screen| self.cli.out.write(&screen.close()))?
+                    self.screen.take().map_or(Ok(()), |screen| self.cli.out.write(&screen.close()))?;
                 }
                 Happening::LeaveAt(seq) => leave_at = Some(seq?),
             }
             if leave_at.is_some_and(|end| shown >= end) {
                 break;
             }
+            self.show_status();
         }
         Ok(())
     }
 
+    fn id(&self) -> String {
+        self.session.id.to_string()
+    }
+
     /// A failure is shown, and the conversation goes on.
     fn try_to(&mut self, act: impl FnOnce(&mut Self) -> Result) -> Result {
-        let failure = match act(self) {
+        let (keys, outcome) = (self.keys(), act(self));
+        if self.dialog.is_some() || keys != self.keys() {
+            self.arm_keys();
+        }
+        let failure = match outcome {
             Err(Error::Here(fault)) => Failure::new(&fault, self.cli.out.language),
             Err(Error::FromNode(failure)) => failure,
             outcome => return outcome,
@@ -129,86 +174,75 @@ impl Attached<'_> {
             _ => true,
         });
         match &self.screen {
-            Some(screen) => screen.write(&self.transcript.render_all(&updates)),
+            Some(screen) => screen.write_on(&self.transcript.render_all(&updates), self.transcript.preview()),
             None => self.transcript.print(&updates)?,
         }
         for update in updates {
             if let Update::Session(session) = update {
-                self.track(&session)?;
+                self.track(*session)?;
             }
         }
         Ok(next)
     }
 
-    fn say(&self, style: Style, text: &str) -> Result {
-        match &self.screen {
-            Some(screen) => screen.write(&(styled(style, text) + "\n")),
-            None if self.cli.out.json => {}
-            None => self.cli.out.line(style, text)?,
-        }
-        Ok(())
-    }
-
-    fn track(&mut self, session: &SessionView) -> Result {
-        let out = self.cli.out;
-        if let Some(screen) = &self.screen {
-            let choices = [&session.model, &session.effort].into_iter().flatten().cloned();
-            let status: Vec<_> =
-                [super::session::state(out, session), out.word(session.mode)].into_iter().chain(choices).collect();
-            screen.set_status(styled(DIM, &status.join(" · ")));
-        }
-        if session.asks.first() != self.ask.as_ref().map(|ask| &ask.id) {
+    fn track(&mut self, session: SessionView) -> Result {
+        self.session = session;
+        _ = self.refresh.try_send(());
+        if self.session.asks.first() != self.ask.as_ref().map(|ask| &ask.id) {
             let show = |item: &_| self.client.call(&InboxShow { item: ToString::to_string(item) });
-            self.ask = session.asks.first().map(show).transpose()?;
-            if let Some(ask) = &self.ask {
-                let prompt = match ask.kind {
-                    Kind::Question => phrase!("attach-question", id = short(ask.id)),
-                    _ => phrase!("attach-approval", id = short(ask.id), title = ask.title),
-                };
-                self.say(ATTENTION, &out.language.say(&prompt))?;
+            self.ask = self.session.asks.first().map(show).transpose()?;
+            self.prompt()?;
+            if self.dialog.is_none() {
+                self.arm_keys();
             }
         }
-        if !session.state.is_busy() && io::stdout().is_terminal() {
-            _ = self.client.call(&SessionRead { session: self.session.clone() });
+        if !self.session.state.is_busy() && io::stdout().is_terminal() {
+            _ = self.client.call(&SessionRead { session: self.id() });
         }
         Ok(())
     }
 
-    /// What needs confirming goes through when the next line is a yes.
-    fn send(&mut self, line: &str) -> Result {
-        let unconfirmed = self.unconfirmed.take().filter(|_| is_yes(line));
-        let confirmed = self.cli.yes || unconfirmed.is_some();
-        let text = unconfirmed.unwrap_or_else(|| line.into());
-        self.echoed.extend(self.screen.as_ref().map(|_| text.clone()));
-        match self.client.call(&SessionSend { session: self.session.clone(), text, confirmed }) {
-            Err(Error::FromNode(failure)) if failure.wants_confirmation() => {
-                self.unconfirmed = Some(line.into());
-                self.say(ATTENTION, &self.cli.go_on(&failure))
-            }
-            Ok(other) if other.id.to_string() != self.session => {
-                self.say(DIM, &self.cli.out.language.say(&super::session::opened(&other)))
-            }
-            outcome => outcome.map(drop),
+    fn take_palette(&self, mut palette: Palette) {
+        let description = self.cli.out.language.format(&phrase!("slash"), Some(ATTACH)).unwrap_or_default();
+        palette.commands.push(own_command(Entry::new(ATTACH, &description)));
+        self.screen.iter().for_each(|screen| screen.set_palette(palette.clone()));
+    }
+
+    fn arm_keys(&self) {
+        self.screen.iter().for_each(|screen| screen.set_keys(&self.keys()));
+    }
+
+    fn show_status(&self) {
+        let (Some(screen), out, it) = (&self.screen, self.cli.out, &self.session) else { return };
+        let parts = [
+            Some(session::state(out, it)),
+            it.model.clone().or_else(|| screen.default_model()),
+            it.effort.clone(),
+            Some(out.word(it.mode)),
+            Some(out.word(it.status)),
+            it.goal.as_ref().filter(|goal| !goal.status.is_final()).map(|goal| session::progress(out, goal)),
+            (it.queued > 0).then(|| format!("{} {}", out.label("queued"), it.queued)),
+        ];
+        let files = self.attachments.iter().map(|file| format!("[{}]", file.name));
+        let status: Vec<_> = parts.into_iter().flatten().chain(files).collect();
+        screen.set_status(styled(DIM, &status.join(" · ")), it.model.clone());
+    }
+
+    fn tell(&self, style: Style, phrase: &Phrase) -> Result {
+        self.say(style, &self.cli.out.language.say(phrase))
+    }
+
+    fn say(&self, style: Style, text: &str) -> Result {
+        self.write(&(styled(style, text) + "\n"))
+    }
+
+    /// For whole lines that have been made inert.
+    fn write(&self, lines: &str) -> Result {
+        match &self.screen {
+            Some(screen) => screen.write(lines),
+            None if self.cli.out.json => {}
+            None => self.cli.out.write(lines)?,
         }
-    }
-
-    fn take(&mut self, line: &str) -> Result {
-        let (item, answer) = match &self.ask {
-            _ if line.trim().is_empty() => return Ok(()),
-            None => return self.send(line),
-            Some(ask) if ask.kind == Kind::Question => (ask.id, Answer::Text(line.into())),
-            Some(ask) => (ask.id, verdict(line).ok_or_else(|| phrase!("attach-yes-or-no"))?),
-        };
-        self.client.call(&InboxAnswer { item: item.to_string(), answer }).map(drop)
-    }
-}
-
-/// Only what can't be a sentence counts: "no idea what this does" denies nothing.
-fn verdict(line: &str) -> Option<Answer> {
-    match line.trim().split_once(' ') {
-        Some(("n" | "N" | "否", reason)) => Some(Answer::Deny { reason: Some(reason.trim().into()) }),
-        _ if is_yes(line) => Some(Answer::Allow),
-        _ if line.trim() == "a" => Some(Answer::AllowForSession),
-        _ => matches!(&*line.trim().to_lowercase(), "n" | "no" | "否").then_some(Answer::Deny { reason: None }),
+        Ok(())
     }
 }

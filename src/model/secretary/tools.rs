@@ -115,7 +115,7 @@ struct SessionSend {
 
 impl Arguments for SessionSend {
     fn request(self) -> Result<Request, String> {
-        Ok(request::SessionSend { session: self.session, text: self.text, confirmed: false }.into())
+        Ok(request::SessionSend::plain(self.session, self.text).into())
     }
 }
 

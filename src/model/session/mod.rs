@@ -1,25 +1,32 @@
 //! A session: one conversation with an agent or with the secretary, hosted on one device.
 
 mod filing;
+mod goal;
 mod machine;
 mod program;
+mod settings;
 mod step;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::filing::{Filing, FilingEdit, WorkStatus};
+pub use self::goal::{Goal, GoalChange, GoalStatus};
 pub use self::machine::{Machine, Patience};
-pub use self::program::{Order, Report, ToolCall, TurnEnd};
-pub use self::step::{Command, Effects, Input};
+pub use self::program::{Enclosure, Image, Order, Prompt, Report, Switched, ToolCall, TurnEnd};
+pub use self::settings::{Applies, Change, Choice, Switch};
+pub use self::step::{Command, Effects, Input, Letter};
+pub use self::usage::{Tokens, Usage};
 use super::Millis;
-use super::agent::{Agent, Engine, EngineEdit, Mode, Program};
+use super::agent::{Agent, Engine, Mode, Program};
 use super::event::{Sender, Seq};
 use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
 use crate::locale::{Fault, Result};
+use crate::phrase;
 
 words! {
     State {
@@ -31,32 +38,10 @@ words! {
     }
 }
 
-words! {
-    /// When a change of model or effort counts.
-    Applies {
-        NextStart = "next-start",
-        Restart = "restart",
-        WhenIdle = "when-idle",
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Owner {
     Agent(AgentId),
     Secretary,
-}
-
-/// A model and an effort for one session alone. `None` leaves that to its agent.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Choice {
-    pub model: Option<String>,
-    pub effort: Option<String>,
-}
-
-impl From<Choice> for EngineEdit {
-    fn from(Choice { model, effort }: Choice) -> Self {
-        Self { model, effort, ..Self::default() }
-    }
 }
 
 /// What a program needs to be told, or not told, when it resumes.
@@ -82,8 +67,17 @@ pub struct Message {
     pub id: RequestId,
     pub seq: Seq,
     pub from: Sender,
-    /// It is `/compact`, and what follows that is what the summary should keep.
-    pub compacts: bool,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Purpose {
+    Say,
+    /// To join the running turn.
+    Steer,
+    Compact,
+    /// A round of the goal.
+    Pursue,
 }
 
 /// All that outlives the program, the node and a move. Only the host writes it, so the highest
@@ -101,6 +95,9 @@ pub struct Session {
     /// The length of its log when this was written.
     pub events: Seq,
     pub choice: Choice,
+    pub switch: Switch,
+    pub usage: Usage,
+    pub goal: Option<Goal>,
     /// How often its program has been started.
     pub starts: u64,
     /// The mode that the program is running in, while there is one.
@@ -144,6 +141,9 @@ impl Session {
             state: State::Stopped,
             events: 0,
             choice: Choice::default(),
+            switch: Switch::Made(Applies::NextStart),
+            usage: Usage::default(),
+            goal: None,
             starts: 0,
             running: None,
             plan_approved: false,
@@ -179,7 +179,32 @@ impl Session {
 
     /// Whether it needs an actor, and so recovery if its host has just started.
     pub fn is_active(&self) -> bool {
-        self.running.is_some() || self.state == State::Working
+        self.running.is_some() || self.state == State::Working || self.pursues_a_goal()
+    }
+
+    pub fn pursues_a_goal(&self) -> bool {
+        self.goal.as_ref().is_some_and(Goal::is_active)
+    }
+
+    pub fn check_can_compact(&self) -> Result<()> {
+        self.conversation.as_ref().map(drop).ok_or_else(|| phrase!("nothing-to-compact"))
+    }
+
+    pub fn check_can_clear(&self) -> Result<()> {
+        if self.has_work() { Err(phrase!("clear-busy")) } else { Ok(()) }
+    }
+
+    pub fn check_can_fork(&self, agent: &Agent) -> Result<()> {
+        match &self.conversation {
+            _ if self.has_work() => Err(phrase!("fork-busy")),
+            Some(conversation) if conversation.program != agent.engine.program => Err(phrase!("fork-other-program")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_can_switch_mode(&self, agent: &Agent) -> Result<()> {
+        let fixed = self.fixed_mode(agent);
+        fixed.map_or(Ok(()), |mode| Err(phrase!("mode-fixed", program = agent.engine.program, mode = mode)))
     }
 
     pub fn engine(&self, owners: &Engine) -> Result<Engine> {
@@ -188,8 +213,12 @@ impl Session {
 
     /// The mode that its next start will be in.
     pub fn next_mode(&self, agent: &Agent) -> Mode {
-        let fixed = self.conversation_of(&agent.engine.program).and_then(|conversation| conversation.fixed_mode);
-        fixed.unwrap_or(if agent.mode == Mode::Plan && self.plan_approved { Mode::Ask } else { agent.mode })
+        let unfixed = if agent.mode == Mode::Plan && self.plan_approved { Mode::Ask } else { agent.mode };
+        self.fixed_mode(agent).unwrap_or(unfixed)
+    }
+
+    fn fixed_mode(&self, agent: &Agent) -> Option<Mode> {
+        self.conversation_of(&agent.engine.program)?.fixed_mode
     }
 
     /// An agent's program can be changed, and the new one can't resume what the old one began.

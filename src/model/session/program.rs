@@ -1,21 +1,25 @@
 //! The words that a session and its program's driver use with each other.
 
-use super::Conversation;
+use super::{Change, Conversation, Tokens};
 use crate::locale::Fault;
 use crate::model::agent::Mode;
-use crate::model::event::{Answer, Ask, Body};
+use crate::model::event::{Answer, Ask, Body, Piece};
 use crate::model::id::RequestId;
+use crate::model::offer::Offer;
+use crate::model::slash;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {
-    Prompt {
-        id: RequestId,
-        text: String,
-    },
+    Prompt(Prompt),
+    /// Add this to the running turn. Answered by [`Report::Steered`].
+    Steer(Prompt),
     /// A turn of its own, which ends as any other does.
     Compact {
+        id: RequestId,
         focus: String,
     },
+    /// Answered by [`Report::Switched`].
+    Switch(Change),
     Answer {
         ticket: String,
         answer: Answer,
@@ -27,11 +31,43 @@ pub enum Order {
     Interrupt,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prompt {
+    pub id: RequestId,
+    pub text: String,
+    /// Only the person gives commands. Anyone else's `/` is a letter like any other.
+    pub typed: bool,
+    pub enclosures: Vec<Enclosure>,
+}
+
+/// An attachment, as a model is given it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Enclosure {
+    /// Says where the file is, and holds it too if it is a short text.
+    pub text: String,
+    pub image: Option<Image>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub media_type: &'static str,
+    pub base64: String,
+}
+
+impl Prompt {
+    /// The name and the arguments, if it may be one of the program's commands or skills.
+    pub fn command(&self) -> Option<(&str, &str)> {
+        slash::for_program(&self.text).filter(|_| self.typed)
+    }
+}
+
 /// A ticket is the driver's own name for something that awaits an [`Order`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Report {
     /// It has answered its handshake.
     Ready,
+    /// In place of `Ready`, from a run that was started only for this.
+    Offered(Box<Offer>),
     /// It can't read its own transcript, and has to be started again under this new id.
     StartOver(Conversation),
     /// It can't be used as it was asked to be, and has to be stopped.
@@ -41,8 +77,9 @@ pub enum Report {
     Mode(Mode),
     /// Also without a prompt, as when a background command ends.
     TurnBegan(Conversation),
-    Delta(String),
+    Delta(Piece),
     Said(Body),
+    Spent(Tokens),
     Asked {
         ticket: String,
         ask: Ask,
@@ -51,11 +88,29 @@ pub enum Report {
         ticket: String,
     },
     Called(ToolCall),
+    /// What wasn't `taken` hasn't reached the model, and still needs a turn.
+    Steered {
+        id: RequestId,
+        taken: bool,
+    },
+    Switched(Switched),
     /// Whether anything goes on between turns.
     Background(bool),
+    /// Only stopping the program would end this turn.
+    Uninterruptible,
     TurnEnded(TurnEnd),
+    /// The end of a turn that nobody prompted. A prompt that has crossed it still runs.
+    OwnTurnEnded(TurnEnd),
     /// The last report: the program and all that it started are gone.
     Exited(Fault),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Switched {
+    AtOnce,
+    FromNextTurn,
+    NeedsRestart,
+    Refused(Fault),
 }
 
 /// A call of one of banz's own tools.

@@ -1,7 +1,8 @@
 //! What goes into a step of a session's machine, and what comes out.
 
-use super::{Choice, FilingEdit, Message, Order, Report, ToolCall};
+use super::{Change, FilingEdit, GoalChange, Message, Order, Report, ToolCall};
 use crate::locale::Fault;
+use crate::model::attachment::Attachment;
 use crate::model::event::{Answer, Live, Sender};
 use crate::model::id::{DeviceId, ItemId, RequestId};
 use crate::model::item::Item;
@@ -11,20 +12,20 @@ use crate::model::record::Record;
 pub enum Input {
     /// The machine was rebuilt from the store: whatever was running is gone.
     Recover,
-    Fail(Fault),
+    /// As `Recover`, but nothing goes on, and the person is told why.
+    Abandon(Fault),
     /// Start the program, and go on with any messages that were kept.
     Resume,
-    Send {
-        id: RequestId,
-        text: String,
-        from: Sender,
-    },
+    Send(Letter),
     Answer {
         item: ItemId,
         answer: Answer,
         from: Sender,
     },
-    Choose(Choice),
+    Switch(Change),
+    /// The program's settings have changed elsewhere.
+    Outdate,
+    Goal(GoalChange),
     File(FilingEdit),
     /// Have the program summarise its context, ahead of any messages that wait.
     Compact {
@@ -46,9 +47,28 @@ pub enum Input {
         device: DeviceId,
         name: String,
     },
+    /// Of a session that has no program.
+    Delete,
     Reports(Vec<Report>),
     /// [`Machine::deadline`](super::Machine::deadline) has come.
     Deadline,
+}
+
+/// A message as it arrives.
+#[derive(Clone, Debug)]
+pub struct Letter {
+    pub id: RequestId,
+    pub text: String,
+    pub from: Sender,
+    pub attachments: Vec<Attachment>,
+    /// It joins the running turn, if there is one, rather than wait for its end.
+    pub steers: bool,
+}
+
+impl Letter {
+    pub fn new(id: RequestId, text: String, from: Sender) -> Self {
+        Self { id, text, from, attachments: Vec::new(), steers: false }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -63,6 +83,13 @@ pub struct Effects {
     pub deliver: Option<Message>,
     /// The device that writes the session's log from now on.
     pub successor: Option<DeviceId>,
+}
+
+impl Effects {
+    /// Whether the session is no longer this device's to run.
+    pub fn are_the_last(&self) -> bool {
+        self.successor.is_some() || matches!(self.records.last(), Some(Record::Deleted(_)))
+    }
 }
 
 #[derive(Debug, PartialEq)]

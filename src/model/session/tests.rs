@@ -19,6 +19,8 @@ struct World {
     program_exists: bool,
     accepted: Vec<RequestId>,
     delivered: Vec<RequestId>,
+    /// Given to the running program, which hasn't said whether it took them.
+    steers: Vec<RequestId>,
     open: BTreeSet<ItemId>,
     answered: BTreeSet<String>,
 }
@@ -33,6 +35,7 @@ impl World {
             program_exists: false,
             accepted: Vec::new(),
             delivered: Vec::new(),
+            steers: Vec::new(),
             open: BTreeSet::new(),
             answered: BTreeSet::new(),
         }
@@ -44,7 +47,7 @@ impl World {
         let Ok(effects) = self.machine.step(self.now, input.clone()) else {
             return assert_eq!(*self.machine.session(), before, "a refused input changed something");
         };
-        if let Input::Send { id, .. } = input {
+        if let Input::Send(Letter { id, .. }) = input {
             self.accepted.push(id);
         }
         for live in effects.live {
@@ -63,23 +66,49 @@ impl World {
             match command {
                 Command::Launch => assert!(!std::mem::replace(&mut self.program_exists, true), "two programs at once"),
                 Command::Order(Order::Answer { ticket, .. }) => assert!(self.answered.insert(ticket), "answered twice"),
+                Command::Terminate => self.steers.clear(),
                 _ => {}
             }
         }
-        self.delivered.extend(effects.deliver.map(|message| message.id));
+        match effects.deliver {
+            Some(Message { purpose: Purpose::Pursue, .. }) => {
+                let goal = self.machine.session().goal.as_ref().unwrap();
+                assert!(goal.is_active() && !goal.is_spent(), "a round began for a goal that is {}", goal.status);
+                assert!(self.machine.session().queue.is_empty(), "a round went ahead of a message");
+            }
+            Some(Message { purpose: Purpose::Steer, id, .. }) => {
+                self.accepted.pop();
+                self.steers.push(id);
+            }
+            message => self.delivered.extend(message.map(|message| message.id)),
+        }
     }
 
     fn send(&mut self) {
-        self.step(Input::Send {
-            id: RequestId::derive(&[&self.now.to_be_bytes()]),
-            text: "go".into(),
-            from: Sender::Person,
-        });
+        self.step(Input::Send(self.letter()));
+    }
+
+    fn letter(&self) -> Letter {
+        Letter::new(RequestId::derive(&[&self.now.to_be_bytes()]), "go".into(), Sender::Person)
+    }
+
+    /// One that wasn't taken has to be delivered like any other.
+    fn answer_steer(&mut self, taken: bool) {
+        let Some(id) = self.steers.pop() else { return };
+        let before = self.delivered.len();
+        self.hear(Report::Steered { id, taken });
+        let queued = self.machine.session().queue.iter().map(|message| message.id);
+        let now: Vec<_> = self.delivered[before..].iter().copied().chain(queued).collect();
+        assert_eq!(now.contains(&id), !taken);
+        if let Some(place) = now.iter().position(|it| *it == id) {
+            self.accepted.insert(before + place, id);
+        }
     }
 
     fn hear(&mut self, report: Report) {
         if self.program_exists {
             self.program_exists = !matches!(report, Report::Exited(_));
+            self.steers.retain(|_| self.program_exists);
             self.step(Input::Reports(vec![report]));
         }
     }
@@ -99,7 +128,20 @@ impl World {
             9 => self.step(Input::Stop),
             10 => self.step(Input::Interrupt),
             11 => self.step(Input::Deadline),
-            12 => self.step(Input::Choose(Choice::default())),
+            12 => self.step(Input::Outdate),
+            17 => self.step(Input::Send(Letter { steers: true, ..self.letter() })),
+            18 | 19 => self.answer_steer(choice == 18),
+            20 => self.step(Input::Goal(GoalChange::Set { objective: "win".into(), budget: Some(100) })),
+            21 => self.step(Input::Goal(GoalChange::Pause)),
+            22 => self.step(Input::Goal(GoalChange::Resume)),
+            23 => self.hear(Report::Spent(Tokens { output_tokens: 60, ..Tokens::default() })),
+            24 => self.step(Input::Switch(Change {
+                program: Program::default(),
+                choice: Choice::default(),
+                mode: Some(Mode::Plan),
+            })),
+            25 => self.hear(Report::Switched(Switched::FromNextTurn)),
+            26 => self.hear(Report::OwnTurnEnded(TurnEnd::Completed)),
             13 => self.step(Input::Drain(self.now.is_multiple_of(2))),
             15 => self.step(Input::Clear),
             16 => self.step(Input::File(FilingEdit { archived: Some(true), ..FilingEdit::default() })),
@@ -107,6 +149,7 @@ impl World {
             _ => {
                 self.machine = Machine::new(self.machine.session().clone(), self.log_length, PATIENCE);
                 self.program_exists = false;
+                self.steers.clear();
                 self.step(Input::Recover);
             }
         }
@@ -120,6 +163,7 @@ impl World {
         assert_eq!(self.open, session.asks.iter().copied().chain(session.report).collect(), "an item was left open");
         assert_eq!(session.state == State::Waiting, !session.asks.is_empty());
         assert_eq!(session.running.is_some(), self.program_exists);
+        assert!(session.switch != Switch::Asked || self.machine.deadline().is_some(), "a change could wait for ever");
     }
 }
 
@@ -127,7 +171,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..18u8, 0..60)) {
+    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..28u8, 0..80)) {
         let mut world = World::new();
         for choice in choices {
             world.happen(choice);

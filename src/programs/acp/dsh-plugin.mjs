@@ -8,7 +8,25 @@ import path from "node:path";
 import readline from "node:readline";
 
 export const name = "banz";
-export const inject = ["agents", "sessions", "systemPrompt", "commands"];
+export const inject = ["agents", "sessions", "systemPrompt", "commands", "skills", "jobs", "llm"];
+
+// banz has its own compaction and goals, and the other two would change the mode behind its back.
+const WITHHELD_COMMANDS = ["compact", "goal", "permission", "plan"];
+// dsh sends a turn's last updates just after it says that the turn is over.
+const LAST_UPDATES_MS = 100;
+
+const isMain = (session) => !session.header.parentSession;
+const named = ({ name, description }) => ({ name, description });
+const userMessage = (content) => ({ id: crypto.randomUUID(), role: "user", content, source: { kind: "user" } });
+
+// Passes what a service's method gives through `change`. dsh has no hook for these.
+function amend(service, method, change) {
+  const type = Object.getPrototypeOf(service);
+  const original = type[method];
+  type[method] = async function (...args) {
+    return change(await original.apply(this, args), ...args);
+  };
+}
 
 // Whether a write to `file` would land in `folder`, wherever links on the way lead.
 function landsIn(folder, file) {
@@ -44,12 +62,40 @@ export function apply(ctx, config) {
   const answers = new net.Socket({ fd: config.answersFd, readable: true, writable: false }).unref();
   ctx.effect(() => () => answers.destroy());
   readline.createInterface({ input: answers }).on("line", (line) => {
-    const { ticket, answer, compact, fork } = JSON.parse(line);
-    const report = (method, work) => work.catch((error) => ({ error: error.message })).then((outcome) => tell(method, outcome));
-    if (compact) report("compacted", compacted(compact));
-    else if (fork) report("forked", forked(fork));
-    else settle(ticket, answer);
+    const { ticket, answer, ...orders } = JSON.parse(line);
+    if (ticket) return settle(ticket, answer);
+    const [[order, params]] = Object.entries(orders);
+    const work = { compact: compacted, fork: forked, command: commanded, steer: steered, survey: surveyed }[order];
+    work(params)
+      .catch((error) => ({ ...params, error: error.message }))
+      .then((outcome) => tell(work.name, outcome));
   });
+
+  const commandsOf = (agent) => ctx.commands.list(agent).filter(({ name }) => !WITHHELD_COMMANDS.includes(name));
+  async function run(agent, line) {
+    const { result } = await ctx.commands.execute(agent, line, [], new AbortController().signal);
+    if (result.kind !== "success") throw new Error(result.text);
+    return result.text;
+  }
+
+  async function surveyed({ session }) {
+    const skills = await ctx.skills.list({ cwd: config.folder });
+    const key = await ctx.get("credentials").describe("DEEPSEEK_API_KEY");
+    return { commands: commandsOf(ctx.agents.get(session)).map(named), skills: skills.map(named), loggedIn: key.configured };
+  }
+
+  async function commanded({ session, line }) {
+    const agent = ctx.agents.get(session);
+    const known = commandsOf(agent).some(({ name }) => line.split(/\s/)[0] === `/${name}`);
+    return known ? { text: await run(agent, line) } : { unknown: true };
+  }
+
+  async function steered({ session, id, content }) {
+    const agent = ctx.agents.get(session);
+    const taken = agent.status === "running";
+    if (taken) agent.steer(userMessage(content));
+    return { id, taken };
+  }
 
   async function forked({ source, id }) {
     const observed = await ctx.get("sessionQuery").observeSession(source);
@@ -69,8 +115,7 @@ export function apply(ctx, config) {
   let note = "";
   ctx.on("llm/stream", (options, next) => {
     if (options.purpose === "compaction" && note) {
-      const content = [{ type: "text", text: `When you summarise this conversation, keep: ${note}` }];
-      options.messages.push({ id: crypto.randomUUID(), role: "user", content, source: { kind: "user" } });
+      options.messages.push(userMessage([{ type: "text", text: `When you summarise this conversation, keep: ${note}` }]));
     }
     return next();
   });
@@ -79,9 +124,7 @@ export function apply(ctx, config) {
     const tokens = () => ctx.get("tokenMeter").measure(agent.session).totalTokens;
     const before = tokens();
     note = focus;
-    const running = ctx.commands.execute(agent, "/compact", [], new AbortController().signal);
-    const { result } = await running.finally(() => (note = ""));
-    if (result.kind !== "success") throw new Error(result.text);
+    await run(agent, "/compact").finally(() => (note = ""));
     return { tokens: [before, tokens()] };
   }
 
@@ -94,8 +137,40 @@ export function apply(ctx, config) {
   });
   ctx.on("user-questions/request", (request) => ask("questions", { questions: request.questions }, request.signal));
   ctx.on("agent/assistant-stream", ({ agent, frame }) => {
-    if (frame.chunk?.type === "text-delta" && !agent.session.header.parentSession) tell("delta", { text: frame.chunk.text });
+    const { type, text } = frame.chunk ?? {};
+    if (["text-delta", "reasoning-delta"].includes(type) && isMain(agent.session)) tell(type, { text });
   });
+  ctx.on("session/event", (session, { type, data }) => {
+    if (data?.usage && ["assistant/message", "compaction/summary"].includes(type)) tell("spent", data.usage);
+    if (type === "llm/retry") tell("retrying", data);
+    const error = type === "turn/end" && isMain(session) && data.reason?.error;
+    if (error) tell("failed", { text: `${error.message} (${error.code})` });
+  });
+  ctx.on("agent/status", ({ agent, status }) => {
+    if (!isMain(agent.session)) return;
+    if (status === "running") tell("status", { running: true });
+    else setTimeout(() => agent.status === "running" || tell("status", { running: false }), LAST_UPDATES_MS);
+  });
+  const jobs = new Set();
+  ctx.jobs.events.subscribe({ owners: "all" }, ({ type, job }) => {
+    if (type === "registered") jobs.add(job.id);
+    else if (type !== "settled" || !jobs.delete(job.id)) return;
+    tell("jobs", { running: jobs.size > 0 });
+  });
+
+  // A conversation can switch only to a listed model, and dsh lists neither its default nor a typed one.
+  const unlisted = new Set(config.model ? [config.model] : []);
+  ctx.on("agent/created", ({ agent }) => void (agent.options.model && unlisted.add(agent.options.model)));
+  amend(ctx.llm, "listModels", (models, provider) => {
+    const more = [...unlisted].filter((id) => provider === "deepseek-official" && !models.some((model) => model.id === id));
+    return [...more.map((id) => ({ provider, id, name: id })), ...models];
+  });
+  if (config.skills) {
+    amend(ctx.skills, "collect", (found) => ({
+      ...found,
+      entries: new Map([...found.entries].filter(([name]) => config.skills.includes(name))),
+    }));
+  }
   if (config.instructions) {
     ctx.systemPrompt.section({ name: "banz", order: 9000, text: config.instructions, interpolate: false });
   }

@@ -1,19 +1,19 @@
 //! DeepSeek Harness, through its ACP profile. By itself it asks before no call, so it gets a plugin.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use command_fds::{CommandFdExt, FdMapping};
 use serde_json::{Value, json};
 
-use super::{Acp, Manner};
+use super::Manner;
 use crate::home::file_fault;
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
 use crate::programs::driver::{Capabilities, Driver, Prepared};
 use crate::programs::json::text_of;
-use crate::programs::{Launch, own_folder};
+use crate::programs::{Launch, own_folder, skill_folders};
 
 const PLUGIN: &str = include_str!("dsh-plugin.mjs");
 const ANSWERS_FD: i32 = 3;
@@ -38,7 +38,9 @@ impl Driver for Dsh {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             modes: &[Mode::Ask, Mode::AcceptEdits, Mode::Bypass],
-            efforts: Some(&["off", "low", "high", "max"]),
+            any_model: true,
+            counts_tokens: true,
+            variables: &["DEEPSEEK_", "DSH_"],
             profiles: false,
             compacts: true,
             forks_while_open: true,
@@ -49,6 +51,12 @@ impl Driver for Dsh {
 
     fn adapt(&self, command: &mut Command) {
         command.envs(own_folder("DSH_HOME", ".dsh").map(|home| ("DSH_HOME", home)));
+    }
+
+    fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let own = own_folder("DSH_HOME", ".dsh")?;
+        let files = ["skills", ".env", ".credentials.yaml", "settings.yaml"].map(|name| own.join(name));
+        Ok([skill_folders(folder, ".dsh")?, files.into()].concat())
     }
 
     fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
@@ -65,13 +73,19 @@ impl Driver for Dsh {
         command
             .fd_mappings(vec![FdMapping { parent_fd: answers.into(), child_fd: ANSWERS_FD }])
             .expect("there is only one");
-        Ok(Prepared { side: Some(side), ..Acp::new(launch, Manner { mode_ids: &[], plugin: true }).into() })
+        Ok(Prepared { side: Some(side), ..Manner { plugin: true, ..Manner::default() }.speak(launch) })
     }
 }
 
 /// What is changed in dsh's own list of components.
 fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
-    let config = json!({"answersFd": ANSWERS_FD, "instructions": launch.instructions, "folder": launch.folder.to_string_lossy()});
+    let config = json!({
+        "answersFd": ANSWERS_FD,
+        "instructions": launch.instructions,
+        "folder": launch.folder.to_string_lossy(),
+        "model": launch.engine.model,
+        "skills": launch.skills.only(),
+    });
     let mut added = vec![json!({"id": "banz", "name": plugin.to_string_lossy(), "config": config})];
     if launch.mode != Mode::Bypass {
         added.push(json!({"id": "ask", "name": "@deepseek-ai/dsh-tool-ask-user"}));
@@ -79,6 +93,10 @@ fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
     let mut rows = vec![json!({"insert": added})];
     if let Some(model) = &launch.engine.model {
         rows.push(json!({"id": "acp", "config": {"provider": "deepseek-official", "model": model}}));
+    }
+    if launch.surveys {
+        let unkept = |id: &str| json!({"id": id, "config": {"root": plugin.with_file_name(id).to_string_lossy()}});
+        rows.extend(["session-persistence-jsonl", "storage-json"].map(unkept));
     }
     if !launch.trust {
         let own = [own_folder("DSH_HOME", ".dsh")?.join("skills"), own_folder("HOME", "")?.join(".agents/skills")];

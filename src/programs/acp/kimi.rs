@@ -1,16 +1,16 @@
 //! Kimi Code, through `kimi acp`.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Acp, Manner};
+use super::Manner;
 use crate::home::file_fault;
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
 use crate::programs::driver::{Capabilities, Driver, Prepared};
-use crate::programs::{Launch, own_folder};
+use crate::programs::{Launch, own_folder, skill_folders};
 
 /// Not a slip: Kimi's `yolo` asks about what is risky, and its `auto` asks about nothing.
 const MODE_IDS: &[(Mode, &str)] =
@@ -20,13 +20,18 @@ const CONFIG_FILE: &str = "config.toml";
 const TRUSTED_FOLDERS: &str = "workspace-trust";
 const TRUST_VARIABLE: &str = "KIMI_CODE_TRUST_WORKSPACE";
 
+/// All else that it announces is a skill.
+const COMMANDS: [&str; 6] = ["compact", "status", "usage", "mcp", "tasks", "help"];
+
 pub struct Kimi;
 
 impl Driver for Kimi {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             modes: &[Mode::Plan, Mode::Ask, Mode::Auto, Mode::Bypass],
-            efforts: None,
+            any_model: false,
+            counts_tokens: true,
+            variables: &["KIMI_"],
             profiles: false,
             compacts: true,
             forks_while_open: false,
@@ -35,17 +40,34 @@ impl Driver for Kimi {
         }
     }
 
+    fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let own = own_home()?;
+        let files = ["skills", CONFIG_FILE, "credentials"].map(|name| own.join(name));
+        Ok([skill_folders(folder, ".kimi-code")?, files.into()].concat())
+    }
+
     fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
         command.arg("acp").env("KIMI_CODE_NO_AUTO_UPDATE", "1").env_remove(TRUST_VARIABLE);
-        if launch.mode == Mode::Plan {
-            let own = own_folder(HOME_VARIABLE, ".kimi-code")?;
-            mirror_for_planning(&own, scratch).map_err(file_fault(&own))?;
+        let own = own_home()?;
+        if launch.mode == Mode::Plan || !launch.skills_off.is_empty() {
+            mirror(&own, scratch, &launch).map_err(file_fault(&own))?;
             command.env(HOME_VARIABLE, scratch);
-        } else if launch.trust {
+        }
+        if launch.trust && launch.mode != Mode::Plan && !launch.surveys {
             command.env(TRUST_VARIABLE, "1");
         }
-        Ok(Acp::new(launch, Manner { mode_ids: MODE_IDS, plugin: false }).into())
+        let diaries = Some(own.join("sessions"));
+        Ok(Manner { mode_ids: MODE_IDS, plugin: false, announces_skills: true, diaries }.speak(launch))
     }
+}
+
+fn own_home() -> Result<PathBuf> {
+    own_folder(HOME_VARIABLE, ".kimi-code")
+}
+
+/// The skill that an announced command runs, if it isn't one of Kimi's own.
+pub fn skill(command: &str) -> Option<&str> {
+    (!COMMANDS.contains(&command)).then(|| command.strip_prefix("skill:").unwrap_or(command))
 }
 
 /// How a compaction ended, if that is what this text says: the tokens before and after.
@@ -57,9 +79,10 @@ pub fn compaction(text: &str) -> Option<Result<[u64; 2], &str>> {
     }
 }
 
-/// In plan mode Kimi still runs whatever a rule or the user's default mode allows. So it gets a
-/// home of links to the user's, with a stricter configuration and no folder trusted to bring rules.
-fn mirror_for_planning(own: &Path, mirror: &Path) -> io::Result<()> {
+/// Some things can only be said in its configuration file. So it gets a home of links to the
+/// user's, with a changed copy of that. In plan mode no folder is trusted to bring rules.
+fn mirror(own: &Path, mirror: &Path, launch: &Launch) -> io::Result<()> {
+    let plans = launch.mode == Mode::Plan;
     // What it would otherwise create in the mirror, and so lose.
     std::fs::create_dir_all(own.join("sessions"))?;
     let mut config = toml::Table::new();
@@ -70,24 +93,33 @@ fn mirror_for_planning(own: &Path, mirror: &Path) -> io::Result<()> {
             config = std::fs::read_to_string(own.join(name))?
                 .parse()
                 .map_err(|_| io::Error::other("config.toml isn't valid TOML"))?;
-        } else if name != TRUSTED_FOLDERS {
+        } else if !plans || name != TRUSTED_FOLDERS {
             std::os::unix::fs::symlink(own.join(&name), mirror.join(name))?;
         }
     }
-    std::fs::write(mirror.join(CONFIG_FILE), tightened(config).to_string())
+    if plans {
+        tighten(&mut config);
+    }
+    let off = launch.skills_off.iter().map(String::as_str).map(|skill| toml::toml! { name = skill enabled = false });
+    edit_list(&mut config, ["skills", "config"], |rules| rules.extend(off));
+    std::fs::write(mirror.join(CONFIG_FILE), config.to_string())
 }
 
-fn tightened(mut config: toml::Table) -> toml::Table {
+/// In plan mode Kimi would still run whatever a rule or the user's default mode allows.
+fn tighten(config: &mut toml::Table) {
     config.retain(|key, _| !matches!(key, "default_plan_mode" | "default_permission_mode" | "default_yolo"));
-    let mut permission =
-        config.remove("permission").and_then(|it| it.try_into::<toml::Table>().ok()).unwrap_or_default();
-    let own_rules =
-        permission.remove("rules").and_then(|it| it.try_into::<Vec<toml::Table>>().ok()).unwrap_or_default();
-    // A subagent isn't in plan mode. Once these ask, banz refuses them.
-    let rules = ["Agent", "AgentSwarm"].map(|tool| toml::toml! { decision = "ask" pattern = tool }).into_iter();
-    let rules = rules.chain(own_rules.into_iter().filter(|rule| rule.get("decision") != Some(&"allow".into())));
-    permission.remove("allow");
-    permission.insert("rules".into(), rules.collect::<Vec<_>>().into());
-    config.insert("permission".into(), permission.into());
-    config
+    config.get_mut("permission").and_then(|it| it.as_table_mut()?.remove("allow"));
+    edit_list(config, ["permission", "rules"], |rules| {
+        rules.retain(|rule| rule.get("decision") != Some(&"allow".into()));
+        // A subagent isn't in plan mode. Once these ask, banz refuses them.
+        rules.splice(0..0, ["Agent", "AgentSwarm"].map(|tool| toml::toml! { decision = "ask" pattern = tool }));
+    });
+}
+
+fn edit_list(config: &mut toml::Table, [section, key]: [&str; 2], edit: impl FnOnce(&mut Vec<toml::Table>)) {
+    let mut table: toml::Table = config.remove(section).and_then(|it| it.try_into().ok()).unwrap_or_default();
+    let mut list = table.remove(key).and_then(|it| it.try_into().ok()).unwrap_or_default();
+    edit(&mut list);
+    table.insert(key.into(), list.into());
+    config.insert(section.into(), table.into());
 }

@@ -5,15 +5,20 @@ mod asks;
 mod dialect;
 mod dsh;
 mod kimi;
+mod kimi_diary;
 mod options;
+mod survey;
 mod updates;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use serde_json::{Value, json};
 
 use self::dialect::Acp;
 pub use self::dsh::Dsh;
 pub use self::kimi::Kimi;
+use self::survey::Survey;
 use super::Launch;
 use super::driver::{Capabilities, Driver, Prepared};
 use crate::locale::Result;
@@ -26,6 +31,22 @@ struct Manner {
     mode_ids: &'static [(Mode, &'static str)],
     /// Our plugin gates its calls, streams its text and gives it its instructions.
     plugin: bool,
+    /// It always announces its commands, its skills among them, and refuses any other.
+    announces_skills: bool,
+    /// Where it notes its sessions' tokens, background tasks and unprompted turns.
+    diaries: Option<PathBuf>,
+}
+
+impl Manner {
+    fn speak(self, launch: Launch) -> Prepared {
+        if launch.surveys { Survey::new(launch, self).into() } else { Acp::new(launch, self).into() }
+    }
+}
+
+fn hello() -> Value {
+    // Neither `fs` nor `terminal`: the program does that work itself.
+    let capabilities = json!({"elicitation": {"form": {}}, "session": {"notices": {}}});
+    json!({"protocolVersion": 1, "clientCapabilities": capabilities})
 }
 
 /// One that the configuration names. banz knows nothing of its modes, so it can only pass on what
@@ -38,7 +59,9 @@ impl Driver for Other {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             modes: &[Mode::Ask, Mode::Bypass],
-            efforts: None,
+            any_model: false,
+            counts_tokens: false,
+            variables: &[],
             profiles: false,
             compacts: false,
             forks_while_open: false,
@@ -49,6 +72,6 @@ impl Driver for Other {
 
     fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, _: &Path) -> Result<Prepared> {
         command.args(&self.args);
-        Ok(Acp::new(launch, Manner::default()).into())
+        Ok(Manner::default().speak(launch))
     }
 }

@@ -1,11 +1,14 @@
 //! A session's `configOptions`, among which are its model and its effort.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::locale::Result;
+use crate::model::offer::Entry;
+use crate::model::text::listed;
 use crate::phrase;
 use crate::programs::json::{each, text_of};
-use crate::programs::listed;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Setting {
@@ -25,18 +28,29 @@ impl Options {
         each(&self.0).iter().find(|option| option["category"] == "mode")?["currentValue"].as_str()
     }
 
+    pub fn entries(&self, setting: Setting) -> Vec<Entry> {
+        let entry = |it: &Value| {
+            let (name, title) = (name_of(&it["value"]), text_of(&it["name"]));
+            Entry::new(&name, it["description"].as_str().unwrap_or(if title == name { "" } else { title }))
+        };
+        let mut seen = BTreeSet::new();
+        self.choices(setting).map(entry).filter(|entry| seen.insert(entry.name.clone())).collect()
+    }
+
     /// The parameters of the request that makes `wanted` current.
     pub fn change(&self, setting: Setting, wanted: &str) -> Result<Value> {
-        let option = self.find(setting).unwrap_or(&Value::Null);
-        // An entry is a value, or a group of them.
-        let entries = each(&option["options"]).iter().flat_map(|entry| each(&entry["options"]).iter().chain([entry]));
-        let values: Vec<_> = entries.map(|entry| &entry["value"]).filter(|value| value.is_string()).collect();
-        let choices = listed(values.iter().map(|value| name_of(value)));
-        match (values.into_iter().find(|value| name_of(value) == wanted), setting) {
-            (Some(value), _) => Ok(json!({"configId": option["id"], "value": value})),
+        let choices = listed(self.entries(setting).iter().map(|entry| &entry.name));
+        match (self.find(setting).zip(self.choices(setting).find(|it| name_of(&it["value"]) == wanted)), setting) {
+            (Some((option, choice)), _) => Ok(json!({"configId": option["id"], "value": choice["value"]})),
             (None, Setting::Model) => Err(phrase!("no-such-model", model = wanted, choices = choices)),
             (None, Setting::Effort) => Err(phrase!("no-such-effort", effort = wanted, choices = choices)),
         }
+    }
+
+    /// Each of an option's `options` is a choice, or a group of them.
+    fn choices(&self, setting: Setting) -> impl Iterator<Item = &Value> {
+        let listed = self.find(setting).into_iter().flat_map(|option| each(&option["options"]));
+        listed.flat_map(|it| each(&it["options"]).iter().chain([it])).filter(|choice| choice["value"].is_string())
     }
 
     fn find(&self, setting: Setting) -> Option<&Value> {

@@ -5,10 +5,11 @@ use std::mem::take;
 
 use serde_json::Value;
 
-use crate::model::event::{Body, ToolUse};
+use crate::model::event::{Body, Piece, ToolUse};
 use crate::model::session::Report;
 use crate::model::text::TEXT_BYTES_MAX;
 use crate::phrase;
+use crate::programs::diff;
 use crate::programs::driver::Output;
 use crate::programs::json::{each, text_of, tool_use};
 
@@ -17,8 +18,6 @@ pub struct Updates {
     thought: String,
     text: String,
     calls: HashMap<String, Call>,
-    /// Commands that were started in the background, and haven't been heard of since.
-    background: usize,
 }
 
 #[derive(Default)]
@@ -34,11 +33,14 @@ impl Updates {
     pub fn hear(&mut self, update: &Value, streams: bool, out: &mut Output) {
         let piece = text_of(&update["content"]["text"]);
         match text_of(&update["sessionUpdate"]) {
-            "agent_thought_chunk" => self.thought += piece,
+            "agent_thought_chunk" => {
+                self.thought += piece;
+                out.reports.extend(streams.then(|| Report::Delta(Piece::Thought(piece.into()))));
+            }
             "agent_message_chunk" => {
                 self.end_thought(out);
                 self.text += piece;
-                out.reports.extend(streams.then(|| Report::Delta(piece.into())));
+                out.reports.extend(streams.then(|| Report::Delta(Piece::Reply(piece.into()))));
             }
             "tool_call" | "tool_call_update" => self.hear_call(update, out),
             "notice" => {
@@ -59,12 +61,6 @@ impl Updates {
         if !self.text.is_empty() {
             out.say(Body::Assistant { text: take(&mut self.text) });
         }
-    }
-
-    /// The protocol doesn't say when a background command ends, but a turn then starts by itself.
-    pub fn unprompted(&mut self, out: &mut Output) {
-        self.background = self.background.saturating_sub(1);
-        out.report(Report::Background(self.background > 0));
     }
 
     /// The call that a request for permission is about, with all that is known of it.
@@ -95,10 +91,6 @@ impl Updates {
             call.announce(id, out);
         }
         if ended {
-            if status == "completed" && call.input["run_in_background"] == true {
-                self.background += 1;
-                out.report(Report::Background(true));
-            }
             self.calls.remove(id);
             out.say(Body::ToolResult { id: id.into(), text: content_text(update), failed: status == "failed" });
         }
@@ -132,7 +124,11 @@ impl Call {
 pub fn content_text(call: &Value) -> String {
     let part = |part: &Value| match text_of(&part["type"]) {
         "diff" => {
-            format!("{}\n- {}\n+ {}", text_of(&part["path"]), text_of(&part["oldText"]), text_of(&part["newText"]))
+            format!(
+                "{}\n{}",
+                text_of(&part["path"]),
+                diff::replacing(text_of(&part["oldText"]), text_of(&part["newText"]))
+            )
         }
         _ => text_of(&part["content"]["text"]).into(),
     };

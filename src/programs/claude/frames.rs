@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
+use crate::model::event::Piece;
+use crate::model::session::Tokens;
 use crate::programs::json::{answers, each, text_of};
 
 /// Bodies stay unparsed until the frame's type says what they are.
@@ -59,12 +61,52 @@ pub enum BlockKind {
 
 #[derive(Deserialize)]
 pub struct StreamEvent {
-    pub delta: TextDelta,
+    pub delta: Option<Delta>,
+    /// At the start of a call.
+    pub message: Option<Started>,
+    /// At its end.
+    pub usage: Option<Usage>,
 }
 
 #[derive(Deserialize)]
-pub struct TextDelta {
-    pub text: String,
+pub struct Delta {
+    text: Option<String>,
+    thinking: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Started {
+    pub usage: Option<Usage>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct Usage {
+    input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+}
+
+impl Delta {
+    pub fn piece(self) -> Option<Piece> {
+        self.text.map(Piece::Reply).or(self.thinking.map(Piece::Thought))
+    }
+}
+
+impl Usage {
+    /// The end of a call need repeat only what has changed since its start.
+    pub fn since(self, start: Self) -> Tokens {
+        let latest = |field: fn(Self) -> Option<u64>| field(self).max(field(start)).unwrap_or_default();
+        Tokens {
+            input_tokens: latest(|it| it.input_tokens).saturating_add(latest(|it| it.cache_creation_input_tokens)),
+            cached_tokens: latest(|it| it.cache_read_input_tokens),
+            output_tokens: latest(|it| it.output_tokens),
+        }
+    }
+}
+
+pub fn request(id: &str, request: Value) -> Value {
+    json!({"type": "control_request", "request_id": id, "request": request})
 }
 
 pub fn result_text(content: Value) -> String {

@@ -4,12 +4,16 @@ mod dialect;
 mod frames;
 mod mcp;
 mod modes;
+mod survey;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::json;
+
 use self::dialect::StreamJson;
+use self::survey::Survey;
 use super::driver::{Capabilities, Driver, Prepared, SecretaryDriver};
 use super::{Launch, Transcript, own_folder};
 use crate::home::{file_fault, replace_file};
@@ -22,8 +26,6 @@ use crate::phrase;
 /// With these the model would schedule itself, address other sessions, or change its folder or
 /// mode behind banz's back.
 const WITHHELD_TOOLS: &str = "CronCreate,ScheduleWakeup,SendMessage,ListAgents,EnterWorktree,EnterPlanMode";
-/// Both close a way to run commands that no hook sees.
-const SETTINGS: &str = r#"{"useAutoModeDuringPlan":false,"disableSkillShellExecution":true}"#;
 /// Inherited variables that would send a profile's turns elsewhere, or with another key.
 const PROVIDER_VARIABLES: [&str; 6] = [
     "ANTHROPIC_AUTH_TOKEN",
@@ -40,7 +42,9 @@ impl Driver for Claude {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             modes: Mode::ALL,
-            efforts: Some(&["low", "medium", "high", "xhigh", "max"]),
+            any_model: true,
+            counts_tokens: true,
+            variables: &["ANTHROPIC_", "CLAUDE_"],
             profiles: true,
             compacts: true,
             forks_while_open: true,
@@ -51,6 +55,12 @@ impl Driver for Claude {
 
     fn as_secretary(&self) -> Option<&dyn SecretaryDriver> {
         Some(self)
+    }
+
+    fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let roots = folder.ancestors().map(|folder| folder.join(".claude")).chain([own_home()?]);
+        let names = ["skills", "commands", "settings.json", "settings.local.json", ".credentials.json"];
+        Ok(roots.flat_map(|root| names.map(|name| root.join(name))).collect())
     }
 
     fn prepare(
@@ -64,7 +74,7 @@ impl Driver for Claude {
         command.args(["--permission-prompt-tool", "stdio", "--include-partial-messages"]);
         command.args(["--permission-mode", modes::flag(launch.mode)]);
         // Otherwise a resumed session would keep its first instructions.
-        command.args(["--system-prompt-snapshot", "off", "--settings", SETTINGS]);
+        command.args(["--system-prompt-snapshot", "off", "--settings", &settings(&launch)]);
         command.args(["--setting-sources", if launch.trust { "user,project,local" } else { "user" }]);
         match launch.tools {
             Some(_) => command.args(["--tools", "", "--strict-mcp-config", "--allowedTools", mcp::TOOL_PREFIX]),
@@ -75,6 +85,19 @@ impl Driver for Claude {
         // Joined with `=`, so that a value can't be read as a flag.
         command.args(launch.engine.model.clone().or(fallback).map(|model| format!("--model={model}")));
         command.args(launch.engine.effort.iter().map(|effort| format!("--effort={effort}")));
+
+        // An `@path` among a command's arguments would inline that file unasked.
+        command.env("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "1");
+        if let Some(profile) = profile {
+            PROVIDER_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+            command.env("ANTHROPIC_BASE_URL", &profile.base_url).env("ANTHROPIC_API_KEY", &profile.key.0);
+            // Without it the user's settings win, and the profile's key goes to their endpoint.
+            command.env("CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST", "1");
+        }
+        if launch.surveys {
+            command.args(["--no-session-persistence", "--strict-mcp-config"]);
+            return Ok(Survey::default().into());
+        }
 
         // Otherwise a kill early in a turn would leave the turn's message out of the transcript.
         command.env("CLAUDE_CODE_EAGER_FLUSH", "1");
@@ -98,21 +121,11 @@ impl Driver for Claude {
             news = launch.begun_anew();
         }
 
-        if let Some(profile) = profile {
-            PROVIDER_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
-            command.env("ANTHROPIC_BASE_URL", &profile.base_url).env("ANTHROPIC_API_KEY", &profile.key.0);
-            // Without it the user's settings win, and the profile's key goes to their endpoint.
-            command.env("CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST", "1");
-        }
         Ok(StreamJson::new(launch, news).into())
     }
 }
 
 impl SecretaryDriver for Claude {
-    fn login_probe(&self) -> &'static [&'static str] {
-        &["auth", "status"]
-    }
-
     fn transcript(&self, conversation: &str) -> Result<Transcript> {
         // It resumes a transcript from any folder under `projects`, and appends to it there.
         let folder = find_transcript(conversation)?.unwrap_or(projects()?.join("banz"));
@@ -120,15 +133,32 @@ impl SecretaryDriver for Claude {
     }
 }
 
+fn settings(launch: &Launch) -> String {
+    // Both close a way to run commands that no hook sees.
+    let mut settings = json!({"useAutoModeDuringPlan": false, "disableSkillShellExecution": true});
+    launch.skills_off.iter().for_each(|skill| settings["skillOverrides"][skill] = "off".into());
+    if let Some(folder) = &launch.attachments {
+        settings["permissions"] = json!({"allow": [format!("Read(/{}/**)", folder.display())]});
+    }
+    if launch.surveys {
+        settings["disableAllHooks"] = true.into();
+    }
+    settings.to_string()
+}
+
+fn own_home() -> Result<PathBuf> {
+    own_folder("CLAUDE_CONFIG_DIR", ".claude")
+}
+
 fn projects() -> Result<PathBuf> {
-    Ok(own_folder("CLAUDE_CONFIG_DIR", ".claude")?.join("projects"))
+    Ok(own_home()?.join("projects"))
 }
 
 /// The model that it would take by itself. To it, `default` means the built-in one, not the user's.
 fn own_model() -> String {
     let in_settings = || {
         let settings: serde_json::Value =
-            serde_json::from_slice(&std::fs::read(projects().ok()?.with_file_name("settings.json")).ok()?).ok()?;
+            serde_json::from_slice(&std::fs::read(own_home().ok()?.join("settings.json")).ok()?).ok()?;
         settings["model"].as_str().map(String::from)
     };
     std::env::var("ANTHROPIC_MODEL").ok().or_else(in_settings).unwrap_or_else(|| "default".into())

@@ -26,11 +26,6 @@ pub fn from_flag(name: &str) -> Option<Mode> {
     Mode::ALL.iter().copied().find(|&mode| flag(mode) == name)
 }
 
-/// Whether each call has to pass [`gate`].
-pub fn is_gated(mode: Mode) -> bool {
-    matches!(mode, Mode::Plan | Mode::AcceptEdits)
-}
-
 /// The answer to a `PreToolUse` hook. It outranks the user's own allow rules.
 pub fn gate(mode: Mode, tool: &str, input: &Value) -> Value {
     let edits = EDITING_TOOLS.contains(&tool);
@@ -47,6 +42,6 @@ pub fn gate(mode: Mode, tool: &str, input: &Value) -> Value {
 
 fn is_plan_file(input: &Value) -> bool {
     let path = Path::new(input["file_path"].as_str().unwrap_or_default());
-    let plans = super::projects().map(|projects| projects.with_file_name("plans"));
+    let plans = super::own_home().map(|home| home.join("plans"));
     plans.is_ok_and(|plans| path.starts_with(plans)) && !path.components().any(|part| part == Component::ParentDir)
 }

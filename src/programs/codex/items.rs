@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::gate::as_written;
 use crate::model::event::{Body, ToolUse};
+use crate::programs::diff;
 use crate::programs::json::{each, text_of, tool_use};
 
 /// The call that an item stands for, if it is one.
@@ -13,14 +14,12 @@ pub fn call(item: &Value) -> Option<ToolUse> {
         "fileChange" => {
             let changes = each(&item["changes"]);
             let paths: Vec<_> = changes.iter().map(touched).collect();
-            let diff = |change: &Value| {
-                format!("{} {}\n{}", change["kind"], text_of(&change["path"]), text_of(&change["diff"]))
+            let titled = |change| match changes.len() {
+                1 => hunks(change),
+                _ => format!("--- {}\n{}", touched(change), hunks(change)),
             };
-            ToolUse {
-                tool: "Edit".into(),
-                subject: paths.join(", "),
-                rest: changes.iter().map(diff).collect::<Vec<_>>().join("\n"),
-            }
+            let diff = changes.iter().map(titled).collect::<Vec<_>>().join("\n");
+            ToolUse { tool: "Edit".into(), subject: paths.join(", "), rest: String::new(), diff }
         }
         "mcpToolCall" => {
             tool_use(&format!("{}.{}", text_of(&item["server"]), text_of(&item["tool"])), item["arguments"].clone())
@@ -31,8 +30,20 @@ pub fn call(item: &Value) -> Option<ToolUse> {
 
 /// A move names both ends, or leave to edit a file would be leave to write anywhere.
 fn touched(change: &Value) -> String {
-    let path = text_of(&change["path"]);
-    change["kind"]["move_path"].as_str().map_or_else(|| path.into(), |target| format!("{path} -> {target}"))
+    match (text_of(&change["path"]), change["kind"]["move_path"].as_str()) {
+        (path, Some(target)) => format!("{path} -> {target}"),
+        (path, None) if change["kind"]["type"] == "delete" => format!("{path} -> /dev/null"),
+        (path, None) => path.into(),
+    }
+}
+
+/// Of a file that is added or deleted, Codex gives the content instead.
+fn hunks(change: &Value) -> String {
+    match (text_of(&change["kind"]["type"]), text_of(&change["diff"])) {
+        ("add", content) => diff::replacing("", content),
+        ("delete", content) => diff::replacing(content, ""),
+        (_, hunks) => hunks.trim_end_matches('\n').into(),
+    }
 }
 
 /// From an item or from a request for approval.

@@ -1,8 +1,10 @@
 //! Codex, through `codex app-server`.
 
+mod commands;
 mod dialect;
 mod gate;
 mod items;
+mod survey;
 mod thread;
 
 use std::path::{Path, PathBuf};
@@ -10,9 +12,10 @@ use std::process::Command;
 
 use self::dialect::AppServer;
 pub use self::gate::run_as_hook;
+use self::survey::Survey;
 use self::thread::ThreadPlan;
-use super::Launch;
 use super::driver::{Capabilities, Driver, Prepared};
+use super::{Launch, own_folder, skill_folders};
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
@@ -32,7 +35,9 @@ impl Driver for Codex {
     fn capabilities(&self) -> Capabilities {
         Capabilities {
             modes: &[Mode::Plan, Mode::Ask, Mode::Bypass],
-            efforts: Some(&["low", "medium", "high", "xhigh", "max", "ultra", "persistent"]),
+            any_model: true,
+            counts_tokens: true,
+            variables: &["CODEX_"],
             profiles: true,
             compacts: true,
             forks_while_open: true,
@@ -41,9 +46,18 @@ impl Driver for Codex {
         }
     }
 
+    fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let own = own_folder("CODEX_HOME", ".codex")?;
+        let files = [own.join("config.toml"), own.join("auth.json"), folder.join(".codex/config.toml")];
+        Ok([skill_folders(folder, ".codex")?, files.into()].concat())
+    }
+
     fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>, _: &Path) -> Result<Prepared> {
         let plan = ThreadPlan::new(&launch, profile);
         command.args(["app-server", "-c", &plan.trust_setting()]);
+        if launch.surveys {
+            return Ok(Survey::new(plan).into());
+        }
         if launch.mode != Mode::Bypass {
             gate::settings(&self.banz).iter().for_each(|setting| _ = command.arg("-c").arg(setting));
         }

@@ -10,6 +10,11 @@ use crate::programs::json::{each, text_of};
 /// A thread is bound to its provider's id, so all profiles share this one.
 const PROFILE_PROVIDER: &str = "banz";
 
+pub fn hello() -> Value {
+    let client = json!({"name": "banz", "version": env!("CARGO_PKG_VERSION")});
+    json!({"clientInfo": client, "capabilities": {"experimentalApi": true}})
+}
+
 pub struct ThreadPlan {
     params: Value,
     mode: Mode,
@@ -44,6 +49,10 @@ impl ThreadPlan {
             // Otherwise the model could type into an approved shell, unasked.
             params["config"]["features.unified_exec_tty"] = false.into();
         }
+        if !launch.skills_off.is_empty() {
+            let off = launch.skills_off.iter().map(|name| json!({"name": name, "enabled": false}));
+            params["config"]["skills.config"] = off.collect();
+        }
         if let Some(effort) = &launch.engine.effort {
             params["config"]["model_reasoning_effort"] = effort.as_str().into();
         }
@@ -66,6 +75,18 @@ impl ThreadPlan {
         )
     }
 
+    pub fn folder(&self) -> &Value {
+        &self.params["cwd"]
+    }
+
+    pub fn model(&self) -> Option<&str> {
+        self.params["model"].as_str()
+    }
+
+    pub fn has_profile(&self) -> bool {
+        self.params["modelProvider"] == PROFILE_PROVIDER
+    }
+
     pub fn params(&self, thread: Option<&str>) -> Value {
         let mut params = self.params.clone();
         if let Some(thread) = thread {
@@ -80,6 +101,10 @@ impl ThreadPlan {
         self.default_to("modelProvider", config["model_provider"].as_str().unwrap_or("openai").into());
         self.default_to("model", config["model"].clone());
         self.default_effort_to(&config["model_reasoning_effort"]);
+        // Ours would otherwise replace the user's list, and turn on what they have turned off.
+        if let Some(Value::Array(off)) = self.params["config"].get_mut("skills.config") {
+            off.splice(0..0, each(&config["skills"]["config"]).iter().cloned());
+        }
         for (name, server) in
             config["mcp_servers"].as_object().into_iter().flatten().filter(|_| self.mode != Mode::Bypass)
         {

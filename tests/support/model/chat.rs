@@ -16,6 +16,9 @@ pub fn stream(reply: Reply, body: &Value) -> Stream {
         Reply::Text(first, second) => {
             (json!({"role": "assistant", "content": first}), json!({"content": second}), "stop")
         }
+        Reply::Thought(text) => {
+            (json!({"role": "assistant", "reasoning_content": text}), json!({"content": "ok"}), "stop")
+        }
         Reply::Call(name, input) => {
             let function = json!({"name": name, "arguments": input.to_string()});
             let call = json!({"index": 0, "id": unique("call"), "type": "function", "function": function});

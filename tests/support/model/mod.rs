@@ -26,6 +26,8 @@ pub enum Step {
     Say(String),
     /// Streams the first part, and the second only once the gate is open.
     SayAround(&'static str, Gate, &'static str),
+    /// Streams a thought, and says "ok" only once the gate is open.
+    Think(&'static str, Gate),
     /// `$item` in the input stands for the item that the secretary was last handed, and
     /// `$plan` for the file in which the program wants its plan.
     Use(String, Value),
@@ -70,8 +72,18 @@ pub struct Call {
     pub body: Value,
 }
 
+impl Call {
+    /// The conversation as the model got it, as JSON.
+    pub fn history(&self) -> String {
+        json!(history(&self.body)).to_string()
+    }
+}
+
 #[derive(Default)]
 struct Memory {
+    /// How many calls have been answered, each for 100 tokens in and 10 out.
+    served: u64,
+    context_is_full: bool,
     scripts: Vec<(String, Vec<Step>)>,
     calls: Vec<Call>,
     /// The bodies of all requests, also of the programs' own errands.
@@ -109,6 +121,15 @@ impl Model {
         self.memory.lock().unwrap().calls.clone()
     }
 
+    pub fn served(&self) -> u64 {
+        self.memory.lock().unwrap().served
+    }
+
+    /// While it is, every call is refused as too long.
+    pub fn fill_context(&self, full: bool) {
+        self.memory.lock().unwrap().context_is_full = full;
+    }
+
     pub fn was_sent(&self, text: &str) -> bool {
         self.memory.lock().unwrap().everything.contains(text)
     }
@@ -123,6 +144,7 @@ impl Model {
 enum Reply {
     /// In two parts, between which the stream can pause.
     Text(String, String),
+    Thought(&'static str),
     Call(String, Value),
 }
 
@@ -141,6 +163,12 @@ async fn answer(
     api: Api,
 ) -> Response {
     memory.lock().unwrap().everything += &body.to_string();
+    if memory.lock().unwrap().context_is_full {
+        return too_long(&body);
+    }
+    if body["stream"] != true {
+        return check_of_model(&body);
+    }
     let mut step = Step::say(ERRAND_REPLY);
     let has_tools = |part: &Value| part["tools"].as_array().is_some_and(|tools| !tools.is_empty());
     // Calls without tools are the program's own errands, such as making up a title.
@@ -158,7 +186,34 @@ async fn answer(
         let key = headers.get("x-api-key").or(headers.get("authorization")).map_or("", |key| key.to_str().unwrap());
         memory.calls.push(Call { key: key.trim_start_matches("Bearer ").into(), prompt, body: body.clone() });
     }
+    memory.lock().unwrap().served += u64::from(!matches!(step, Step::Fail(..)));
     respond(step, &body, api).await
+}
+
+/// Claude Code tries a model's name before it switches to it.
+fn check_of_model(body: &Value) -> Response {
+    if body["model"] == "unheard-of" {
+        return refusal(404, "not_found_error", "model: unheard-of");
+    }
+    let usage = json!({"input_tokens": 0, "output_tokens": 0});
+    Json(json!({"type": "message", "role": "assistant", "model": body["model"], "content": [], "usage": usage}))
+        .into_response()
+}
+
+fn too_long(body: &Value) -> Response {
+    let message = "prompt is too long: 1200000 tokens > 1000000 maximum context length";
+    if body["input"].is_null() {
+        return refusal(400, "invalid_request_error", message);
+    }
+    let error = json!({"code": "context_length_exceeded", "message": message});
+    ([("content-type", "text/event-stream")], event("response.failed", json!({"response": {"error": error}})))
+        .into_response()
+}
+
+fn refusal(status: u16, kind: &str, message: &str) -> Response {
+    let error = json!({"type": "error", "error": {"type": kind, "message": message}});
+    let headers = [("x-should-retry", "false"), ("retry-after", "1")];
+    (StatusCode::from_u16(status).unwrap(), headers, Json(error)).into_response()
 }
 
 fn plan_file(body: &Value) -> Option<String> {
@@ -174,7 +229,7 @@ fn history(body: &Value) -> &[Value] {
 /// The latest message from banz, and how many calls have been answered since.
 fn turn(body: &Value) -> (String, usize) {
     /// How the text starts that programs add in the user's name.
-    const ADDED: [&str; 4] = ["<", "[model changed", "# AGENTS.md", "Current runtime context"];
+    const ADDED: [&str; 5] = ["<", "[Image:", "[model changed", "# AGENTS.md", "Current runtime context"];
     let mut answered = 0;
     for message in history(body).iter().rev() {
         let content = &message["content"];
@@ -200,10 +255,8 @@ async fn respond(step: Step, body: &Value, api: Api) -> Response {
             gate.opened().await;
             return Box::pin(respond(*step, body, api)).await;
         }
-        Step::Fail(status, message) => {
-            let error = json!({"type": "error", "error": {"type": "api_error", "message": message}});
-            return (StatusCode::from_u16(status).unwrap(), [("x-should-retry", "false")], Json(error)).into_response();
-        }
+        Step::Think(thought, gate) => (Reply::Thought(thought), Some(gate)),
+        Step::Fail(status, message) => return refusal(status, "api_error", message),
     };
     let Stream { head, tail } = api(reply, body);
     let tail = async move {

@@ -17,6 +17,11 @@ pub fn stream(reply: Reply, _: &Value) -> Stream {
             let content = [json!({"type": "output_text", "text": format!("{first}{second}")})];
             (json!({"type": "message", "role": "assistant", "content": content}), delta(&first), delta(&second))
         }
+        Reply::Thought(text) => (
+            json!({"type": "reasoning", "summary": [{"type": "summary_text", "text": text}]}),
+            event("response.reasoning_summary_text.delta", json!({"item_id": id, "summary_index": 0, "delta": text})),
+            String::new(),
+        ),
         // A tool that takes free text, rather than JSON.
         Reply::Call(name, Value::String(input)) => (
             json!({"type": "custom_tool_call", "call_id": unique("call"), "name": name, "input": input}),
@@ -30,7 +35,7 @@ pub fn stream(reply: Reply, _: &Value) -> Stream {
     };
     item["id"] = id.into();
     let mut opening = item.clone();
-    opening["content"] = json!([]);
+    (opening["content"], opening["summary"]) = (json!([]), json!([]));
     let usage = json!({"input_tokens": 100, "output_tokens": 10, "total_tokens": 110});
     Stream {
         head: event("response.created", json!({"response": {"id": response}}))

@@ -1,14 +1,17 @@
-//! How a session raises and closes its items.
+//! How a session raises its items, takes their answers and closes them.
 
 use super::{Machine, OpenAsk};
-use crate::locale::{Fault, Phrase};
-use crate::model::event::{Answer, Ask, Body};
+use crate::locale::{Fault, Phrase, Result};
+use crate::model::event::{Answer, Ask, Body, Sender};
 use crate::model::id::ItemId;
-use crate::model::item::{Item, Matter};
+use crate::model::item::{Item, Kind, Matter};
 use crate::model::record::Record;
 use crate::model::session::{Command, Order};
 use crate::model::text::headline;
 use crate::phrase;
+
+/// Past this, the oldest is forgotten, and that call asks again.
+const GRANTS_MAX: usize = 64;
 
 impl Machine {
     pub(super) fn raise_ask(&mut self, ticket: String, ask: Ask) {
@@ -27,6 +30,24 @@ impl Machine {
         self.log(Body::Asked { item: item.id, ask });
         self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan, likeness });
         self.effects.raised.push(item);
+    }
+
+    pub(super) fn answer(&mut self, item: ItemId, answer: Answer, from: Sender) -> Result<()> {
+        let place = self.asks.iter().position(|ask| ask.item == item).ok_or_else(|| phrase!("not-waiting"))?;
+        self.asks[place].kind.check_answer(&answer)?;
+        if answer == Answer::AllowForSession {
+            let likeness = self.asks[place].likeness.clone().ok_or_else(|| phrase!("once-only"))?;
+            self.session.grants.push_front(likeness);
+            self.session.grants.truncate(GRANTS_MAX);
+        }
+        let ask = self.asks.remove(place);
+        self.session.secretary_rounds += u32::from(from == Sender::Secretary && ask.kind == Kind::Question);
+        self.session.plan_approved |= ask.plan && answer == Answer::Allow;
+        self.close_ask(item, answer.closing(from));
+        // The program never hears of a grant: it would keep that in the user's settings, or widen it.
+        let answer = if answer == Answer::AllowForSession { Answer::Allow } else { answer };
+        self.command(Command::Order(Order::Answer { ticket: ask.ticket, answer }));
+        Ok(())
     }
 
     pub(super) fn close_asks(&mut self, why: &Phrase) {

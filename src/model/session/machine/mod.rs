@@ -1,32 +1,32 @@
 //! The life of a session: `state + input → new state + effects`.
 
+mod goals;
 mod items;
+mod messages;
 mod reports;
+mod switches;
 
 use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Applies, Choice, Command, Effects, FilingEdit, Input, Message, Order, Session, State};
+use super::goal::Verdict;
+use super::{Change, Command, Effects, FilingEdit, Input, Message, Order, Session, State, Switch, Switched};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
 use crate::model::agent::Mode;
-use crate::model::event::{Answer, Body, Event, Live, Sender, Seq};
-use crate::model::id::{DeviceId, ItemId, RequestId};
+use crate::model::event::{Body, Event, Live, Seq};
+use crate::model::id::{DeviceId, ItemId};
 use crate::model::item::Kind;
 use crate::model::record::Record;
-use crate::model::slash::COMPACT;
-use crate::model::text::{check_message, headline};
 use crate::phrase;
 
-/// More messages than this, sent while the agent works, are refused.
-const QUEUE_MAX: usize = 100;
-/// Past this, the oldest is forgotten, and that call asks again.
-const GRANTS_MAX: usize = 64;
+/// A program that hasn't ended its turn this long after an interrupt is stopped.
+const INTERRUPT_PATIENCE: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
-    /// How long a program may take to answer its handshake.
+    /// How long a program may take to answer its handshake, or a change of settings.
     pub start: Duration,
     /// How long a program may have nothing to do.
     pub idle: Duration,
@@ -50,6 +50,16 @@ struct OpenAsk {
     likeness: Option<String>,
 }
 
+/// What is known of the running turn.
+#[derive(Default)]
+struct Turn {
+    calls: u32,
+    /// The latest reply's place and first line.
+    reply: Option<(Seq, String)>,
+    verdict: Option<Verdict>,
+    interrupted: Option<Millis>,
+}
+
 pub struct Machine {
     session: Session,
     stored: Session,
@@ -65,9 +75,14 @@ pub struct Machine {
     draining: bool,
     /// The program was started with settings that no longer hold.
     outdated: bool,
+    /// Its mode is among them, and that can't wait for a background command that may never end.
+    mode_outdated: bool,
     background: bool,
-    calls_this_turn: u32,
-    last_reply: Option<(Seq, String)>,
+    turn: Turn,
+    /// Given to the program, which has yet to say whether they came in time.
+    steering: Vec<Message>,
+    /// Put to the program, and when.
+    switching: Option<(Change, Millis)>,
     effects: Effects,
 }
 
@@ -85,9 +100,11 @@ impl Machine {
             held: true,
             draining: false,
             outdated: false,
+            mode_outdated: false,
             background: false,
-            calls_this_turn: 0,
-            last_reply: None,
+            turn: Turn::default(),
+            steering: Vec::new(),
+            switching: None,
             effects: Effects::default(),
         }
     }
@@ -101,22 +118,15 @@ impl Machine {
         self.run == Run::Down && !self.draining
     }
 
-    /// When a change of model or effort would count.
-    pub fn applies(&self) -> Applies {
-        match self.run {
-            Run::Down | Run::Stopping => Applies::NextStart,
-            Run::Starting | Run::Idle if !self.background => Applies::Restart,
-            Run::Starting | Run::Idle | Run::Busy => Applies::WhenIdle,
-        }
-    }
-
     pub fn deadline(&self) -> Option<Millis> {
-        let wait = match self.run {
-            Run::Starting => self.patience.start,
-            Run::Idle if !self.background && self.asks.is_empty() => self.patience.idle,
+        let (since, wait) = match (self.run, &self.switching) {
+            (_, Some((_, asked))) => (*asked, self.patience.start),
+            (Run::Starting, _) => (self.since, self.patience.start),
+            (Run::Busy, _) => (self.turn.interrupted?, INTERRUPT_PATIENCE),
+            (Run::Idle, _) if !self.has_work_in_flight() => (self.since, self.patience.idle),
             _ => return None,
         };
-        Some(self.since.saturating_add(wait.as_millis() as Millis))
+        Some(since.saturating_add(wait.as_millis() as Millis))
     }
 
     /// A refused input changes nothing.
@@ -124,21 +134,30 @@ impl Machine {
         self.now = now;
         match input {
             Input::Recover => self.recover(),
-            Input::Fail(cause) => self.fail(cause),
+            Input::Abandon(cause) => {
+                self.recover();
+                self.fail(cause);
+            }
             Input::Resume => self.resume(),
-            Input::Send { id, text, from } => self.send(id, text, from)?,
+            Input::Send(letter) => self.send(letter)?,
             Input::Answer { item, answer, from } => self.answer(item, answer, from)?,
-            Input::Choose(choice) => self.choose(choice),
+            Input::Switch(change) => self.switch(change)?,
+            Input::Outdate => _ = self.outdate(),
+            Input::Goal(change) => self.change_goal(change)?,
             Input::File(edit) => self.file(edit)?,
-            Input::Compact { id, focus } => self.compact(id, &focus)?,
+            Input::Compact { id, focus } => self.compact(id, focus)?,
             Input::Clear => self.clear()?,
-            Input::Interrupt => self.interrupt(),
+            Input::Interrupt => {
+                self.pause_goal();
+                self.interrupt();
+            }
             Input::Stop => self.stop(),
-            Input::Rest if self.applies() == Applies::WhenIdle => return Err(phrase!("fork-busy")),
+            Input::Rest if self.has_work_in_flight() => return Err(phrase!("fork-busy")),
             Input::Rest => self.terminate(),
             Input::Cut(why) => self.cut(why),
             Input::Drain(draining) => self.draining = draining,
             Input::HandOver { device, name } => self.hand_over(device, &name)?,
+            Input::Delete => return self.delete(),
             Input::Reports(reports) => reports.into_iter().for_each(|report| self.hear(report)),
             Input::Deadline => self.time_out(),
         }
@@ -152,72 +171,26 @@ impl Machine {
             self.close_ask(item, phrase!("closed-node-stopped"));
         }
         self.session.running = None;
-        self.session.turn = None;
+        if self.session.switch == Switch::Asked {
+            self.session.switch = Switch::Refused(phrase!("turn-cut"));
+        }
         self.cut(phrase!("turn-cut"));
+        self.session.turn = None;
+        self.held = !self.session.pursues_a_goal();
     }
 
-    fn resume(&mut self) {
+    /// The person wants it to go on, whatever had stopped it.
+    fn carry_on(&mut self) {
         self.held = false;
         self.session.problem = None;
         self.close_report(phrase!("closed-carried-on"));
+    }
+
+    fn resume(&mut self) {
+        self.carry_on();
         if self.run == Run::Down && !self.draining {
             self.launch();
         }
-    }
-
-    fn send(&mut self, id: RequestId, text: String, from: Sender) -> Result<()> {
-        check_message(&text)?;
-        if self.session.queue.len() >= QUEUE_MAX {
-            return Err(phrase!("queue-full", max = QUEUE_MAX));
-        }
-        match from {
-            Sender::Person => self.session.secretary_rounds = 0,
-            Sender::Secretary => self.session.secretary_rounds += 1,
-            Sender::Node(_) => {}
-        }
-        // A briefing leaves the secretary's last reply to the person unread, but not an old failure.
-        let briefing = matches!(from, Sender::Node(_));
-        if !briefing || self.session.problem.is_some() {
-            self.close_report(phrase!("closed-carried-on"));
-        }
-        if !briefing && self.session.title.is_empty() {
-            self.session.title = headline(&text);
-        }
-        let seq = self.log(Body::User { text, from });
-        self.session.queue.push_back(Message { id, seq, from, compacts: false });
-        self.session.problem = None;
-        self.held = false;
-        Ok(())
-    }
-
-    fn answer(&mut self, item: ItemId, answer: Answer, from: Sender) -> Result<()> {
-        let place = self.asks.iter().position(|ask| ask.item == item).ok_or_else(|| phrase!("not-waiting"))?;
-        self.asks[place].kind.check_answer(&answer)?;
-        if answer == Answer::AllowForSession {
-            let likeness = self.asks[place].likeness.clone().ok_or_else(|| phrase!("once-only"))?;
-            self.session.grants.push_front(likeness);
-            self.session.grants.truncate(GRANTS_MAX);
-        }
-        let ask = self.asks.remove(place);
-        self.session.secretary_rounds += u32::from(from == Sender::Secretary && ask.kind == Kind::Question);
-        self.session.plan_approved |= ask.plan && answer == Answer::Allow;
-        self.close_ask(item, answer.closing(from));
-        // The program never hears of a grant: it would keep that in the user's settings, or widen it.
-        let answer = if answer == Answer::AllowForSession { Answer::Allow } else { answer };
-        self.command(Command::Order(Order::Answer { ticket: ask.ticket, answer }));
-        Ok(())
-    }
-
-    fn choose(&mut self, choice: Choice) {
-        for (setting, value) in [("model", &choice.model), ("effort", &choice.effort)] {
-            value.iter().for_each(|value| {
-                _ = self.log(Body::Notice(phrase!("setting-chosen", setting = setting, value = value)))
-            });
-        }
-        let current = &mut self.session.choice;
-        current.model = choice.model.or(current.model.take());
-        current.effort = choice.effort.or(current.effort.take());
-        self.outdated = self.applies() != Applies::NextStart;
     }
 
     fn file(&mut self, edit: FilingEdit) -> Result<()> {
@@ -232,21 +205,17 @@ impl Machine {
         Ok(())
     }
 
-    fn compact(&mut self, id: RequestId, focus: &str) -> Result<()> {
-        if self.session.conversation.is_none() {
-            return Err(phrase!("nothing-to-compact"));
+    fn delete(&mut self) -> Result<Effects> {
+        if self.run != Run::Down {
+            return Err(phrase!("again"));
         }
-        self.send(id, format!("{COMPACT} {focus}").trim_end().into(), Sender::Person)?;
-        let queue = &mut self.session.queue;
-        queue.rotate_right(1);
-        queue[0].compacts = true;
-        Ok(())
+        self.close_report(phrase!("closed-session-stopped"));
+        self.effects.records.push(Record::Deleted(self.session.id));
+        Ok(take(&mut self.effects))
     }
 
     fn clear(&mut self) -> Result<()> {
-        if self.session.has_work() {
-            return Err(phrase!("clear-busy"));
-        }
+        self.session.check_can_clear()?;
         self.terminate();
         self.close_report(phrase!("closed-carried-on"));
         self.log(Body::Notice(phrase!("context-cleared")));
@@ -262,6 +231,7 @@ impl Machine {
             Run::Busy => {
                 // At once, so that nothing can be allowed in a turn that was told to stop.
                 self.close_asks(&phrase!("closed-interrupted"));
+                self.turn.interrupted.get_or_insert(self.now);
                 self.command(Command::Order(Order::Interrupt));
             }
             // No turn has begun, so keep the one that is about to from beginning.
@@ -270,15 +240,23 @@ impl Machine {
     }
 
     fn stop(&mut self) {
+        self.pause_goal();
+        self.break_off();
+        self.hold();
+    }
+
+    fn break_off(&mut self) {
         if self.run == Run::Busy {
             self.log(Body::Notice(phrase!("turn-stopped")));
         }
-        self.hold();
         self.terminate();
     }
 
     fn cut(&mut self, why: Fault) {
-        if self.session.state.is_busy() {
+        if self.session.pursues_a_goal() && self.session.turn.is_none_or(|_| self.is_in_round()) {
+            // Nothing is lost: the next round takes the work up again.
+            self.held = true;
+        } else if self.session.state.is_busy() {
             self.raise_error(why);
             self.hold();
         }
@@ -297,45 +275,52 @@ impl Machine {
     }
 
     fn time_out(&mut self) {
+        if self.switching.is_some() {
+            return self.finish_switch(Switched::NeedsRestart);
+        }
         if self.run == Run::Starting {
             self.fail(phrase!("start-timeout", seconds = self.patience.start.as_secs()));
         }
         if self.deadline().is_some() {
-            self.terminate();
+            self.break_off();
         }
+    }
+
+    /// Whether stopping the program would cut something short.
+    fn has_work_in_flight(&self) -> bool {
+        self.run == Run::Busy || self.background || !self.asks.is_empty() || !self.steering.is_empty()
+    }
+
+    fn may_restart(&self) -> bool {
+        !self.has_work_in_flight() || self.mode_outdated && self.run != Run::Busy && self.steering.is_empty()
+    }
+
+    fn has_work_to_give(&self) -> bool {
+        !self.held && (!self.session.queue.is_empty() || self.session.pursues_a_goal())
     }
 
     /// Does whatever is due, whichever input made it so.
     fn advance(&mut self) {
-        let quiet = matches!(self.run, Run::Starting | Run::Idle) && self.asks.is_empty();
-        if quiet && (self.draining || self.outdated && !self.background) {
+        let is_up = matches!(self.run, Run::Starting | Run::Idle);
+        if is_up && (self.draining && self.asks.is_empty() || self.outdated && self.may_restart()) {
             return self.terminate();
         }
         match self.run {
             _ if self.held || self.draining => {}
-            Run::Down if self.outdated || !self.session.queue.is_empty() => self.launch(),
-            Run::Idle => {
-                if let Some(message) = self.session.queue.pop_front() {
-                    self.session.turn = Some(message);
-                    self.effects.deliver = Some(message);
-                    self.calls_this_turn = 0;
-                    if message.compacts {
-                        self.log(Body::Notice(phrase!("compacting")));
-                    }
-                    self.enter(Run::Busy);
-                }
-            }
+            Run::Down if self.outdated || self.has_work_to_give() => self.launch(),
+            Run::Idle if self.steering.is_empty() && self.switching.is_none() => self.begin_next_turn(),
             _ => {}
         }
     }
 
     fn snapshot(&mut self) {
+        let is_due = self.has_work_to_give() || !self.steering.is_empty();
         let session = &mut self.session;
         session.asks = self.asks.iter().map(|ask| ask.item).collect();
         session.state = match self.run {
             _ if !self.asks.is_empty() => State::Waiting,
             Run::Busy => State::Working,
-            _ if !self.held && !session.queue.is_empty() => State::Working,
+            _ if is_due => State::Working,
             _ if session.problem.is_some() => State::Failed,
             Run::Down => State::Stopped,
             Run::Starting | Run::Idle | Run::Stopping => State::Idle,
@@ -352,8 +337,7 @@ impl Machine {
     fn launch(&mut self) {
         self.session.starts += 1;
         self.session.filing.archived = false;
-        self.outdated = false;
-        self.background = false;
+        (self.outdated, self.mode_outdated) = (false, false);
         // Stands until the driver's first report, which gives the true mode.
         self.session.running = Some(Mode::default());
         self.enter(Run::Starting);
@@ -362,20 +346,25 @@ impl Machine {
 
     fn terminate(&mut self) {
         if !matches!(self.run, Run::Down | Run::Stopping) {
-            self.end_turn(phrase!("closed-session-stopped"));
-            self.enter(Run::Stopping);
+            self.lose_program(Run::Stopping, &phrase!("closed-session-stopped"));
             self.command(Command::Terminate);
         }
     }
 
-    fn end_turn(&mut self, why: Phrase) {
+    /// Nothing that was put to the program will be answered any more.
+    fn lose_program(&mut self, run: Run, why: &Phrase) {
         self.session.turn = None;
-        self.last_reply = None;
-        self.close_asks(&why);
+        self.turn = Turn::default();
+        self.background = false;
+        self.steering.clear();
+        self.close_asks(why);
+        self.enter(run);
+        self.finish_switch(Switched::NeedsRestart);
     }
 
     fn fail(&mut self, cause: Fault) {
         self.raise_error(cause.clone());
+        self.fail_goal(&cause);
         self.session.problem = Some(cause);
         // The secretary's items go back to the person, so their briefings would be stale.
         self.session.queue.retain(|message| message.from.handing().is_none());

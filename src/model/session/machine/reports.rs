@@ -1,11 +1,14 @@
 //! How a session takes what its program reports.
 
-use super::{Machine, Run};
+use std::mem::take;
+
+use super::{Machine, Run, Turn};
 use crate::locale::Phrase;
 use crate::model::event::{Body, Live, Sender};
 use crate::model::id::RequestId;
 use crate::model::item::Matter;
-use crate::model::session::{Command, Order, Owner, Report, ToolCall, TurnEnd};
+use crate::model::session::goal::Verdict;
+use crate::model::session::{Command, Goal, Message, Order, Owner, Purpose, Report, ToolCall, TurnEnd};
 use crate::model::text::headline;
 use crate::phrase;
 
@@ -15,12 +18,12 @@ const CALLS_PER_TURN_MAX: u32 = 100;
 impl Machine {
     pub(super) fn hear(&mut self, report: Report) {
         match report {
-            Report::Delta(text) => self.effects.live.push(Live::Delta(self.next_seq, text)),
+            Report::Delta(piece) => self.effects.live.push(Live::Delta(self.next_seq, piece)),
+            Report::Spent(tokens) => self.spend(tokens),
             Report::Said(body) => self.record_output(body),
             Report::Exited(cause) => {
                 let expected = self.run == Run::Stopping;
-                self.end_turn(phrase!("closed-program-died"));
-                self.enter(Run::Down);
+                self.lose_program(Run::Down, &phrase!("closed-program-died"));
                 self.session.running = None;
                 if !expected {
                     self.fail(cause);
@@ -33,7 +36,7 @@ impl Machine {
                 self.session.conversation = Some(conversation);
                 self.outdated = true;
             }
-            Report::Ready | Report::StartOver(_) => {}
+            Report::Ready | Report::Offered(_) | Report::StartOver(_) => {}
             Report::Failed(cause) => {
                 self.fail(cause);
                 self.terminate();
@@ -59,13 +62,25 @@ impl Machine {
                 self.background = background;
                 self.since = self.now;
             }
-            Report::TurnEnded(end) => self.finish_turn(end),
+            Report::Steered { id, taken } => self.finish_steering(id, taken),
+            Report::Switched(outcome) => self.finish_switch(outcome),
+            Report::Uninterruptible => self.break_off(),
+            Report::OwnTurnEnded(_) if self.session.turn.is_some() || self.run != Run::Busy => {}
+            Report::TurnEnded(end) | Report::OwnTurnEnded(end) => self.finish_turn(end),
         }
     }
 
     fn record_output(&mut self, body: Body) {
-        if let Body::Assistant { text } = &body {
-            self.last_reply = Some((self.next_seq, headline(text)));
+        match &body {
+            Body::Assistant { text } => {
+                self.turn.reply = Some((self.next_seq, headline(text)));
+                self.turn.verdict = self.is_in_round().then(|| Verdict::of(text)).flatten();
+            }
+            Body::Tool { .. } => {
+                self.turn.verdict = None;
+                self.session.goal.iter_mut().for_each(Goal::note_work);
+            }
+            _ => {}
         }
         self.log(body);
     }
@@ -75,36 +90,43 @@ impl Machine {
             let result = Err(phrase!("no-turn").to_string());
             return self.command(Command::Order(Order::ToolResult { ticket: call.ticket, result }));
         };
-        self.calls_this_turn += 1;
-        if self.calls_this_turn > CALLS_PER_TURN_MAX {
+        self.turn.calls += 1;
+        if self.turn.calls > CALLS_PER_TURN_MAX {
             self.fail(phrase!("too-many-calls", max = CALLS_PER_TURN_MAX));
             return self.terminate();
         }
-        let id = RequestId::derive(&[turn.id.as_ref(), call.tool.as_bytes(), &self.calls_this_turn.to_be_bytes()]);
+        let id = RequestId::derive(&[turn.id.as_ref(), call.tool.as_bytes(), &self.turn.calls.to_be_bytes()]);
         self.command(Command::Call { id, turn: turn.from, call });
     }
 
     fn finish_turn(&mut self, end: TurnEnd) {
-        let expects_no_reply =
-            self.session.turn.take().is_some_and(|turn| turn.compacts || matches!(turn.from, Sender::Node(_)));
-        let reply = self.last_reply.take();
+        let (message, Turn { reply, verdict, .. }) = (self.session.turn.take(), take(&mut self.turn));
+        self.session.usage.turns += 1;
+        self.enter(Run::Idle);
         // After a turn that completed, a subagent in the background may still wait for its answer.
         if end != TurnEnd::Completed {
-            self.end_turn(phrase!("closed-withdrawn"));
+            self.close_asks(&phrase!("closed-withdrawn"));
         }
-        self.enter(Run::Idle);
-        match end {
-            TurnEnd::Failed(cause) => self.fail(cause),
-            TurnEnd::Interrupted => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
-            TurnEnd::Completed
-                if expects_no_reply || !self.session.queue.is_empty() && self.session.owner != Owner::Secretary => {}
-            TurnEnd::Completed => {
+        match (end, message) {
+            (TurnEnd::Failed(cause), _) => self.fail(cause),
+            (TurnEnd::Interrupted, _) if verdict.is_none() => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
+            (_, Some(round @ Message { purpose: Purpose::Pursue, .. })) => self.finish_round(round, verdict),
+            _ if self.is_reply_awaited(message) => {
                 let (seq, title) = match reply {
                     Some((seq, text)) => (seq, Phrase::verbatim(text)),
                     None => (self.log(Body::Notice(phrase!("turn-silent"))), phrase!("turn-silent")),
                 };
                 self.raise_report(title, Matter::Reply(seq));
             }
+            _ => {}
+        }
+    }
+
+    fn is_reply_awaited(&self, to: Option<Message>) -> bool {
+        match (self.session.owner, to) {
+            (_, Some(Message { purpose: Purpose::Compact, .. })) => false,
+            (Owner::Secretary, to) => !matches!(to, Some(Message { from: Sender::Node(_), .. })),
+            (Owner::Agent(_), _) => !self.has_work_to_give(),
         }
     }
 }

@@ -1,22 +1,7 @@
-//! The same scenarios on each of the four real programs, judged by what the model was sent and by
-//! what happened on disk.
+//! A conversation's life, from its first turn to its forks.
 
-use serde_json::Value;
-
-use crate::support::{ERRAND_REPLY, Gate, Machine, Model, Program, QUESTION, Step, assert_has, text, until};
-
-macro_rules! on_every_program {
-    ($($scenario:ident),+ $(,)?) => {$(
-        mod $scenario {
-            use super::{Bench, Program};
-
-            #[test] fn claude() { Bench::play(Program::Claude, super::$scenario) }
-            #[test] fn codex() { Bench::play(Program::Codex, super::$scenario) }
-            #[test] fn dsh() { Bench::play(Program::Dsh, super::$scenario) }
-            #[test] fn kimi() { Bench::play(Program::Kimi, super::$scenario) }
-        }
-    )+};
-}
+use super::{Bench, effort_in};
+use crate::support::{ERRAND_REPLY, Gate, Program, QUESTION, Step, assert_has, text, until};
 
 on_every_program! {
     streams_queues_and_is_interrupted,
@@ -30,42 +15,6 @@ on_every_program! {
     forks_at_the_point_asked_for,
 }
 
-struct Bench {
-    program: Program,
-    model: Model,
-    desk: Machine,
-}
-
-impl Bench {
-    fn play(program: Program, scenario: fn(&Self)) {
-        let model = Model::start();
-        let desk = program.machine(&model);
-        let settings = desk.read(program.settings_file());
-        // Codex takes a repository as a reason to write into its user's settings.
-        desk.write("project/.git/HEAD", "ref: refs/heads/main\n");
-        desk.start();
-        desk.ok(format!("agent create dev --folder . --program {}", program.name()));
-        let bench = Self { program, model, desk };
-        scenario(&bench);
-        assert_eq!(bench.desk.read(program.settings_file()), settings, "the user's own settings changed");
-    }
-
-    /// Waits for the session to ask, and gives the item with its whole text.
-    #[track_caller]
-    fn asked(&self, session: &str) -> (String, String) {
-        let item = text(&self.desk.settles(session, "waiting")["asks"][0]);
-        let shown = text(&self.desk.json(format!("inbox show {item}"))["text"]);
-        (item, shown)
-    }
-
-    /// What the model was last sent, after this message.
-    #[track_caller]
-    fn sent_after(&self, session: &str, message: &str) -> Value {
-        self.desk.converse(session, message);
-        self.model.call_about(message).body
-    }
-}
-
 fn streams_queues_and_is_interrupted(Bench { program, model, desk }: &Bench) {
     let gate = Gate::default();
     model.on("first", [Step::SayAround("说明 in ", gate.clone(), "two halves")]);
@@ -73,7 +22,7 @@ fn streams_queues_and_is_interrupted(Bench { program, model, desk }: &Bench) {
     model.on("third", [program.run("touch ran")]);
     let session = text(&desk.json("session new dev")["id"]);
     let follower = desk.terminal(format!("session attach {session}"));
-    desk.converse(&session, "/status");
+    desk.converse(&session, "/tmp/x is full");
     follower.expect("ok\n");
     desk.ok(format!("session send {session} first"));
     follower.expect("说明 in ");
@@ -91,7 +40,7 @@ fn streams_queues_and_is_interrupted(Bench { program, model, desk }: &Bench) {
     assert!(!desk.path("project/ran").exists() && desk.items("error").is_empty());
     assert_eq!(desk.said(&session, "assistant")[1], "说明 in two halves");
     let prompts: Vec<_> = model.calls().iter().map(|call| call.prompt.trim().to_owned()).collect();
-    assert_eq!(prompts, ["/status", "first", "second", "third", "fourth"]);
+    assert_eq!(prompts, ["/tmp/x is full", "first", "second", "third", "fourth"]);
 }
 
 fn asks_and_is_allowed_denied_and_answered(bench: &Bench) {
@@ -137,9 +86,6 @@ fn asks_and_is_allowed_denied_and_answered(bench: &Bench) {
 fn resumes_with_its_context_and_new_settings(bench: &Bench) {
     let Bench { program, desk, .. } = bench;
     let effort = if *program == Program::Codex { "xhigh" } else { "low" };
-    let effort_in = |body: &Value| {
-        ["output_config", "reasoning", "thinking"].iter().find_map(|part| body[part].get("effort").cloned())
-    };
     desk.ok("agent set dev --instructions 'Sign as WREN.'");
     let session = text(&desk.json("session new dev")["id"]);
     let usual = bench.sent_after(&session, "The word is OSPREY.");
@@ -155,17 +101,8 @@ fn resumes_with_its_context_and_new_settings(bench: &Bench) {
     assert_has(&chosen, "Sign as FINCH.");
 
     desk.ok(format!("session set {session} --model default --effort default"));
-    let mut expected = usual["model"].clone();
-    if *program == Program::Dsh {
-        // Its default isn't among the models that it offers a conversation which has left it.
-        desk.ok(format!("session resume {session}"));
-        desk.until_state(&session, "failed");
-        assert_has(&desk.settles(&session, "failed")["error"], "deepseek-flash, deepseek-v4-pro");
-        desk.ok(format!("session set {session} --model deepseek-flash"));
-        expected = "deepseek-flash".into();
-    }
     let back = bench.sent_after(&session, "back again");
-    assert_eq!((&back["model"], effort_in(&back)), (&expected, effort_in(&usual)));
+    assert_eq!((&back["model"], effort_in(&back)), (&usual["model"], effort_in(&usual)));
     assert_has(&back, "OSPREY");
     assert!(!desk.said(&session, "notice").concat().contains("transcript is gone"));
 
@@ -284,27 +221,51 @@ fn follows_its_agent_to_another_folder(bench: &Bench) {
     assert_has(model.call_about("make a file").body, "OSPREY");
 }
 
+/// Leaves a command running that ends when the file `go` appears, and the model in the turn that follows.
+fn begin_own_turn(bench: &Bench, gate: &Gate) -> String {
+    let Bench { program, model, desk } = bench;
+    let Step::Use(tool, mut input) = program.run("until [ -e go ]; do sleep 0.1; done") else { unreachable!() };
+    (input["run_in_background"], input["description"]) = (true.into(), "A step".into());
+    model.on("begin", [Step::Use(tool, input)]);
+    let session = desk.open("begin");
+    desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+    desk.settles(&session, "idle");
+
+    let calls = model.calls().len();
+    model.on("", vec![Step::After(gate.clone(), Box::new(Step::say("noticed"))); 3]);
+    model.on("meanwhile", vec![Step::say("heard"); 3]);
+    desk.write("project/go", "");
+    until("the turn to begin", || (model.calls().len() > calls).then_some(()));
+    session
+}
+
+/// Codex begins no turn when a command ends.
+const SELF_STARTERS: [Program; 3] = [Program::Claude, Program::Dsh, Program::Kimi];
+
 #[test]
 fn a_message_that_meets_a_turn_which_the_program_began_by_itself_is_not_lost() {
-    for program in [Program::Claude, Program::Dsh, Program::Kimi] {
-        Bench::play(program, |bench| {
-            let Bench { program, model, desk } = bench;
-            let Step::Use(tool, mut input) = program.run("until [ -e go ]; do sleep 0.1; done") else { unreachable!() };
-            (input["run_in_background"], input["description"]) = (true.into(), "A step".into());
-            model.on("begin", [Step::Use(tool, input)]);
-            let session = desk.open("begin");
-            desk.ok(format!("inbox allow {}", bench.asked(&session).0));
-            desk.settles(&session, "idle");
-
-            let (gate, calls) = (Gate::default(), model.calls().len());
-            model.on("", vec![Step::After(gate.clone(), Box::new(Step::say("noticed"))); 3]);
-            model.on("meanwhile", vec![Step::say("heard"); 3]);
-            desk.write("project/go", "");
-            until("the turn to begin", || (model.calls().len() > calls).then_some(()));
+    for program in SELF_STARTERS {
+        Bench::play(program, |bench @ Bench { program, desk, .. }| {
+            let gate = Gate::default();
+            let session = begin_own_turn(bench, &gate);
             desk.ok(format!("session send {session} meanwhile"));
             gate.open();
             desk.settles(&session, "idle");
             assert_eq!(desk.said(&session, "assistant"), ["ok", "noticed", "heard"], "{program:?}");
+        });
+    }
+}
+
+#[test]
+fn a_turn_that_the_program_began_by_itself_shows_as_work_and_can_be_interrupted() {
+    for program in SELF_STARTERS {
+        Bench::play(program, |bench @ Bench { program, desk, .. }| {
+            let session = begin_own_turn(bench, &Gate::default());
+            desk.until_state(&session, "working");
+            desk.ok(format!("session interrupt {session}"));
+            desk.converse(&session, "meanwhile");
+            assert_eq!(desk.said(&session, "assistant"), ["ok", "heard"], "{program:?}");
+            assert_eq!(desk.said(&session, "notice").pop().unwrap(), "The turn was stopped.", "{program:?}");
         });
     }
 }

@@ -1,0 +1,128 @@
+//! A conversation as clients get it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Millis;
+use super::attachment::Attachment;
+use super::event::{Ask, Body, Event, Piece, Sender, Seq};
+use super::id::ItemId;
+use super::reply::SessionView;
+use super::slash::Slash;
+use crate::locale::Language;
+use crate::phrase;
+
+words! {
+    LineKind {
+        User = "user",
+        Assistant = "assistant",
+        Thinking = "thinking",
+        Tool = "tool",
+        Result = "result",
+        Approval = "approval",
+        Question = "question",
+        Notice = "notice",
+        Error = "error",
+    }
+}
+
+words! {
+    Author {
+        Me = "me",
+        Secretary = "secretary",
+        Banz = "banz",
+    }
+}
+
+/// An event, in its reader's language.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub seq: Seq,
+    pub at: Millis,
+    pub kind: LineKind,
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Author>,
+    /// The item that this line opens or closes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<ItemId>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub diff: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+}
+
+impl Line {
+    pub fn new(seq: Seq, event: &Event, language: Language) -> Self {
+        let line = |kind, text| {
+            let (from, item, diff, attachments) = Default::default();
+            Self { seq, at: event.at, kind, text, from, item, diff, attachments }
+        };
+        let command = |name: Slash, argument: &str| Self {
+            from: Some(Author::Me),
+            ..line(LineKind::User, format!("/{name} {argument}").trim_end().into())
+        };
+        match &event.body {
+            Body::User { text, from, attachments } => Self {
+                from: Some((*from).into()),
+                attachments: attachments.clone(),
+                ..line(LineKind::User, text.clone())
+            },
+            Body::Compact { focus } => command(Slash::Compact, focus),
+            Body::Goal { objective } => command(Slash::Goal, objective),
+            Body::Assistant { text } => line(LineKind::Assistant, text.clone()),
+            Body::Thinking { text } => line(LineKind::Thinking, text.clone()),
+            Body::Tool { call, .. } => Self { diff: call.diff.clone(), ..line(LineKind::Tool, call.summary()) },
+            Body::ToolResult { text, .. } => line(LineKind::Result, text.clone()),
+            Body::Asked { item, ask } => Self {
+                item: Some(*item),
+                ..match ask {
+                    Ask::Tool(call) => Self { diff: call.diff.clone(), ..line(LineKind::Approval, call.in_full()) },
+                    Ask::Plan { text } => line(LineKind::Approval, language.say(&phrase!("title-plan", text = text))),
+                    Ask::Question { text } => line(LineKind::Question, text.clone()),
+                }
+            },
+            Body::Closed { item, why } => Self { item: Some(*item), ..line(LineKind::Notice, language.say(why)) },
+            Body::Notice(notice) => line(LineKind::Notice, language.say(notice)),
+            Body::Error(fault) => line(LineKind::Error, language.explain(fault)),
+        }
+    }
+
+    pub fn in_full(self) -> String {
+        if self.diff.is_empty() { self.text } else { format!("{}\n{}", self.text, self.diff) }
+    }
+}
+
+impl From<Sender> for Author {
+    fn from(sender: Sender) -> Self {
+        match sender {
+            Sender::Person => Self::Me,
+            Sender::Secretary => Self::Secretary,
+            Sender::Node(_) => Self::Banz,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Update {
+    Line(Line),
+    /// A piece of the next line. Pieces can be missed; the line itself never is.
+    Delta {
+        kind: LineKind,
+        text: String,
+    },
+    Session(Box<SessionView>),
+    /// The host crashed before it stored the lines from `seq` on. Drop them: they come again.
+    Rewind {
+        seq: Seq,
+    },
+}
+
+impl From<Piece> for Update {
+    fn from(piece: Piece) -> Self {
+        match piece {
+            Piece::Reply(text) => Self::Delta { kind: LineKind::Assistant, text },
+            Piece::Thought(text) => Self::Delta { kind: LineKind::Thinking, text },
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! How a session takes messages, and gives each to its program once.
+
+use super::{Machine, Run, Turn};
+use crate::locale::Result;
+use crate::model::attachment::check_count;
+use crate::model::event::{Body, Sender};
+use crate::model::fault::Class;
+use crate::model::id::RequestId;
+use crate::model::session::{Letter, Message, Purpose};
+use crate::model::text::{check_message, headline};
+use crate::phrase;
+
+/// More messages than this, sent while the agent works, are refused.
+const QUEUE_MAX: usize = 100;
+const GO_ON: &str = "The context was full, and has been compacted. Go on with what you were asked.";
+
+impl Machine {
+    pub(super) fn send(&mut self, Letter { id, text, from, attachments, steers }: Letter) -> Result<()> {
+        check_message(&text)?;
+        self.check_room()?;
+        check_count(attachments.len())?;
+        match from {
+            Sender::Person => self.session.secretary_rounds = 0,
+            Sender::Secretary => self.session.secretary_rounds += 1,
+            Sender::Node(_) => {}
+        }
+        // A briefing leaves the secretary's last reply to the person unread, but not an old failure.
+        let briefing = matches!(from, Sender::Node(_));
+        if !briefing || self.session.problem.is_some() {
+            self.carry_on();
+        }
+        if !briefing {
+            self.title_after(&text);
+        }
+        self.held = false;
+        let message =
+            Message { id, seq: self.log(Body::User { text, from, attachments }), from, purpose: Purpose::Say };
+        let compacting = self.session.turn.is_some_and(|turn| turn.purpose == Purpose::Compact);
+        if steers && self.run == Run::Busy && !compacting && self.turn.interrupted.is_none() {
+            self.steering.push(message);
+            self.effects.deliver = Some(Message { purpose: Purpose::Steer, ..message });
+        } else {
+            self.session.queue.push_back(message);
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish_steering(&mut self, id: RequestId, taken: bool) {
+        let Some(place) = self.steering.iter().position(|message| message.id == id) else { return };
+        let message = self.steering.remove(place);
+        if !taken {
+            let later = self.session.queue.partition_point(|queued| queued.seq < message.seq);
+            self.session.queue.insert(later, message);
+            self.log(Body::Notice(phrase!("not-steered")));
+        }
+    }
+
+    /// It goes ahead of the queue. So does the work that a full context had cut short.
+    pub(super) fn compact(&mut self, id: RequestId, focus: String) -> Result<()> {
+        self.session.check_can_compact()?;
+        self.check_room()?;
+        let was_full = self.session.problem.as_ref().is_some_and(|problem| problem.class() == Class::ContextFull);
+        self.carry_on();
+        let seq = self.log(Body::Compact { focus });
+        if was_full {
+            let from = Sender::Node(None);
+            let seq = self.log(Body::User { text: GO_ON.into(), from, attachments: Vec::new() });
+            let id = RequestId::derive(&[id.as_ref()]);
+            self.session.queue.push_front(Message { id, seq, from, purpose: Purpose::Say });
+        }
+        self.session.queue.push_front(Message { id, seq, from: Sender::Person, purpose: Purpose::Compact });
+        Ok(())
+    }
+
+    pub(super) fn begin_next_turn(&mut self) {
+        let Some(message) = self.session.queue.pop_front().or_else(|| self.next_round()) else { return };
+        if message.purpose == Purpose::Compact {
+            self.log(Body::Notice(phrase!("compacting")));
+        }
+        self.session.turn = Some(message);
+        self.effects.deliver = Some(message);
+        self.turn = Turn::default();
+        self.enter(Run::Busy);
+    }
+
+    pub(super) fn title_after(&mut self, text: &str) {
+        if self.session.title.is_empty() {
+            self.session.title = headline(text);
+        }
+    }
+
+    fn check_room(&self) -> Result<()> {
+        match self.session.queue.len() + self.steering.len() {
+            ..QUEUE_MAX => Ok(()),
+            _ => Err(phrase!("queue-full", max = QUEUE_MAX)),
+        }
+    }
+}

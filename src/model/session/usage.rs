@@ -1,0 +1,52 @@
+//! Tokens, as the programs report them.
+
+use std::ops::{AddAssign, Sub};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tokens {
+    /// Without those that were read from the provider's cache.
+    pub input_tokens: u64,
+    pub cached_tokens: u64,
+    pub output_tokens: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    #[serde(flatten)]
+    pub tokens: Tokens,
+    pub turns: u64,
+}
+
+impl Tokens {
+    /// What counts against a budget. Every call reads the whole context from the cache again, at
+    /// a fraction of the price, so that would swamp the rest.
+    pub fn fresh(self) -> u64 {
+        self.input_tokens.saturating_add(self.output_tokens)
+    }
+
+    fn combine(self, other: Self, with: fn(u64, u64) -> u64) -> Self {
+        Self {
+            input_tokens: with(self.input_tokens, other.input_tokens),
+            cached_tokens: with(self.cached_tokens, other.cached_tokens),
+            output_tokens: with(self.output_tokens, other.output_tokens),
+        }
+    }
+}
+
+// These saturate, because the numbers are a program's.
+
+impl AddAssign for Tokens {
+    fn add_assign(&mut self, more: Self) {
+        *self = self.combine(more, u64::saturating_add);
+    }
+}
+
+impl Sub for Tokens {
+    type Output = Self;
+
+    fn sub(self, less: Self) -> Self {
+        self.combine(less, u64::saturating_sub)
+    }
+}

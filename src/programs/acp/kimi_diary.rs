@@ -1,0 +1,69 @@
+//! What Kimi notes in its transcripts, and doesn't say in the protocol.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use crate::model::session::Tokens;
+use crate::programs::journal::Diary;
+use crate::programs::json::{count, text_of};
+use crate::programs::lines::well_formed;
+
+/// A session's `wire.jsonl`, and those of its subagents.
+pub struct Wires {
+    sessions: PathBuf,
+    session: String,
+    agents: OnceLock<PathBuf>,
+}
+
+pub enum Note {
+    Spent(Tokens),
+    Task { id: String, running: bool },
+    OwnTurn { running: bool },
+}
+
+impl Wires {
+    pub fn of(sessions: PathBuf, session: &str) -> Arc<dyn Diary> {
+        Arc::new(Self { sessions, session: session.into(), agents: OnceLock::new() })
+    }
+}
+
+impl Diary for Wires {
+    fn files(&self) -> Vec<PathBuf> {
+        // Sessions are filed by a name that is made from their folder's.
+        if self.agents.get().is_none() {
+            let mut places = children(&self.sessions).map(|folder| folder.join(&self.session).join("agents"));
+            places.find(|place| place.is_dir()).map(|found| self.agents.set(found));
+        }
+        self.agents.get().into_iter().flat_map(|it| children(it)).map(|agent| agent.join("wire.jsonl")).collect()
+    }
+
+    fn is_of_interest(&self, line: &[u8]) -> bool {
+        Note::of(line).is_some()
+    }
+}
+
+impl Note {
+    pub fn of(line: &[u8]) -> Option<Self> {
+        let record: Value = serde_json::from_str(&well_formed(line)).ok()?;
+        let (usage, task) = (&record["usage"], text_of(&record["info"]["taskId"]));
+        let is_prompted = matches!(text_of(&record["origin"]["kind"]), "user" | "skill_activation");
+        Some(match (text_of(&record["type"]), record["agentId"] == "main") {
+            ("usage.record", _) => Self::Spent(Tokens {
+                input_tokens: count(&usage["inputOther"]).saturating_add(count(&usage["inputCacheCreation"])),
+                cached_tokens: count(&usage["inputCacheRead"]),
+                output_tokens: count(&usage["output"]),
+            }),
+            ("task.started", _) => Self::Task { id: task.into(), running: true },
+            ("task.terminated", _) => Self::Task { id: task.into(), running: false },
+            ("turn.prompt", true) if !is_prompted => Self::OwnTurn { running: true },
+            ("turn.ended", true) => Self::OwnTurn { running: false },
+            _ => return None,
+        })
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}

@@ -1,0 +1,248 @@
+//! One conversation in stream-json: frames in, reports out, and orders the other way.
+
+mod asks;
+mod turns;
+
+use std::collections::{HashMap, VecDeque};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use self::asks::Pending;
+use super::frames::{self, BlockKind, Frame, Message, StreamEvent, Usage, request};
+use super::{mcp, modes};
+use crate::model::agent::Mode;
+use crate::model::event::Body;
+use crate::model::session::{Change, Order, Report, Switched, Tokens};
+use crate::phrase;
+use crate::programs::driver::{Dialect, Output};
+use crate::programs::json::{each, text_of, tool_use};
+use crate::programs::lines::well_formed;
+use crate::programs::{Launch, Trouble, shortened, start_refused};
+
+const HANDSHAKE: &str = "initialize";
+const SWITCH: &str = "switch";
+
+pub struct StreamJson {
+    /// Its mode is kept as the program's changes.
+    launch: Launch,
+    /// What became of the conversation while the start was prepared.
+    news: Option<Report>,
+    /// Its commands and the skills that are on, by all their names.
+    commands: Vec<String>,
+    pending: HashMap<String, Pending>,
+    /// The ids of the messages that no result has covered yet.
+    unanswered: Vec<Value>,
+    in_turn: bool,
+    /// Set until a compaction that we asked for succeeds. Its `result` reports success either way.
+    compaction_failure: Option<String>,
+    call_start: Usage,
+    /// What has been reported as spent since the last result.
+    streamed: Tokens,
+    /// The requests that a change still takes, and when it then counts.
+    switch: Option<(VecDeque<Value>, Switched)>,
+    requests_sent: u32,
+}
+
+impl StreamJson {
+    pub fn new(launch: Launch, news: Option<Report>) -> Self {
+        Self {
+            launch,
+            news,
+            commands: Vec::new(),
+            pending: HashMap::new(),
+            unanswered: Vec::new(),
+            in_turn: false,
+            compaction_failure: None,
+            call_start: Usage::default(),
+            streamed: Tokens::default(),
+            switch: None,
+            requests_sent: 0,
+        }
+    }
+}
+
+impl Dialect for StreamJson {
+    fn open(&mut self, out: &mut Output) {
+        // In every mode, since the mode can change.
+        let hooks = json!({"PreToolUse": [{"hookCallbackIds": ["gate"], "onFailure": "block"}]});
+        let mut hello = json!({"subtype": HANDSHAKE, "hooks": hooks});
+        if !self.launch.instructions.is_empty() {
+            hello["appendSystemPrompt"] = self.launch.instructions.as_str().into();
+        }
+        if let Some(skills) = self.launch.skills.only() {
+            hello["skills"] = json!(skills);
+        }
+        if self.launch.tools.is_some() {
+            hello["sdkMcpServers"] = json!([mcp::SERVER]);
+        }
+        out.send(&request(HANDSHAKE, hello));
+        out.reports.extend(self.news.take());
+    }
+
+    fn hear(&mut self, line: &[u8], out: &mut Output) {
+        let line = well_formed(line);
+        let Ok(frame) = serde_json::from_str::<Frame>(&line) else { return };
+        let from_subagent = frame.parent_tool_use_id.is_some();
+        // Messages and deltas are the bulk, and are read into types. The rest is rare.
+        match &*frame.kind {
+            "stream_event" if !from_subagent && let Some(event) = parse(frame.event) => self.hear_event(event, out),
+            // The `result` that follows says the same, as a failure.
+            "assistant" if frame.is_api_error_message == Some(true) => {}
+            "assistant" => hear_message(parse(frame.message), !from_subagent, out),
+            // Text in these is the program's own, never the person's.
+            "user" => hear_message(parse(frame.message), false, out),
+            "stream_event" => {}
+            kind => match (kind, serde_json::from_str::<Value>(&line)) {
+                ("system", Ok(whole)) => self.hear_system(&whole, out),
+                ("result", Ok(whole)) => self.hear_result(&whole, out),
+                ("result", Err(error)) => {
+                    self.unanswered.clear();
+                    out.report(Report::TurnEnded(Trouble::Other.ends_turn(&error.to_string())));
+                }
+                ("control_request", whole) => {
+                    self.hear_request(frame.request_id.unwrap_or_default(), whole.unwrap_or_default(), out)
+                }
+                ("control_response", Ok(whole)) => self.hear_response(&whole["response"], out),
+                ("control_cancel_request", _) => {
+                    let ticket = frame.request_id.unwrap_or_default();
+                    self.pending.remove(&ticket);
+                    out.report(Report::Withdrawn { ticket });
+                }
+                _ => {}
+            },
+        }
+    }
+
+    fn obey(&mut self, order: Order, out: &mut Output) {
+        match order {
+            Order::Prompt(prompt) => self.prompt(prompt, out),
+            Order::Steer(prompt) => self.steer(prompt, out),
+            Order::Compact { id, focus } => self.compact(id, &focus, out),
+            Order::Switch(change) => self.switch(change, out),
+            Order::Answer { ticket, answer } => self.answer(&ticket, answer, out),
+            Order::ToolResult { ticket, result } => self.give_result(&ticket, result, out),
+            Order::Interrupt => self.request("interrupt", json!({"subtype": "interrupt"}), out),
+        }
+    }
+}
+
+impl StreamJson {
+    fn request(&mut self, purpose: &str, body: Value, out: &mut Output) {
+        self.requests_sent += 1;
+        out.send(&request(&format!("{purpose}-{}", self.requests_sent), body));
+    }
+
+    fn switch(&mut self, change: Change, out: &mut Output) {
+        // It goes into bypass only if it was started with leave to, and no other start has that.
+        if change.mode == Some(Mode::Bypass) || !self.launch.adopt(&change) {
+            return out.report(Report::Switched(Switched::NeedsRestart));
+        }
+        let outcome = if change.choice.effort.is_some() { Switched::FromNextTurn } else { Switched::AtOnce };
+        let requests = [
+            change.mode.map(|mode| json!({"subtype": "set_permission_mode", "mode": modes::flag(mode)})),
+            change.choice.model.map(|model| json!({"subtype": "set_model", "model": model})),
+            change.choice.effort.map(|it| json!({"subtype": "apply_flag_settings", "settings": {"effortLevel": it}})),
+        ];
+        self.switch = Some((requests.into_iter().flatten().collect(), outcome));
+        self.switch_on(out);
+    }
+
+    fn switch_on(&mut self, out: &mut Output) {
+        match self.switch.as_mut().and_then(|(requests, _)| requests.pop_front()) {
+            Some(next) => self.request(SWITCH, next, out),
+            None => out.reports.extend(self.switch.take().map(|(_, outcome)| Report::Switched(outcome))),
+        }
+    }
+
+    fn hear_response(&mut self, response: &Value, out: &mut Output) {
+        let (id, error) = (text_of(&response["request_id"]), text_of(&response["error"]));
+        match (id.split('-').next().unwrap_or_default(), response["subtype"] == "success") {
+            (HANDSHAKE, true) => {
+                let commands = each(&response["response"]["commands"]).iter();
+                let on =
+                    commands.filter(|it| it["builtin"] == true || self.launch.skills.include(text_of(&it["name"])));
+                let names = on.flat_map(|command| each(&command["aliases"]).iter().chain([&command["name"]]));
+                self.commands = names.map(|name| text_of(name).into()).collect();
+                out.report(Report::Ready);
+            }
+            // So is the gate. The session then never starts, and says why.
+            (HANDSHAKE, false) => out.report(Report::Failed(start_refused(error))),
+            (SWITCH, true) => {
+                self.note_mode(&response["response"]["mode"], out);
+                self.switch_on(out);
+            }
+            (SWITCH, false) => {
+                self.switch = None;
+                out.report(Report::Switched(Switched::Refused(phrase!("switch-refused", detail = shortened(error)))));
+            }
+            _ => {}
+        }
+    }
+
+    fn hear_event(&mut self, event: StreamEvent, out: &mut Output) {
+        out.reports.extend(event.delta.and_then(frames::Delta::piece).map(Report::Delta));
+        if let Some(started) = event.message {
+            self.call_start = started.usage.unwrap_or_default();
+        }
+        if let Some(usage) = event.usage {
+            let tokens = usage.since(self.call_start);
+            self.streamed += tokens;
+            out.spend(tokens);
+        }
+    }
+
+    fn note_mode(&mut self, flag: &Value, out: &mut Output) {
+        if let Some(mode) = modes::from_flag(text_of(flag)) {
+            self.launch.mode = mode;
+            out.report(Report::Mode(mode));
+        }
+    }
+
+    fn hear_system(&mut self, frame: &Value, out: &mut Output) {
+        self.note_mode(&frame["permissionMode"], out);
+        out.report(match text_of(&frame["subtype"]) {
+            "init" => {
+                self.in_turn = true;
+                Report::TurnBegan(self.launch.conversation_named(text_of(&frame["session_id"])))
+            }
+            "compact_boundary" => {
+                self.compaction_failure = None;
+                return out.say_compacted(
+                    &frame["compact_metadata"]["pre_tokens"],
+                    &frame["compact_metadata"]["post_tokens"],
+                );
+            }
+            "status"
+                if let (Some(failure), Some(cause)) =
+                    (&mut self.compaction_failure, frame["compact_error"].as_str()) =>
+            {
+                return cause.clone_into(failure);
+            }
+            "api_retry" => {
+                Report::Said(Body::Notice(phrase!("retrying", attempt = frame["attempt"], max = frame["max_retries"])))
+            }
+            "background_tasks_changed" => Report::Background(!each(&frame["tasks"]).is_empty()),
+            _ => return,
+        });
+    }
+}
+
+fn hear_message(message: Option<Message>, speaks: bool, out: &mut Output) {
+    let bodies = message.into_iter().flat_map(|message| message.content).filter_map(|block| match block.kind {
+        BlockKind::Text if speaks && !block.text.is_empty() => Some(Body::Assistant { text: block.text }),
+        BlockKind::Thinking if speaks && !block.thinking.is_empty() => Some(Body::Thinking { text: block.thinking }),
+        BlockKind::ToolUse => Some(Body::Tool { id: block.id, call: tool_use(&block.name, block.input) }),
+        BlockKind::ToolResult => {
+            let (text, failed) = (frames::result_text(block.content), block.is_error == Some(true));
+            Some(Body::ToolResult { id: block.tool_use_id, text, failed })
+        }
+        _ => None,
+    });
+    out.reports.extend(bodies.map(Report::Said));
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>) -> Option<T> {
+    serde_json::from_str(json?.get()).ok()
+}

@@ -1,0 +1,101 @@
+//! Tokens, the limits on them, and goals.
+
+use serde_json::{Value, json};
+
+use super::Bench;
+use crate::support::{ERRAND_REPLY, Gate, Step, assert_has, text, until};
+
+on_every_program! {
+    counts_what_the_model_served,
+    takes_a_goal_through_all_seven_statuses,
+    compacts_a_full_context_and_continues,
+}
+
+fn counts_what_the_model_served(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    model.on("work", [program.run("touch ran")]);
+    let session = desk.open("work");
+    let agrees = |session: &str, earlier: u64, turns: u64| {
+        let counted = || desk.json(format!("session show {session}"))["usage"].take();
+        let served = |calls| json!({"input_tokens": 100 * calls, "cached_tokens": 0, "output_tokens": 10 * calls, "turns": turns});
+        until("the counts to agree", || (counted() == served(model.served() - earlier)).then_some(()));
+    };
+    desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+    desk.settles(&session, "idle");
+    agrees(&session, 0, 1);
+    desk.ok(format!("session stop {session}"));
+    desk.converse(&session, "after a stop");
+    agrees(&session, 0, 2);
+
+    let earlier = model.served();
+    let fork = text(&desk.json(format!("session fork {session}"))["id"]);
+    desk.converse(&fork, "in a fork");
+    agrees(&fork, earlier, 1);
+}
+
+fn takes_a_goal_through_all_seven_statuses(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    let session = text(&desk.json("session new dev")["id"]);
+    let tell = |words: &str| desk.json(format!("session send {session} '/goal {words}'"))["goal"].take();
+    let comes_to = |status: &str| -> Value {
+        let goal = || Some(desk.json(format!("session show {session}"))["goal"].take());
+        until(status, || goal().filter(|goal| goal["status"] == status));
+        assert_ne!(desk.json(format!("session wait {session} --timeout 60"))["state"], "working");
+        goal().unwrap()
+    };
+    let endless = || Step::SayAround("Busy", Gate::default(), "");
+    let until_called = |calls: usize| until("a round", || (model.calls().len() > calls).then_some(()));
+
+    model.on("SUMMIT", [endless()]);
+    assert_eq!(tell("--budget 100k reach the SUMMIT")["status"], "active");
+    until_called(0);
+    desk.kill();
+    desk.start();
+    until_called(1);
+    assert_eq!(desk.json(format!("session show {session}"))["state"], "working");
+    tell("pause");
+    assert_eq!(comes_to("paused")["objective"], "reach the SUMMIT");
+
+    model.on("SUMMIT", vec![Step::Fail(429, "slow down"); 9]);
+    tell("resume");
+    comes_to("usage-limited");
+    model.on("SUMMIT", [Step::say("I need rope.\n\nGOAL BLOCKED: a ROPE")]);
+    tell("resume");
+    comes_to("blocked");
+    assert_has(&desk.items("error")[0]["title"], "a ROPE");
+    assert_eq!(tell("clear")["status"], "cleared");
+    assert_has(desk.fails(format!("session send {session} '/goal resume'")), "no open goal");
+
+    // Each round works, so that only the budget can end them.
+    model.on("VALLEY", [program.run("echo step >> steps")]);
+    tell("--budget 500 cross the VALLEY");
+    desk.ok(format!("inbox allow --for-session {}", bench.asked(&session).0));
+    let spent = comes_to("budget-spent");
+    assert!(spent["spent"].as_u64().unwrap() >= 500 && spent["rounds"].as_u64().unwrap() >= 2, "{spent}");
+    assert!(desk.items("reply").is_empty() && desk.read("project/steps").starts_with("step\nstep\n"));
+    assert_has(desk.fails(format!("session send {session} '/goal resume'")), "top-up");
+
+    model.on("VALLEY", vec![Step::say("Across.\nGOAL COMPLETE"); 3]);
+    assert!(tell("top-up 1k")["budget"].as_u64().unwrap() >= 1500);
+    comes_to("complete");
+    assert_has(&desk.items("reply")[0]["title"], "the goal is met");
+}
+
+fn compacts_a_full_context_and_continues(bench: &Bench) {
+    let Bench { model, desk, .. } = bench;
+    let session = desk.open("hello");
+    model.on("ramble", [Step::say(&"VERBIAGE ".repeat(3000))]);
+    for message in ["ramble", "hello again", "and again"] {
+        desk.converse(&session, message);
+    }
+    model.fill_context(true);
+    desk.ok(format!("session send {session} 'one too many'"));
+    assert_has(&desk.settles(&session, "failed")["error"], "/compact to compact it and continue");
+
+    model.fill_context(false);
+    model.on("", vec![Step::say(ERRAND_REPLY); 9]);
+    model.on("Go on with what", [Step::say("Going on.")]);
+    desk.converse(&session, "/compact");
+    assert_has(model.call_about("Go on with what").body, "GIST");
+    assert_eq!(desk.items("reply")[0]["title"], "Going on.");
+}
