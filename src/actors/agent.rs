@@ -110,7 +110,7 @@ impl Handler<Open> for AgentActor {
     fn handle(&mut self, Open { session: id, secretary_rounds }: Open, _: &mut Context<Self>) -> Self::Result {
         let (host, agent) = (self.host.clone(), self.id);
         alone(self, async move {
-            if host.store.read(|view| view.session(id))?.is_none() {
+            if host.store.read(|view| view.check_not_deleted(id).and(view.session(id)))?.is_none() {
                 let agent =
                     host.store.read(|view| view.agent(agent))?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
                 host.programs.check_agent(&agent).await?;

@@ -4,8 +4,9 @@ use anstyle::{AnsiColor, Style};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
-use super::output::{BOLD, DIM, PLAIN, styled};
+use super::output::{BOLD, DIM, PLAIN, styled, window, wrapped};
 
+const BAR: &str = "│ ";
 const CODE: Style = AnsiColor::Cyan.on_default();
 
 #[derive(Default)]
@@ -47,7 +48,14 @@ impl Markdown {
             Some(_) => format!("  {}", styled(CODE, line)),
             None => {
                 let text = line.trim_start_matches([' ', '\t']);
-                line[..line.len() - text.len()].to_owned() + &spans(text).iter().map(paint).collect::<String>()
+                let (indent, spans) = (&line[..line.len() - text.len()], spans(text));
+                // Its later rows line up behind a list's bullet, and repeat a quotation's bar.
+                let marks = spans.iter().take_while(|(style, _)| *style == DIM).map(|(_, mark)| match &**mark {
+                    BAR => styled(DIM, BAR),
+                    mark => " ".repeat(mark.width()),
+                });
+                let painted: String = spans.iter().map(paint).collect();
+                wrapped(&format!("{indent}{painted}"), &format!("{indent}{}", marks.collect::<String>()))
             }
         }
     }
@@ -73,6 +81,9 @@ impl Markdown {
         for row in &rows {
             widths.iter_mut().zip(row).for_each(|(widest, cell)| *widest = width(cell).max(*widest));
         }
+        if window().is_some_and(|(columns, _)| widths.iter().map(|width| width + 2).sum::<usize>() > columns + 2) {
+            return records(&rows);
+        }
         let line = |row: &Vec<Vec<Span>>| {
             let pad = |(cell, widest): (&Vec<Span>, &usize)| {
                 cell.iter().map(paint).collect::<String>() + &" ".repeat(widest - width(cell))
@@ -82,6 +93,18 @@ impl Markdown {
         let rule = widths.iter().map(|&width| "─".repeat(width)).collect::<Vec<_>>().join("  ");
         [line(&rows[0]), styled(DIM, &rule) + "\n"].into_iter().chain(rows[1..].iter().map(line)).collect()
     }
+}
+
+/// A table that is too wide: each row as a paragraph, with each cell behind its heading.
+fn records(rows: &[Vec<Vec<Span>>]) -> String {
+    let field = |(place, cell): (usize, &Vec<Span>)| {
+        let heading: String = rows[0].get(place).into_iter().flatten().map(|(_, text)| &**text).collect();
+        wrapped(
+            &format!("{} {}", styled(DIM, &format!("{heading}:")), cell.iter().map(paint).collect::<String>()),
+            "  ",
+        ) + "\n"
+    };
+    rows[1..].iter().map(|row| row.iter().enumerate().map(field).collect::<String>()).collect::<Vec<_>>().join("\n")
 }
 
 pub fn diff_line(line: &str) -> String {
@@ -122,7 +145,7 @@ fn spans(line: &str) -> Vec<Span> {
                 match tag {
                     Tag::List(first) => number = first,
                     Tag::Item => spans.push((DIM, number.map_or("• ".into(), |number| format!("{number}. ")))),
-                    Tag::BlockQuote(_) => spans.push((DIM, "│ ".into())),
+                    Tag::BlockQuote(_) => spans.push((DIM, BAR.into())),
                     Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => address = Some(dest_url),
                     _ => {}
                 }

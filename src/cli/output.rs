@@ -7,6 +7,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anstyle::{AnsiColor, Style};
 use comfy_table::{Table, presets};
 use serde::Serialize;
+use textwrap::WordSplitter;
+use unicode_width::UnicodeWidthChar;
 
 use super::Result;
 use crate::locale::{Language, Phrase};
@@ -132,6 +134,29 @@ pub fn aligned<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> Strin
     table.load_style(presets::NOTHING).add_rows(rows.map(|row| row.map(|cell| inert(&cell).into_owned())));
     table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
     table.trim_fmt()
+}
+
+/// The columns and rows of the terminal, if the output goes to one.
+pub fn window() -> Option<(usize, usize)> {
+    terminal_size::terminal_size_of(std::io::stdout()).map(|(width, height)| (width.0.into(), height.0.into()))
+}
+
+/// On a terminal, broken between words. The rows after the first begin with `indent`.
+pub fn wrapped(line: &str, indent: &str) -> String {
+    let Some((columns, _)) = window() else { return line.into() };
+    let options = textwrap::Options::new(columns).subsequent_indent(indent).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(line, options)
+}
+
+/// Cut to one row of the terminal.
+pub fn fitted(row: &str) -> String {
+    // The editor indents what it shows below the line.
+    let (room, mut width) = (window().map_or(usize::MAX, |(columns, _)| columns.saturating_sub(3)), 0);
+    let fits = |letter: &char| {
+        width += letter.width().unwrap_or_default();
+        width <= room
+    };
+    row.chars().take_while(fits).collect()
 }
 
 pub fn styled(style: Style, text: &str) -> String {

@@ -50,11 +50,9 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         }
         Session::Send { session, text: message, attach, steer } => {
             let message = SessionSend { steer, ..SessionSend::plain(session, text(message)?) };
-            let is_fork = matches!(slash::parse(&message)?, Some(Request::SessionFork(_)));
-            out.report(&send(cli, message, read_files(&attach)?)?, |it| match it.applies {
-                Some(applies) => applied(applies),
-                None if is_fork => opened(&it.session),
-                None => sent(&it.session),
+            let command = slash::parse(&message)?;
+            out.show(&send(cli, message, read_files(&attach)?)?, |it| {
+                out.say(&outcome(out, command.as_ref(), it).unwrap_or_else(|| sent(&it.session)))
             })
         }
         Session::Commands { session } => out.show(&cli.call(SessionPalette { session })?, |palette| {
@@ -104,7 +102,7 @@ pub fn run(cli: &Cli, command: Session) -> Result {
     }
 }
 
-pub fn opened(session: &SessionView) -> Phrase {
+fn opened(session: &SessionView) -> Phrase {
     phrase!("session-opened", id = short(session.id), agent = session.agent, device = session.device)
 }
 
@@ -112,7 +110,20 @@ pub fn sent(session: &SessionView) -> Phrase {
     phrase!("message-sent", id = short(session.id))
 }
 
-pub fn applied(applies: Applies) -> Phrase {
+/// What there is to say after a command, beyond what the conversation shows.
+pub fn outcome(out: Output, command: Option<&Request>, Sent { session, applies }: &Sent) -> Option<Phrase> {
+    match command? {
+        Request::SessionFork(_) => Some(opened(session)),
+        Request::SessionShow(_) => Some(goal(out, session).map_or(phrase!("no-goal"), Phrase::verbatim)),
+        _ => applies.map(applied),
+    }
+}
+
+fn goal(out: Output, session: &SessionView) -> Option<String> {
+    session.goal.as_ref().map(|goal| format!("{}\n{}", goal.objective, progress(out, goal)))
+}
+
+fn applied(applies: Applies) -> Phrase {
     Phrase::new(format!("applies-{applies}"), Vec::new())
 }
 
@@ -236,7 +247,7 @@ fn details(out: Output, session: &SessionView) -> Result {
         ("model", session.model.clone().unwrap_or_default()),
         ("effort", session.effort.clone().unwrap_or_default()),
         ("mode", out.word(session.mode)),
-        ("goal", session.goal.iter().map(|goal| format!("{}\n{}", goal.objective, progress(out, goal))).collect()),
+        ("goal", goal(out, session).unwrap_or_default()),
         ("usage", spending(out, session.usage)),
     ])
 }

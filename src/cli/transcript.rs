@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::Result;
 use super::markdown::{Markdown, diff_line};
-use super::output::{ATTENTION, BOLD, DIM, Output, PLAIN, TROUBLE, styled};
+use super::output::{ATTENTION, BOLD, DIM, Output, PLAIN, TROUBLE, styled, wrapped};
 use crate::model::id::short;
 use crate::model::line::{Author, Line, LineKind, Update};
 use crate::phrase;
@@ -86,6 +86,12 @@ impl Transcript {
             LineKind::Assistant | LineKind::Thinking => return self.complete(line),
             // It can come in the middle of a reply, which goes on.
             LineKind::User => return self.end_line() + &styled(BOLD, &self.message(line)) + "\n",
+            LineKind::Approval if line.plan => {
+                let heading = self.out.language.say(&phrase!("title-plan", text = ""));
+                let heading = format!("? {} {}", line.item.map(short).unwrap_or_default(), heading.trim_end());
+                let heading = self.end_text() + &styled(ATTENTION, &heading) + "\n";
+                return heading + &self.write(LineKind::Assistant, &line.text) + &self.end_text();
+            }
             LineKind::Tool => marked("●", &line.text),
             LineKind::Result => marked(" ", &self.shortened(&line.text, RESULT_LINES_SHOWN)),
             LineKind::Approval | LineKind::Question => marked(
@@ -97,7 +103,12 @@ impl Transcript {
         };
         // A stream that was cut off never gets its line.
         (self.reply, self.thought) = Default::default();
-        self.end_text() + &styled(style_of(line.kind), &text) + "\n" + &self.diff(line)
+        let mut text = styled(style_of(line.kind), &text);
+        // A command or its output has to stay as it is.
+        if matches!(line.kind, LineKind::Notice | LineKind::Error | LineKind::Question) {
+            text = text.lines().map(|row| wrapped(row, "  ")).collect::<Vec<_>>().join("\n");
+        }
+        self.end_text() + &text + "\n" + &self.diff(line)
     }
 
     fn message(&self, line: &Line) -> String {
@@ -157,7 +168,7 @@ impl Transcript {
         match (&mut self.markdown, self.unfinished.0, std::mem::take(&mut self.unfinished.1)) {
             (None, ..) => "\n".into(),
             (Some(markdown), LineKind::Assistant, line) => markdown.line(&line),
-            (Some(_), kind, line) => styled(style_of(kind), &line) + "\n",
+            (Some(_), kind, line) => wrapped(&styled(style_of(kind), &line), "  ") + "\n",
         }
     }
 

@@ -8,6 +8,7 @@ use super::Millis;
 use super::attachment::Attachment;
 use super::id::ItemId;
 use super::item::Handing;
+use super::question::{self, Question};
 use super::text::{TEXT_BYTES_MAX, clip};
 use crate::locale::Phrase;
 use crate::phrase;
@@ -94,7 +95,7 @@ pub struct ToolUse {
 pub enum Ask {
     Tool(ToolUse),
     Plan { text: String },
-    Question { text: String },
+    Questions(Vec<Question>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,7 +136,8 @@ impl Body {
             Self::Assistant { text }
             | Self::Thinking { text }
             | Self::ToolResult { text, .. }
-            | Self::Asked { ask: Ask::Plan { text } | Ask::Question { text }, .. } => clip(text, TEXT_BYTES_MAX),
+            | Self::Asked { ask: Ask::Plan { text }, .. } => clip(text, TEXT_BYTES_MAX),
+            Self::Asked { ask: Ask::Questions(questions), .. } => question::bound(questions),
             Self::User { .. } | Self::Compact { .. } | Self::Goal { .. } => {}
             Self::Closed { .. } | Self::Notice(_) | Self::Error(_) => {}
         }
@@ -146,7 +148,7 @@ impl Body {
 impl ToolUse {
     pub fn summary(&self) -> String {
         if self.subject.is_empty() {
-            format!("{} {}", self.tool, self.rest)
+            format!("{} {}", self.tool, self.rest).trim_end().into()
         } else {
             format!("{}: {}", self.tool, self.subject)
         }

@@ -6,10 +6,10 @@ use super::Millis;
 use super::attachment::Attachment;
 use super::event::{Ask, Body, Event, Piece, Sender, Seq};
 use super::id::ItemId;
+use super::question::Question;
 use super::reply::SessionView;
 use super::slash::Slash;
 use crate::locale::Language;
-use crate::phrase;
 
 words! {
     LineKind {
@@ -49,13 +49,18 @@ pub struct Line {
     pub diff: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+    /// The approval is of a plan, which is its text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub plan: bool,
 }
 
 impl Line {
     pub fn new(seq: Seq, event: &Event, language: Language) -> Self {
         let line = |kind, text| {
-            let (from, item, diff, attachments) = Default::default();
-            Self { seq, at: event.at, kind, text, from, item, diff, attachments }
+            let (from, item, diff, attachments, questions, plan) = Default::default();
+            Self { seq, at: event.at, kind, text, from, item, diff, attachments, questions, plan }
         };
         let command = |name: Slash, argument: &str| Self {
             from: Some(Author::Me),
@@ -77,8 +82,11 @@ impl Line {
                 item: Some(*item),
                 ..match ask {
                     Ask::Tool(call) => Self { diff: call.diff.clone(), ..line(LineKind::Approval, call.in_full()) },
-                    Ask::Plan { text } => line(LineKind::Approval, language.say(&phrase!("title-plan", text = text))),
-                    Ask::Question { text } => line(LineKind::Question, text.clone()),
+                    Ask::Plan { text } => Self { plan: true, ..line(LineKind::Approval, text.clone()) },
+                    Ask::Questions(questions) => {
+                        let texts: Vec<_> = questions.iter().map(Question::in_full).collect();
+                        Self { questions: questions.clone(), ..line(LineKind::Question, texts.join("\n")) }
+                    }
                 }
             },
             Body::Closed { item, why } => Self { item: Some(*item), ..line(LineKind::Notice, language.say(why)) },

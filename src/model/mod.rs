@@ -41,6 +41,7 @@ pub mod item;
 pub mod line;
 pub mod offer;
 pub mod profile;
+pub mod question;
 pub mod record;
 pub mod reply;
 pub mod request;

@@ -11,6 +11,7 @@ use super::id::{AgentId, DeviceId, ItemId, SessionId};
 use super::item::Kind;
 use super::line::Author;
 use super::offer::{Entry, Models};
+use super::question::Question;
 use super::secretary::Level;
 use super::session::{Applies, GoalStatus, State, Usage, WorkStatus};
 use crate::locale::{Fault, Language};
@@ -212,9 +213,13 @@ pub struct ItemView {
     pub raised: Millis,
     /// Why it closed, if it has.
     pub closed: Option<String>,
-    /// All of it. Lists leave it out.
+    /// All of it. Lists leave it out, and the questions too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<Question>,
+    /// Whether it can be allowed for the rest of the session.
+    pub for_session: bool,
 }
 
 words! {

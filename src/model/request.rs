@@ -91,7 +91,8 @@ macro_rules! with_requests {
             "attachment_put" AttachmentPut { session: String, name: String, base64: Arc<str> } -> Attachment;
             "attachment_get" AttachmentGet { session: String, attachment: AttachmentId } -> AttachmentContent;
             "session_palette" SessionPalette { session: String } -> Palette;
-            "session_goal" SessionGoal { session: String, change: GoalChange } -> SessionView;
+            "session_goal" SessionGoal { session: String, change: GoalChange, #[serde(default)] confirmed: bool } -> SessionView;
+            "session_unqueue" SessionUnqueue { session: String } -> SessionView;
             "session_delete" SessionDelete { session: String, #[serde(default)] confirmed: bool } -> Done;
             "session_file" SessionFile { session: String, edit: FilingEdit } -> SessionView;
             "session_compact" SessionCompact { session: String, #[serde(default)] focus: String, #[serde(default)] confirmed: bool } -> SessionView;

@@ -4,7 +4,8 @@ use super::Word;
 use super::agent::Mode;
 use super::offer::Entry;
 use super::request::{
-    Request, SessionClear, SessionCompact, SessionFile, SessionFork, SessionGoal, SessionSend, SessionSet,
+    Request, SessionClear, SessionCompact, SessionFile, SessionFork, SessionGoal, SessionSend, SessionSet, SessionShow,
+    SessionUnqueue,
 };
 use super::session::{FilingEdit, GoalChange};
 use super::text::listed;
@@ -19,6 +20,7 @@ words! {
         Config = "config",
         Goal = "goal",
         Steer = "steer",
+        Unqueue = "unqueue",
         Compact = "compact",
         Clear = "clear",
         Fork = "fork",
@@ -77,7 +79,7 @@ pub fn parse(send: &SessionSend) -> Result<Option<Request>> {
     let set = SessionSet { session: session.clone(), model: None, effort: None, mode: None, confirmed };
     Ok(Some(match slash {
         // With words after it, it is far likelier to be a sentence than a wish to forget.
-        Slash::Clear | Slash::Fork if !rest.is_empty() => return Ok(None),
+        Slash::Clear | Slash::Fork | Slash::Unqueue if !rest.is_empty() => return Ok(None),
         Slash::Steer => SessionSend { text: argument()?.into(), steer: true, ..send.clone() }.into(),
         _ if !send.attachments.is_empty() => return Err(phrase!("slash-takes-no-files", name = name)),
         Slash::Model | Slash::Effort | Slash::Mode => with_setting(set, (name, argument()?))?.into(),
@@ -85,9 +87,11 @@ pub fn parse(send: &SessionSend) -> Result<Option<Request>> {
             let mut settings = argument()?.split_whitespace().map(|pair| pair.split_once('=').unwrap_or(("", "")));
             settings.try_fold(set, with_setting)?.into()
         }
-        Slash::Goal => SessionGoal { session, change: goal_change(argument()?)? }.into(),
+        Slash::Goal if matches!(rest, "" | "status") => SessionShow { session }.into(),
+        Slash::Goal => SessionGoal { session, change: goal_change(argument()?)?, confirmed }.into(),
         Slash::Compact => SessionCompact { session, focus: rest.into(), confirmed }.into(),
         Slash::Clear => SessionClear { session, confirmed }.into(),
+        Slash::Unqueue => SessionUnqueue { session }.into(),
         Slash::Fork => SessionFork { session }.into(),
         Slash::Rename => {
             SessionFile { session, edit: FilingEdit { title: Some(argument()?.into()), ..FilingEdit::default() } }
@@ -115,7 +119,16 @@ fn goal_change(text: &str) -> Result<GoalChange> {
         ("pause", "") => GoalChange::Pause,
         ("resume", "") => GoalChange::Resume,
         ("clear", "") => GoalChange::Clear,
-        ("top-up", more) if !more.contains(' ') => GoalChange::TopUp(tokens(more)?),
+        ("stop" | "cancel" | "end" | "off" | "show" | "continue", "") => {
+            return Err(phrase!("not-a-goal", word = first));
+        }
+        ("top", more)
+            if let ("up", more) = first_word(more)
+                && let Ok(more) = tokens(more) =>
+        {
+            GoalChange::TopUp(more)
+        }
+        ("top-up" | "topup", more) if !more.contains(' ') => GoalChange::TopUp(tokens(more)?),
         ("--budget", rest) => {
             let (budget, objective) = first_word(rest);
             GoalChange::Set { objective: objective.into(), budget: Some(tokens(budget)?) }
@@ -126,11 +139,12 @@ fn goal_change(text: &str) -> Result<GoalChange> {
     })
 }
 
-/// Such as `50000`, `50k` or `2M`.
+/// Such as `50000`, `50k` or `1.5M`.
 fn tokens(text: &str) -> Result<u64> {
-    let scaled = |(suffixes, scale): (&str, u64)| Some((text.strip_suffix(|last| suffixes.contains(last))?, scale));
-    let (digits, scale) = [("kK", 1000), ("mM", 1_000_000)].into_iter().find_map(scaled).unwrap_or((text, 1));
-    let number = digits.parse::<u64>().ok().and_then(|number| number.checked_mul(scale));
+    let scaled = |(suffixes, scale): (&str, f64)| Some((text.strip_suffix(|last| suffixes.contains(last))?, scale));
+    let (digits, scale) = [("kK", 1e3), ("mM", 1e6)].into_iter().find_map(scaled).unwrap_or((text, 1.0));
+    let number =
+        digits.parse().ok().filter(|number: &f64| number.is_finite()).map(|number| (number * scale).round() as u64);
     number.ok_or_else(|| phrase!("bad-budget", value = text))
 }
 

@@ -7,8 +7,9 @@ use std::process::Command;
 use std::sync::Arc;
 
 use serde_json::Value;
+use tokio_util::bytes::BytesMut;
 
-use super::journal::Diary;
+use super::journal::JournalFiles;
 use super::{Launch, Transcript};
 use crate::locale::Result;
 use crate::model::agent::Mode;
@@ -16,6 +17,9 @@ use crate::model::event::Body;
 use crate::model::profile::Profile;
 use crate::model::session::{Order, Report, Tokens};
 use crate::phrase;
+
+/// Their arguments follow as a question or a plan, in a form that can be read.
+const ASKING_TOOLS: [&str; 3] = ["AskUserQuestion", "ask_user_question", "ExitPlanMode"];
 
 /// What a program can do. The rest of banz asks this, and never which program it is.
 pub struct Capabilities {
@@ -87,26 +91,30 @@ pub trait Dialect: Send {
     fn hear(&mut self, line: &[u8], out: &mut Output);
     /// A survey takes no orders.
     fn obey(&mut self, _order: Order, _out: &mut Output) {}
-    /// A line of the [`Output::diary`] that it asked for.
-    fn read_diary(&mut self, _line: &[u8], _out: &mut Output) {}
+    /// A line of the [`Output::journal`] that it asked for.
+    fn hear_journal(&mut self, _line: &[u8], _out: &mut Output) {}
+    /// Whether the end of the latest turn has yet to be noted there.
+    fn is_ahead_of_journal(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Default)]
 pub struct Output {
-    pub stdin: Vec<u8>,
-    pub side: Vec<u8>,
+    pub stdin: BytesMut,
+    pub side: BytesMut,
     pub reports: Vec<Report>,
     /// To be read along in, from now on.
-    pub diary: Option<Arc<dyn Diary>>,
+    pub journal: Option<Arc<dyn JournalFiles>>,
 }
 
 impl Output {
     pub fn send(&mut self, frame: &Value) {
-        self.stdin.extend(format!("{frame}\n").bytes());
+        self.stdin.extend_from_slice(format!("{frame}\n").as_bytes());
     }
 
     pub fn send_aside(&mut self, frame: &Value) {
-        self.side.extend(format!("{frame}\n").bytes());
+        self.side.extend_from_slice(format!("{frame}\n").as_bytes());
     }
 
     pub fn report(&mut self, report: Report) {
@@ -121,7 +129,12 @@ impl Output {
         self.say(Body::Notice(phrase!("compacted", before = before, after = after)));
     }
 
-    pub fn say(&mut self, body: Body) {
+    pub fn say(&mut self, mut body: Body) {
+        if let Body::Tool { call, .. } = &mut body
+            && ASKING_TOOLS.contains(&&*call.tool)
+        {
+            call.rest.clear();
+        }
         self.report(Report::Said(body));
     }
 }

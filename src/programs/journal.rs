@@ -12,11 +12,11 @@ use tokio::time::{Instant, sleep_until};
 use crate::home::unblock;
 
 /// The files are looked at this soon after a sign of life, and then ever less often.
-const PAUSE_MIN: Duration = Duration::from_millis(10);
+pub const PAUSE_MIN: Duration = Duration::from_millis(10);
 const PAUSE_MAX: Duration = Duration::from_secs(1);
 
 /// Both may block.
-pub trait Diary: Send + Sync {
+pub trait JournalFiles: Send + Sync {
     /// More can appear while the program runs.
     fn files(&self) -> Vec<PathBuf>;
 
@@ -24,7 +24,7 @@ pub trait Diary: Send + Sync {
 }
 
 pub struct Journal {
-    diary: Arc<dyn Diary>,
+    source: Arc<dyn JournalFiles>,
     read_to: HashMap<PathBuf, u64>,
     pause: Duration,
     due: Instant,
@@ -32,11 +32,11 @@ pub struct Journal {
 
 impl Journal {
     /// What the files hold already is of earlier runs.
-    pub async fn open(diary: Arc<dyn Diary>) -> Self {
-        let listed = diary.clone();
+    pub async fn open(source: Arc<dyn JournalFiles>) -> Self {
+        let listed = source.clone();
         let length = |file: PathBuf| Some((file.clone(), file.metadata().ok()?.len()));
         let read_to = unblock(move || listed.files().into_iter().filter_map(length).collect()).await;
-        Self { diary, read_to, pause: PAUSE_MAX, due: Instant::now() + PAUSE_MAX }
+        Self { source, read_to, pause: PAUSE_MAX, due: Instant::now() + PAUSE_MAX }
     }
 
     pub fn expect_more(&mut self) {
@@ -54,12 +54,12 @@ impl Journal {
 
     /// The whole lines that have been added.
     pub async fn read(&mut self) -> Vec<Vec<u8>> {
-        let (diary, mut read_to) = (self.diary.clone(), std::mem::take(&mut self.read_to));
+        let (source, mut read_to) = (self.source.clone(), std::mem::take(&mut self.read_to));
         let lines;
         (lines, self.read_to) = unblock(move || {
             let mut lines = Vec::new();
-            for file in diary.files() {
-                _ = read_on(&*diary, File::open(&file), read_to.entry(file).or_default(), &mut lines);
+            for file in source.files() {
+                _ = read_on(&*source, File::open(&file), read_to.entry(file).or_default(), &mut lines);
             }
             (lines, read_to)
         })
@@ -71,7 +71,7 @@ impl Journal {
 }
 
 fn read_on(
-    diary: &dyn Diary,
+    source: &dyn JournalFiles,
     file: std::io::Result<File>,
     offset: &mut u64,
     lines: &mut Vec<Vec<u8>>,
@@ -80,7 +80,7 @@ fn read_on(
     file.seek(SeekFrom::Start(*offset))?;
     while file.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
         *offset += line.len() as u64;
-        lines.extend(Some(std::mem::take(&mut line)).filter(|line| diary.is_of_interest(line)));
+        lines.extend(Some(std::mem::take(&mut line)).filter(|line| source.is_of_interest(line)));
     }
     Ok(())
 }

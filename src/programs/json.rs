@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::diff;
 use crate::model::event::{Answer, Ask, ToolUse};
 use crate::model::offer::Entry;
+use crate::model::question::Question;
 use crate::model::session::{Image, Prompt};
 
 pub const DECLINED: &str = "The user declined.";
@@ -15,6 +16,11 @@ pub fn text_of(value: &Value) -> &str {
 
 pub fn each(list: &Value) -> &[Value] {
     list.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Indexing for this would panic on what isn't an object.
+pub fn remove(object: &mut Value, field: &str) -> Value {
+    object.get_mut(field).map(Value::take).unwrap_or_default()
 }
 
 pub fn count(number: &Value) -> u64 {
@@ -61,22 +67,21 @@ pub fn tool_use(name: &str, input: Value) -> ToolUse {
         _ => ["", ""],
     };
     let [old, new] = edit.map(|name| if name.is_empty() { Value::Null } else { arguments[name].take() });
-    arguments.retain(|_, value| !value.is_null());
+    arguments.retain(|name, value| !value.is_null() && (name != "replace_all" || *value != false));
     let rest = if arguments.is_empty() { String::new() } else { Value::Object(arguments).to_string() };
     ToolUse { tool: name.into(), subject, rest, diff: diff::replacing(text_of(&old), text_of(&new)) }
 }
 
-/// From `[{question, options: [{label, description}]}]`: each on a line, with its options below.
+/// From `[{question, options: [{label, description}], multiSelect}]`.
 pub fn questions(questions: &[Value]) -> Ask {
-    let mut lines = Vec::new();
-    for question in questions {
-        lines.push(text_of(&question["question"]).to_owned());
-        lines.extend(each(&question["options"]).iter().map(|option| match text_of(&option["description"]) {
-            "" => format!("  - {}", text_of(&option["label"])),
-            description => format!("  - {}: {description}", text_of(&option["label"])),
-        }));
-    }
-    Ask::Question { text: lines.join("\n") }
+    let option =
+        |it: &Value| Entry { name: text_of(&it["label"]).into(), description: text_of(&it["description"]).into() };
+    let question = |it: &Value| Question {
+        text: text_of(&it["question"]).into(),
+        options: each(&it["options"]).iter().map(option).collect(),
+        many: it["multiSelect"] == true,
+    };
+    Ask::Questions(questions.iter().map(question).collect())
 }
 
 /// Gives each question its line of `text`, if there is one for each. Otherwise each gets all of it.

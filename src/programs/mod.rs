@@ -18,6 +18,8 @@ mod process;
 mod rpc;
 mod search;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod transcript;
 
 use std::collections::BTreeMap;

@@ -4,7 +4,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures_util::{FutureExt, StreamExt};
 use rustix::process::{Pid, Signal};
@@ -14,13 +14,14 @@ use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tokio_stream::wrappers::ReceiverStream;
+use tokio_util::bytes::{Buf, Bytes, BytesMut};
 use tokio_util::codec::FramedRead;
 
 use super::driver::{Dialect, Output, Prepared};
 use super::family::{Family, GRACE};
-use super::journal::Journal;
+use super::journal::{Journal, PAUSE_MIN};
 use super::lines::{Lines, Oversized};
-use super::{Launch, Programs, Scope, existing_folder};
+use super::{Launch, Programs, existing_folder};
 use crate::home::{file_fault, unblock};
 use crate::locale::{Fault, Result};
 use crate::model::event::Body;
@@ -34,6 +35,8 @@ const BURST_BYTES: usize = 64 << 10;
 const STDERR_TAIL_BYTES: usize = 2 << 10;
 /// A child of the program may hold its pipes open, so their end isn't waited for.
 const LAST_WORDS: Duration = Duration::from_millis(50);
+
+const JOURNAL_LAG_MAX: Duration = Duration::from_secs(1);
 
 /// Dropping it stops the program.
 pub struct Running {
@@ -51,7 +54,7 @@ impl Programs {
     /// The reports end with [`Report::Exited`], also if it couldn't start. While they aren't
     /// read, the program waits.
     pub fn start(&self, launch: Result<Launch>) -> (Running, ReceiverStream<Vec<Report>>) {
-        let (orders, inbox) = mpsc::unbounded_channel();
+        let (orders, mut inbox) = mpsc::unbounded_channel();
         let (reports, outbox) = mpsc::channel(1);
         let programs = self.clone();
         tokio::spawn(async move {
@@ -59,12 +62,12 @@ impl Programs {
                 let mut launch = launch?;
                 let program = launch.engine.program.clone();
                 _ = reports.send(vec![Report::Mode(launch.mode)]).await;
-                if let Some(on) = launch.skills.only() {
-                    let folder = Some(launch.folder.to_string_lossy().into_owned());
-                    let offer =
-                        programs.offer(Scope { engine: launch.engine.clone(), folder, trust: launch.trust }).await?;
-                    launch.skills_off = offer.skill_names().difference(on).cloned().collect();
-                }
+                launch.skills_off = tokio::select! {
+                    biased;
+                    off = programs.skills_off(&launch) => off?,
+                    // No order comes before it is ready, but it can be stopped.
+                    _ = inbox.recv() => return Ok(phrase!("turn-cut")),
+                };
                 match programs.spawn(launch).await?.attend(inbox, &reports).await {
                     Ending { cause, at_start: true } => Ok(programs.age_as_cause(&program).await.unwrap_or(cause)),
                     Ending { cause, .. } => Ok(cause),
@@ -81,6 +84,7 @@ impl Programs {
     async fn spawn(&self, launch: Launch) -> Result<Process> {
         let family = self.families.found(launch.session).await?;
         let (this, program, scratch) = (self.clone(), launch.engine.program.clone(), family.scratch());
+        let folder = launch.folder.to_string_lossy().into_owned();
         let prepare = move || {
             this.check_mode(&launch.engine.program, launch.mode)?;
             let (mut command, profile) = this.resolve(&launch.engine)?;
@@ -112,6 +116,7 @@ impl Programs {
             stderr: child.stderr.take().expect("it is piped"),
             child,
             family,
+            folder,
             dialect,
             output: Output::default(),
             stderr_tail: Vec::new(),
@@ -122,6 +127,7 @@ impl Programs {
 struct Process {
     child: Child,
     family: Family,
+    folder: String,
     stdin: Option<ChildStdin>,
     side: Option<pipe::Sender>,
     journal: Option<Journal>,
@@ -148,8 +154,11 @@ impl Process {
         self.dialect.open(&mut self.output);
         let mut stderr_open = true;
         loop {
-            if let Some(diary) = self.output.diary.take() {
-                self.journal = Some(Journal::open(diary).await);
+            if let Some(source) = self.output.journal.take() {
+                self.journal = Some(Journal::open(source).await);
+            }
+            if self.journal.is_some() && matches!(self.output.reports.last(), Some(Report::TurnEnded(_))) {
+                self.catch_up_on_journal().await;
             }
             self.report(reports).await;
             tokio::select! {
@@ -157,7 +166,7 @@ impl Process {
                 Some(()) = write_some(&mut self.stdin, &mut self.output.stdin) => {}
                 Some(()) = write_some(&mut self.side, &mut self.output.side) => {}
                 order = orders.recv() => match order {
-                    Some(order) => self.dialect.obey(order, &mut self.output),
+                    Some(order) => self.obey(order),
                     None => break,
                 },
                 () = Journal::due(&self.journal) => self.read_journal().await,
@@ -205,9 +214,29 @@ impl Process {
         }
     }
 
+    fn obey(&mut self, order: Order) {
+        match order {
+            // Some programs would fail the turn and forget the message, and others go on without a folder.
+            Order::Prompt(_) if let Err(cause) = existing_folder(&self.folder) => {
+                self.output.reports.extend([Report::Returned, Report::Failed(cause)]);
+            }
+            order => self.dialect.obey(order, &mut self.output),
+        }
+    }
+
+    /// What a turn spent has to be known before the next can begin.
+    async fn catch_up_on_journal(&mut self) {
+        let began = Instant::now();
+        while self.dialect.is_ahead_of_journal() && began.elapsed() < JOURNAL_LAG_MAX {
+            tokio::time::sleep(PAUSE_MIN).await;
+            self.read_journal().await;
+        }
+        self.output.reports.sort_by_key(|report| !matches!(report, Report::Spent(_)));
+    }
+
     async fn read_journal(&mut self) {
         if let Some(journal) = &mut self.journal {
-            journal.read().await.iter().for_each(|line| self.dialect.read_diary(line, &mut self.output));
+            journal.read().await.iter().for_each(|line| self.dialect.hear_journal(line, &mut self.output));
         }
     }
 
@@ -230,7 +259,7 @@ impl Process {
     }
 }
 
-type Line = Result<tokio_util::bytes::Bytes, Oversized>;
+type Line = Result<Bytes, Oversized>;
 
 /// Returns the line's size.
 fn hear(dialect: &mut dyn Dialect, line: Line, output: &mut Output) -> usize {
@@ -247,9 +276,11 @@ fn hear(dialect: &mut dyn Dialect, line: Line, output: &mut Output) -> usize {
 }
 
 /// `None` if there is nothing to write, or nowhere. Safe to cancel.
-async fn write_some(pipe: &mut Option<impl AsyncWrite + Unpin>, bytes: &mut Vec<u8>) -> Option<()> {
+async fn write_some(pipe: &mut Option<impl AsyncWrite + Unpin>, bytes: &mut BytesMut) -> Option<()> {
     match pipe.as_mut().filter(|_| !bytes.is_empty())?.write(bytes).await {
-        Ok(count) => drop(bytes.drain(..count)),
+        // Gives back the room that an image took.
+        Ok(count) if count == bytes.len() => *bytes = BytesMut::new(),
+        Ok(count) => bytes.advance(count),
         Err(_) => *pipe = None,
     }
     Some(())

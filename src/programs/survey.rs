@@ -57,6 +57,13 @@ impl Programs {
         Ok(offer)
     }
 
+    pub(super) async fn skills_off(&self, launch: &Launch) -> Result<Vec<String>> {
+        let Some(on) = launch.skills.only() else { return Ok(Vec::new()) };
+        let folder = Some(launch.folder.to_string_lossy().into_owned());
+        let offer = self.offer(Scope { engine: launch.engine.clone(), folder, trust: launch.trust }).await?;
+        Ok(offer.skill_names().difference(on).cloned().collect())
+    }
+
     pub(super) async fn check_offer(&self, scope: Scope, check: impl Fn(&Offer) -> Result<()>) -> Result<()> {
         if check(&self.offer(scope.clone()).await?).is_ok() {
             return Ok(());

@@ -4,7 +4,7 @@ use super::codec::decode;
 use crate::model::event::Event;
 use crate::model::record::Record;
 
-/// One entry a line, in hexadecimal, as real nodes wrote them. Add to these; never rewrite them.
+/// One entry a line, in hexadecimal, as real nodes wrote them. Once released, they are only added to.
 const RECORDS: &str = include_str!("../../tests/fixtures/records.hex");
 const EVENTS: &str = include_str!("../../tests/fixtures/events.hex");
 

@@ -63,6 +63,10 @@ impl View<'_> {
         self.session(id)?.ok_or_else(|| phrase!("no-such-session", name = id))
     }
 
+    pub fn check_not_deleted(&self, id: SessionId) -> Result<()> {
+        if self.tables.is_deleted(&self.txn, id.into())? { Err(phrase!("no-such-session", name = id)) } else { Ok(()) }
+    }
+
     /// At most two sessions, starting with the first whose id is `from` or above.
     pub fn sessions_from(&self, from: &[u8]) -> Result<Vec<Session>> {
         self.tables.sessions.values_from(&self.txn, from)?.take(2).collect()

@@ -3,6 +3,8 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use crate::sessions::desk;
 use crate::support::{Gate, Machine, Model, Program, Step, assert_has, until};
 
@@ -123,9 +125,9 @@ fn markdown_diffs_and_approvals_by_one_key() {
     assert!(!desk.path("project/new").exists());
 
     window.answer("[y] yes", "y", "Allowed.");
-    window.answer("touch a)? [y]", "r", "Type the reason");
+    window.answer("touch a\n[y]", "r", "Type the reason");
     window.press(&["not a", "Enter"]);
-    window.answer("touch b)? [y]", "n", "Denied.");
+    window.answer("touch b\n[y]", "n", "Denied.");
     desk.settles(&session, "idle");
     assert_eq!(["new", "a", "b"].map(|name| desk.path("project").join(name).exists()), [true, false, false]);
     assert!(model.was_sent("not a"));
@@ -158,8 +160,35 @@ fn the_palette_pickers_attachments_and_earlier_messages() {
     window.expect("It counts now.");
     window.expect("idle · sonnet · low · ask");
 
-    window.press(&["/attach ~/'my notes.txt'", "Enter"]);
+    window.press(&["C-r", "before"]);
+    window.expect("(before) >");
+    window.clear_line();
+    window.press(&["/attach ~/my", "Tab"]);
+    window.expect("> /attach ~/my notes.txt");
+    window.press(&["Enter"]);
     window.expect("in-progress · [my notes.txt]");
     window.press(&["read this", "Enter"]);
     assert_has(model.call_about("read this").history(), "JOTTED");
+    window.press(&["/exit", "Enter"]);
+    window.expect("left with 0");
+}
+
+#[test]
+fn questions_come_one_at_a_time_and_long_lines_break_between_words() {
+    let model = Model::start();
+    let desk = desk(&model);
+    let options = |names: [&str; 2]| names.map(|name| json!({"label": name, "description": ""}));
+    let questions = json!({"questions": [
+        {"question": "Which base?", "header": "Base", "multiSelect": false, "options": options(["Rice", "Noodles"])},
+        {"question": "Which extras?", "header": "Extras", "multiSelect": true, "options": options(["Egg", "Tofu"])},
+    ]});
+    let reply = format!("- {}\n\n| Dish | Note |\n|-|-|\n| Soup | {} |", "sevenup ".repeat(15), "x".repeat(118));
+    model.on("cook", [Step::Use("AskUserQuestion".into(), questions), Step::say(&reply)]);
+    let window = Window::attach(&desk, &desk.open("cook"));
+    window.expect("2. Noodles\nType your answer, or a number.");
+    window.press(&["2", "Enter"]);
+    window.expect("2. Tofu\nType your answer, or numbers");
+    window.press(&["1,2", "Enter"]);
+    window.expect("sevenup\n  sevenup\n\nDish: Soup\nNote:");
+    assert_has(model.call_about("cook").history(), r#"base?\"=\"Noodles\", \"Which extras?\"=\"Egg, Tofu"#);
 }

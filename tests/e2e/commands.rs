@@ -9,19 +9,23 @@ use crate::support::{Gate, Model, Step, assert_has, pair, text, until};
 fn a_wrong_command_names_its_fault_and_changes_nothing() {
     let model = Model::start();
     let desk = desk(&model);
-    let session = text(&desk.json("session new dev")["id"]);
+    let session = desk.open("hello");
+    desk.settles(&session, "idle");
     desk.write("large", vec![0; (20 << 20) + 1]);
     desk.write("small", "");
     let goal = format!("'/goal {}'", "目".repeat(4001));
     let many = format!("hello {}", "--attach ../small ".repeat(21));
     for (arguments, cause) in [
         (&*goal, "The field goal has 4001 characters"),
-        ("/goal", "needs a value"),
+        ("/rename", "needs a value"),
+        ("/unqueue", "No message is waiting"),
         ("'/goal --budget 0 win'", "isn't a number of tokens"),
         ("'/goal --budget lots win'", "isn't a number of tokens"),
         ("'/goal --budget 5k'", "is empty"),
         ("'/goal win --budget 5k'", "before the goal"),
         ("'/goal pause'", "no open goal"),
+        ("'/goal stop'", "pause, resume"),
+        ("'/config mode=auto model=unheard-of'", "refused the change"),
         ("'/mode yolo'", "plan, ask, accept-edits"),
         ("'/effort extreme'", "low, medium, high"),
         ("'/config colour=red'", "model, effort and mode"),
@@ -33,9 +37,11 @@ fn a_wrong_command_names_its_fault_and_changes_nothing() {
     ] {
         assert_has(desk.fails(format!("session send {session} {arguments}")), cause);
     }
-    assert!(desk.log(&session).is_empty() && model.calls().is_empty());
+    assert_eq!((desk.log(&session).len(), model.calls().len()), (2, 1));
+    assert_eq!(desk.json("agent show dev")["mode"], "ask");
     assert_has(desk.ok(format!("session send {session} /model")), "sonnet");
     assert_eq!(desk.json(format!("session send {session} '/goal {}'", "目".repeat(4000)))["goal"]["status"], "active");
+    assert_has(desk.fails(format!("session send {session} '/goal another'")), "replaces the open goal");
 }
 
 #[test]
@@ -52,6 +58,7 @@ fn a_goal_gives_way_to_the_person_and_stops_when_it_gets_nowhere() {
     assert_eq!((&goal["status"], &goal["rounds"]), (&"blocked".into(), &3.into()));
     assert_eq!(model.calls()[1].prompt, "Take the ridge.");
     assert_has(&desk.items("error")[0]["title"], "used no tool");
+    assert_has(desk.ok(format!("session send {session} /goal")), "reach the SUMMIT\ngoal blocked, round 3");
 
     model.on("SUMMIT", [Step::SayAround("Busy", Gate::default(), "")]);
     for (stop, state, status) in [

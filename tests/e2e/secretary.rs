@@ -219,7 +219,7 @@ fn once_the_person_has_dealt_with_its_item_what_it_was_about_to_do_asks() {
     gate.open();
 
     let mut open = desk.terminal("secretary open");
-    open.expect("stale)? [y]");
+    open.expect("stale)?\n[y]");
     open.type_line("n");
     desk.until_no_item("confirm");
     assert_eq!(desk.said(&session, "user"), ["begin", "mine"]);

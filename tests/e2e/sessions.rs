@@ -107,10 +107,11 @@ fn attach_answers_approvals_and_questions() {
     model.on("go", steps);
     let session = desk.open("go");
     let mut attach = desk.terminal(format!("session attach {session}"));
-    attach.expect("touch a)? [y]");
+    attach.expect("touch a)?\n[y]");
     attach.type_line("no idea what this does");
     attach.expect("That line was not sent");
-    for (prompt, answer) in [("touch a)? [y]", "y"), ("touch b)? [y]", "n not that one"), ("Type your answer", "Teal")]
+    for (prompt, answer) in
+        [("touch a)?\n[y]", "y"), ("touch b)?\n[y]", "n not that one"), ("Type your answer", "Teal")]
     {
         attach.expect(prompt);
         attach.type_line(answer);

@@ -129,6 +129,13 @@ impl Machine {
         self.ok(self.start_line());
     }
 
+    /// Starts the node alone through `wrapper`.
+    pub fn start_through(&self, wrapper: &[&str]) {
+        let (node, mut command) = (self.command(&self.start_line()), Command::new("env"));
+        command.args(wrapper).arg(node.get_program()).args(node.get_args()).env_clear().envs(self.env.iter().cloned());
+        assert!(command.output().unwrap().status.success());
+    }
+
     pub fn signal(&self, node: &Value, signal: Signal) {
         kill_process(Pid::from_raw(node["pid"].as_i64().unwrap() as i32).unwrap(), signal).unwrap();
     }

@@ -53,6 +53,8 @@ async fn copy_log(store: &Store, source: SessionId, copy: SessionId) -> Result<S
         if first >= end {
             return Ok(first);
         }
+        // Either can be deleted meanwhile.
+        store.read(|view| view.check_not_deleted(source).and(view.check_not_deleted(copy)))?;
         let events = store.read(|view| view.events(source, first..end))?.into_iter().map(|(_, event)| Arc::new(event));
         let tail = Tail { session: copy, first, events: events.collect(), successor: None };
         store.write(Batch { tail: Some(tail), records: Vec::new() }).await?;

@@ -147,6 +147,11 @@ impl Serve for SessionGoal {
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let (session, agent) = visit.read(|reader| reader.with_agent(&self.session))?;
+        let replaces =
+            matches!(self.change, GoalChange::Set { .. }) && session.goal.is_some_and(|it| !it.status.is_final());
+        if replaces && !self.confirmed && !visit.is_repeat()? {
+            return Err(phrase!("confirm-replace-goal"));
+        }
         visit.tell_and_show(session.id, visit.goal_input(&agent.engine.program, self.change)?).await
     }
 }

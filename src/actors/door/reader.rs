@@ -6,7 +6,7 @@ use crate::model::agent::{Agent, Mode};
 use crate::model::device::Device;
 use crate::model::event::{Answer, Body};
 use crate::model::id::{DeviceId, short};
-use crate::model::item::{Action, Filed, Kind, Phase};
+use crate::model::item::{Action, Filed, Kind, Matter, Phase};
 use crate::model::line::{Author, Line};
 use crate::model::reply::{AgentView, DeviceView, GoalView, ItemView, SecretaryState, SecretaryView, SessionView};
 use crate::model::session::{Goal, Owner, Session, State};
@@ -134,11 +134,14 @@ impl Reader<'_> {
             raised: item.raised,
             closed: closed.as_ref().map(|closed| self.language.say(&closed.why)),
             text: None,
+            questions: Vec::new(),
+            for_session: matches!(item.matter, Matter::Approval(_)),
         })
     }
 
     pub fn item_in_full(&self, filed: &Filed) -> Result<ItemView> {
-        Ok(ItemView { text: self.item_text(filed)?, ..self.item(filed)? })
+        let questions = self.item_line(filed)?.map(|line| line.questions).unwrap_or_default();
+        Ok(ItemView { text: self.item_text(filed)?, questions, ..self.item(filed)? })
     }
 
     /// `None` until the session's log has reached this device.
@@ -146,8 +149,12 @@ impl Reader<'_> {
         if let Some(proposal) = filed.item.proposal() {
             return Ok(self.describe(&proposal.action, str::to_owned)?.map(|phrase| self.language.say(&phrase)));
         }
-        let seq = filed.item.seq().unwrap_or_default();
-        Ok(self.view.event(filed.item.session, seq)?.map(|event| Line::new(seq, &event, self.language).in_full()))
+        Ok(self.item_line(filed)?.map(Line::in_full))
+    }
+
+    fn item_line(&self, filed: &Filed) -> Result<Option<Line>> {
+        let Some(seq) = filed.item.seq() else { return Ok(None) };
+        Ok(self.view.event(filed.item.session, seq)?.map(|event| Line::new(seq, &event, self.language)))
     }
 
     pub fn action_title(&self, action: &Action) -> Result<Phrase> {

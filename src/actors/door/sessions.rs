@@ -3,12 +3,12 @@
 use super::{Aim, Reader, Serve, Visit};
 use crate::home::unblock;
 use crate::locale::Result;
-use crate::model::agent::{Agent, Mode};
+use crate::model::agent::Agent;
 use crate::model::id::{SessionId, short};
 use crate::model::reply::{Done, SessionView};
 use crate::model::request::{
     SessionAnswer, SessionClear, SessionCompact, SessionDelete, SessionFile, SessionInterrupt, SessionResume,
-    SessionStop,
+    SessionStop, SessionUnqueue,
 };
 use crate::model::session::{Input, Owner, Session};
 use crate::phrase;
@@ -51,10 +51,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether its program, as it runs or as it would start, never asks.
     pub fn is_bypass(&self, session: &Session) -> Result<bool> {
-        Ok(session.running == Some(Mode::Bypass)
-            || self.agent_of(session)?.is_some_and(|agent| agent.mode == Mode::Bypass))
+        Ok(self.agent_of(session)?.is_some_and(|agent| session.is_bypass(&agent)))
     }
 }
 
@@ -145,6 +143,18 @@ impl Serve for SessionInterrupt {
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         visit.tell_and_show(visit.session_id(&self.session)?, Input::Interrupt).await
+    }
+}
+
+/// Not the secretary's, whose queue also holds the items that it was handed.
+impl Serve for SessionUnqueue {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let (session, _) = visit.read(|reader| reader.with_agent(&self.session))?;
+        visit.tell_and_show(session.id, Input::Unqueue).await
     }
 }
 

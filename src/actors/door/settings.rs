@@ -2,15 +2,16 @@
 
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Edit};
+use crate::actors::session::Tell;
 use crate::locale::Result;
 use crate::model::Word;
 use crate::model::access::Stake;
 use crate::model::agent::{Agent, AgentEdit};
-use crate::model::id::RequestId;
+use crate::model::id::{RequestId, SessionId};
 use crate::model::offer::Offer;
 use crate::model::reply::{Applied, CommandView, Group, Palette};
 use crate::model::request::{SessionPalette, SessionSet};
-use crate::model::session::{Change, Choice, Input, Switch};
+use crate::model::session::{Applies, Change, Choice, Input, Switch};
 use crate::model::slash::Slash;
 use crate::phrase;
 
@@ -25,23 +26,41 @@ impl Serve for SessionSet {
 
     async fn serve(self, visit: &Visit) -> Result<Applied> {
         let (session, agent) = visit.read(|reader| reader.with_agent(&self.session))?;
-        let (choice, mode) = (Choice { model: self.model, effort: self.effort }, self.mode);
-        if choice == Choice::default() && mode.is_none() {
-            return Err(phrase!("bad-setting"));
-        }
+        let choice = Choice { model: self.model, effort: self.effort };
         let before = Agent { engine: session.engine(&agent.engine)?, ..agent };
-        let after = Agent { engine: before.engine.clone().edited(choice.clone().into())?, ..before.clone() };
+        let edit = AgentEdit { mode: self.mode, confirmed: self.confirmed, ..AgentEdit::default() };
+        let after = before.clone().edited(AgentEdit { engine: choice.clone().into(), ..edit.clone() })?;
+        self.mode.map(|_| session.check_can_switch_mode(&after)).transpose()?;
+        visit.host.programs.check_agent(&after).await?;
         visit.host.programs.check_choices(&after, &before).await?;
-        if mode.is_some() {
-            session.check_can_switch_mode(&after)?;
-            let edit = AgentEdit { mode, confirmed: self.confirmed, ..AgentEdit::default() };
-            let id = RequestId::derive(&[visit.id.as_ref()]);
-            visit.host.send::<AgentActor, _, _>(after.id, Edit { id, base_revision: None, edit }).await?;
+
+        // The model first: the program may yet refuse it, and then nothing is to have changed.
+        let (program, mut applies) = (after.engine.program, None);
+        if choice != Choice::default() {
+            applies = Some(visit.switch(session.id, Change { program: program.clone(), choice, mode: None }).await?);
         }
-        visit.tell(session.id, Input::Switch(Change { program: after.engine.program, choice, mode })).await?;
-        let outcome = visit.host.store.until(|view| match view.existing_session(session.id)?.switch {
+        if self.mode.is_some() {
+            let id = visit.part_id("agent");
+            visit.host.send::<AgentActor, _, _>(after.id, Edit { id, base_revision: None, edit }).await?;
+            let change = Change { program, choice: Choice::default(), mode: self.mode };
+            applies = applies.max(Some(visit.switch(session.id, change).await?));
+        }
+        Ok(Applied { applies: applies.ok_or_else(|| phrase!("bad-setting"))? })
+    }
+}
+
+impl Visit {
+    /// For one of several effects, each of which has to happen once.
+    fn part_id(&self, part: &str) -> RequestId {
+        RequestId::derive(&[self.id.as_ref(), part.as_bytes()])
+    }
+
+    async fn switch(&self, session: SessionId, change: Change) -> Result<Applies> {
+        let id = Some(self.part_id(if change.mode.is_some() { "mode" } else { "choice" }));
+        self.host.tell(session, Tell { id, ..Input::Switch(change).into() }).await?;
+        let outcome = self.host.store.until(|view| match view.existing_session(session)?.switch {
             Switch::Asked => Ok(None),
-            Switch::Made(applies) => Ok(Some(Applied { applies })),
+            Switch::Made(applies) => Ok(Some(applies)),
             Switch::Refused(why) => Err(why),
         });
         outcome.await
@@ -69,6 +88,7 @@ impl Serve for SessionPalette {
             Slash::Mode => session.check_can_switch_mode(&agent.clone()?),
             Slash::Fork => session.check_can_fork(&agent.clone()?),
             Slash::Compact => session.check_can_compact(),
+            Slash::Unqueue => agent.clone().and(session.check_can_unqueue()),
             Slash::Clear => session.check_can_clear(),
             Slash::Steer | Slash::Rename => Ok(()),
         };

@@ -13,6 +13,8 @@ use crate::phrase;
 
 /// What models take. A larger image would be refused, in this turn and in every later one.
 const IMAGE_BYTES_MAX: u64 = 3 << 20;
+/// For the same reason, the files of one message that are past this are only named.
+const ENCLOSED_BYTES_MAX: u64 = 10 << 20;
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 /// A longer text is left for the agent to search or page through.
 const TEXT_BYTES_MAX: usize = 64 << 10;
@@ -27,20 +29,23 @@ pub async fn order(host: &Host, session: SessionId, Message { id, seq, from, pur
     let mut prompt = Prompt { id, text, typed: from == Sender::Person, enclosures: Vec::new() };
     if !attachments.is_empty() {
         let files = host.home.attachments(session);
-        prompt.enclosures = unblock(move || attachments.iter().map(|it| enclose(&files, it)).collect()).await;
+        let mut room = ENCLOSED_BYTES_MAX;
+        prompt.enclosures =
+            unblock(move || attachments.iter().map(|it| enclose(&files, it, &mut room)).collect()).await;
     }
     Ok(if purpose == Purpose::Steer { Order::Steer(prompt) } else { Order::Prompt(prompt) })
 }
 
-fn enclose(files: &Attachments, attachment: &Attachment) -> Enclosure {
+fn enclose(files: &Attachments, attachment: &Attachment, room: &mut u64) -> Enclosure {
     let note = format!("[banz] The user attached a file: {}", files.path(attachment).display());
-    let content = match (attachment.bytes <= IMAGE_BYTES_MAX).then(|| files.read(attachment)) {
+    let content = match (attachment.bytes <= IMAGE_BYTES_MAX.min(*room)).then(|| files.read(attachment)) {
         None => return Enclosure { text: note, image: None },
         Some(Err(fault)) => {
             return Enclosure { text: format!("{note}\nTell them that it is lost. {fault}"), image: None };
         }
         Some(Ok(content)) => content,
     };
+    *room -= attachment.bytes;
     let media_type = infer::get(&content).map(|kind| kind.mime_type()).filter(|it| IMAGE_TYPES.contains(it));
     let is_short_text = |text: &&str| text.len() <= TEXT_BYTES_MAX && !text.contains('\0');
     Enclosure {

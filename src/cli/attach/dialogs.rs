@@ -1,6 +1,7 @@
 //! What a typed line means: a message, or the answer to whatever is open.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::Attached;
 use crate::cli::output::{ATTENTION, DIM};
@@ -12,13 +13,16 @@ use crate::model::event::Answer;
 use crate::model::id::{ItemId, short};
 use crate::model::item::Kind;
 use crate::model::offer::Entry;
+use crate::model::question::Question;
 use crate::model::reply::Palette;
-use crate::model::request::{InboxAnswer, Request, SessionPalette, SessionSend};
+use crate::model::request::{InboxAnswer, Request, SessionGoal, SessionPalette, SessionSend};
+use crate::model::session::GoalChange;
 use crate::model::slash::{self, Slash};
 use crate::phrase;
 
-/// The one command that isn't the node's: the file is on this machine.
 pub const ATTACH: &str = "attach";
+/// The commands that aren't the node's, since they are about this terminal.
+pub const LOCAL_COMMANDS: [&str; 3] = [ATTACH, "help", "exit"];
 
 pub enum Dialog {
     /// Of this command.
@@ -37,8 +41,9 @@ pub struct Picker {
 }
 
 impl Attached<'_> {
-    /// With `is_early`, the line was begun before the open prompt appeared.
-    pub(super) fn take(&mut self, line: &str, is_early: bool) -> Result {
+    pub(super) fn take(&mut self, line: &str, begun: Instant) -> Result {
+        // A line that was begun before the approval or question appeared isn't its answer.
+        let is_early = self.screen.is_some() && begun < self.asked_at;
         match self.dialog.take() {
             Some(Dialog::Confirm(command)) if is_yes(line) => return self.send(command, true),
             Some(Dialog::Confirm(_)) if line.trim().is_empty() || is_no(line) => return self.cancel(),
@@ -52,11 +57,20 @@ impl Attached<'_> {
             _ => {}
         }
         // A path is a likelier answer to a question than a command is.
-        let is_command = slash::split(line).is_some_and(|(name, _)| name == ATTACH || Slash::covers(name));
+        let is_command =
+            slash::split(line).is_some_and(|(name, _)| LOCAL_COMMANDS.contains(&name) || Slash::covers(name));
         match self.ask.clone().filter(|_| !is_early && !is_command) {
             _ if line.trim().is_empty() => Ok(()),
             None => self.compose(line),
-            Some(ask) if ask.kind == Kind::Question => self.answer(ask.id, Answer::Text(line.into())),
+            Some(ask) if ask.kind == Kind::Question => {
+                // One text answers them all, with a line for each.
+                self.answers.push(if ask.questions.len() > 1 { line.replace('\n', " ") } else { line.into() });
+                if self.answers.len() < ask.questions.len() {
+                    return self.prompt();
+                }
+                let text = std::mem::take(&mut self.answers).join("\n");
+                self.answer(ask.id, Answer::Text(text))
+            }
             Some(ask) if line.trim() == "r" => self.open(Dialog::Reason(ask.id), &phrase!("attach-reason")),
             Some(ask) => self.answer(ask.id, verdict(line).ok_or_else(|| phrase!("attach-yes-or-no"))?),
         }
@@ -69,13 +83,28 @@ impl Attached<'_> {
 
     /// Says how the open approval or question is answered.
     pub(super) fn prompt(&self) -> Result {
-        match &self.ask {
-            Some(ask) if ask.kind == Kind::Question => {
-                self.tell(ATTENTION, &phrase!("attach-question", id = short(ask.id)))
+        let Some(ask) = &self.ask else { return Ok(()) };
+        // Unless it is what stands just above, it has to be named.
+        let is_above = self.screen.is_some() && self.last_ask_shown == Some(ask.id) && self.answers.is_empty();
+        let question = ask.questions.get(self.answers.len());
+        if ask.kind != Kind::Question {
+            if !is_above {
+                self.tell(ATTENTION, &phrase!("attach-approval", id = short(ask.id), title = ask.title))?;
             }
-            Some(ask) => self.tell(ATTENTION, &phrase!("attach-approval", id = short(ask.id), title = ask.title)),
-            None => Ok(()),
+            return self
+                .tell(ATTENTION, &if ask.for_session { phrase!("attach-keys") } else { phrase!("attach-keys-once") });
         }
+        if !is_above || ask.questions.len() > 1 {
+            self.say(ATTENTION, &question.map_or(ask.title.clone(), Question::in_full))?;
+        }
+        self.tell(
+            ATTENTION,
+            &match question {
+                Some(question) if question.many => phrase!("attach-choose-several"),
+                Some(question) if !question.options.is_empty() => phrase!("attach-choose"),
+                _ => phrase!("attach-question"),
+            },
+        )
     }
 
     /// The keys that now answer without Enter.
@@ -84,7 +113,8 @@ impl Attached<'_> {
             (Some(Dialog::Confirm(_)), _) => "yn".into(),
             // With more, a digit could be the first of two.
             (Some(Dialog::Pick(picker)), _) => "123456789".get(..picker.choices.len()).unwrap_or_default().into(),
-            (None, Some(ask)) if ask.kind != Kind::Question => "yanr".into(),
+            // Not `a`: too many sentences begin with it, and it allows the most.
+            (None, Some(ask)) if ask.kind != Kind::Question => "ynr".into(),
             _ => String::new(),
         }
     }
@@ -112,18 +142,26 @@ impl Attached<'_> {
                 self.attachments.push(file.upload(&mut self.client, &id)?);
                 Ok(())
             }
+            Some(("help", "")) => self.tell(DIM, &phrase!("attach-help")),
+            Some(("exit" | "quit", "")) => {
+                self.leave_at = Some(0);
+                Ok(())
+            }
             _ => self.send(line.into(), self.cli.yes),
         }
     }
 
     fn send(&mut self, text: String, confirmed: bool) -> Result {
         let mut send = SessionSend { confirmed, ..SessionSend::plain(self.id(), text.clone()) };
-        let logged = match slash::parse(&send)? {
-            Some(Request::SessionSend(steer)) => Some(steer.text),
-            Some(_) => None,
-            None => Some(text.clone()),
+        let command = slash::parse(&send)?;
+        let logged = match &command {
+            Some(Request::SessionSend(steer)) => steer.text.clone(),
+            Some(Request::SessionGoal(SessionGoal { change: GoalChange::Set { objective, .. }, .. })) => {
+                format!("/{} {objective}", Slash::Goal)
+            }
+            _ => text.clone(),
         };
-        if logged.is_some() {
+        if matches!(command, None | Some(Request::SessionSend(_))) {
             send.attachments = self.attachments.iter().map(|file| file.id).collect();
         }
         let sent = match self.client.call(&send) {
@@ -134,13 +172,8 @@ impl Attached<'_> {
         };
         self.attachments.retain(|file| !send.attachments.contains(&file.id));
         // The editor has left it on the screen, but without its files.
-        self.echoed
-            .extend(self.screen.as_ref().filter(|_| send.attachments.is_empty()).map(|_| logged.unwrap_or(text)));
-        match sent.applies {
-            Some(applies) => self.tell(DIM, &session::applied(applies)),
-            None if sent.session.id != self.session.id => self.tell(DIM, &session::opened(&sent.session)),
-            None => Ok(()),
-        }
+        self.echoed.extend(self.screen.as_ref().filter(|_| send.attachments.is_empty()).map(|_| logged));
+        session::outcome(self.cli.out, command.as_ref(), &sent).map_or(Ok(()), |outcome| self.tell(DIM, &outcome))
     }
 
     /// Asks about the next setting, or after the last, makes all the changes at once.
@@ -173,7 +206,7 @@ impl Attached<'_> {
 }
 
 /// As a shell would read it, so that a file can be dragged in.
-fn typed_path(text: &str) -> PathBuf {
+pub fn typed_path(text: &str) -> PathBuf {
     let words = shlex::split(text).filter(|words| words.len() == 1);
     let path = PathBuf::from(words.as_ref().map_or(text, |words| &words[0]));
     let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reedline::{
     ColumnarMenu, EditCommand, Emacs, HistoryItem, KeyCode, KeyModifiers, MenuBuilder, Prompt, PromptEditMode,
@@ -24,11 +24,7 @@ pub struct Editor {
 }
 
 pub enum Key {
-    /// With `is_early`, it was begun before the open prompt appeared.
-    Line {
-        line: String,
-        is_early: bool,
-    },
+    Line { line: String, begun: Instant },
     Interrupt,
     Leave,
 }
@@ -52,7 +48,9 @@ impl Editor {
             .with_hinter(Box::new(menu.clone()))
             .with_completer(Box::new(menu))
             .with_quick_completions(true)
-            .with_menu(ReedlineMenu::EngineCompleter(Box::new(ColumnarMenu::default().with_name(MENU))))
+            .with_menu(ReedlineMenu::EngineCompleter(Box::new(
+                ColumnarMenu::default().with_name(MENU).with_marker("> "),
+            )))
             .with_poll_interval(REFRESH)
             .with_external_printer(screen.clone())
             .with_break_signal(screen.breaking.clone())
@@ -63,17 +61,21 @@ impl Editor {
     pub fn read(&mut self) -> io::Result<Key> {
         loop {
             let signal = self.reedline.read_line(&Shown(Some(self.screen.clone())))?;
-            let is_early = self.screen.end_typing();
+            let begun = self.screen.end_typing();
             return Ok(match signal {
                 _ if self.screen.is_closed() => Key::Leave,
-                Signal::Success(line) => Key::Line { line, is_early },
+                Signal::Success(line) => Key::Line { line, begun },
                 Signal::ExternalBreak(key) if key.chars().count() == 1 => {
                     self.reedline.run_edit_commands(&[EditCommand::Clear]);
-                    Key::Line { line: key, is_early }
+                    Key::Line { line: key, begun }
                 }
-                // Another key has just followed.
+                // Another key has just followed, or a search was left.
                 Signal::ExternalBreak(_) => continue,
-                Signal::HostCommand(_) if self.reedline.current_buffer_contents().is_empty() => Key::Interrupt,
+                Signal::HostCommand(_)
+                    if !self.screen.end_searching() && self.reedline.current_buffer_contents().is_empty() =>
+                {
+                    Key::Interrupt
+                }
                 Signal::HostCommand(_) => {
                     self.reedline.run_edit_commands(&[EditCommand::Clear]);
                     continue;
@@ -109,6 +111,7 @@ impl Prompt for Shown {
     }
 
     fn render_prompt_history_search_indicator(&self, search: PromptHistorySearch) -> Cow<'_, str> {
+        self.0.iter().for_each(Screen::note_searching);
         format!("({}) > ", search.term).into()
     }
 }

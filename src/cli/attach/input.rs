@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::SyncSender;
+use std::time::Instant;
 
 use super::Happening;
 use super::editor::{Editor, Key};
@@ -14,7 +15,7 @@ const TERMINAL_LINE_BYTES: usize = if cfg!(target_os = "macos") { 1023 } else { 
 pub fn read(mut editor: Option<Editor>, happenings: &SyncSender<Happening>, mut client: Client, session: String) {
     while let Some(key) = editor.as_mut().map(Editor::read) {
         _ = happenings.send(match key {
-            Ok(Key::Line { line, is_early }) => Happening::Typed { line, is_early },
+            Ok(Key::Line { line, begun }) => Happening::Typed { line, begun },
             Ok(Key::Interrupt) => Happening::Interrupt,
             Ok(Key::Leave) => return drop(happenings.send(Happening::LeaveAt(Ok(0)))),
             // A terminal that can't say where its cursor is.
@@ -30,7 +31,7 @@ pub fn read(mut editor: Option<Editor>, happenings: &SyncSender<Happening>, mut 
         _ = happenings.send(if typed && line.len() >= TERMINAL_LINE_BYTES {
             Happening::Cut
         } else {
-            Happening::Typed { line, is_early: false }
+            Happening::Typed { line, begun: Instant::now() }
         });
     }
     // When piped input ends, the reply to it is still wanted.

@@ -9,21 +9,22 @@ mod screen;
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
+use std::time::Instant;
 
 use anstyle::Style;
 
-use self::dialogs::{ATTACH, Dialog};
+use self::dialogs::{Dialog, LOCAL_COMMANDS};
 use self::editor::Editor;
 use self::screen::Screen;
 use super::client::Client;
-use super::output::{DIM, styled};
+use super::output::{DIM, fitted, styled, wrapped};
 use super::transcript::Transcript;
 use super::{Cli, Error, Result, session};
 use crate::locale::Phrase;
 use crate::model::Word;
 use crate::model::attachment::Attachment;
 use crate::model::event::Seq;
-use crate::model::id::short;
+use crate::model::id::{ItemId, short};
 use crate::model::line::{Author, Line, Update};
 use crate::model::offer::Entry;
 use crate::model::reply::{CommandView, Failure, Group, ItemView, Palette, SessionView};
@@ -40,7 +41,7 @@ enum Happening {
     Palette(Box<Palette>),
     Typed {
         line: String,
-        is_early: bool,
+        begun: Instant,
     },
     /// The terminal dropped a part of a line.
     Cut,
@@ -63,7 +64,14 @@ struct Attached<'a> {
     /// For the next message.
     attachments: Vec<Attachment>,
     ask: Option<ItemView>,
+    /// When that was shown.
+    asked_at: Instant,
+    /// To its first questions.
+    answers: Vec<String>,
+    /// The item of the latest line, if that asks.
+    last_ask_shown: Option<ItemId>,
     dialog: Option<Dialog>,
+    leave_at: Option<Seq>,
 }
 
 pub fn run(cli: &Cli, session: SessionView) -> Result {
@@ -83,17 +91,36 @@ pub fn run(cli: &Cli, session: SessionView) -> Result {
         let written = client.call(&log)?.into_iter().filter(|line| line.from == Some(Author::Me));
         (editor, screen) = Some(Editor::new(out, written.map(|line| line.text))).unzip();
         let (mut client, request, sender) = (cli.connect()?, SessionPalette { session: id.clone() }, sender.clone());
-        let palettes = refreshes.into_iter().filter_map(move |()| client.call(&request).ok());
         thread::spawn(move || {
-            palettes.map(Box::new).map(Happening::Palette).try_for_each(|palette| sender.send(palette))
+            for palette in [()].into_iter().chain(refreshes).filter_map(|()| client.call(&request).ok()) {
+                // A program that won't start isn't started again after each turn.
+                let is_last = palette.problem.is_some();
+                if sender.send(Happening::Palette(palette.into())).is_err() || is_last {
+                    break;
+                }
+            }
         });
     }
     let waiter = cli.connect()?;
     let reader = thread::spawn(move || input::read(editor, &sender, waiter, id));
 
     let (transcript, echoed, attachments) = (Transcript::new(out), Vec::new(), Vec::new());
-    let mut attached =
-        Attached { cli, client, session, transcript, screen, refresh, echoed, attachments, ask: None, dialog: None };
+    let mut attached = Attached {
+        cli,
+        client,
+        session,
+        transcript,
+        screen,
+        refresh,
+        echoed,
+        attachments,
+        ask: None,
+        asked_at: Instant::now(),
+        answers: Vec::new(),
+        last_ask_shown: None,
+        dialog: None,
+        leave_at: None,
+    };
     // banz's own commands needn't wait for the program to name its.
     let own = Slash::ALL.iter().map(|slash| own_command(slash.entry(out.language)));
     attached.take_palette(Palette { commands: own.collect(), ..Palette::default() });
@@ -112,12 +139,12 @@ fn own_command(entry: Entry) -> CommandView {
 
 impl Attached<'_> {
     fn attend(&mut self, happenings: Receiver<Happening>) -> Result {
-        let (mut shown, mut leave_at) = (0, None);
+        let mut shown = 0;
         for happening in happenings {
             match happening {
                 Happening::Updates(updates) => shown = self.show(updates?)?.unwrap_or(shown),
                 Happening::Palette(palette) => self.take_palette(*palette),
-                Happening::Typed { line, is_early } => self.try_to(|this| this.take(&line, is_early))?,
+                Happening::Typed { line, begun } => self.try_to(|this| this.take(&line, begun))?,
                 Happening::Cut => self.try_to(|this| Err(phrase!("attach-line-cut", id = short(this.id())).into()))?,
                 Happening::Interrupt if self.dialog.is_some() => self.try_to(Self::cancel)?,
                 Happening::Interrupt if !self.attachments.is_empty() && !self.session.state.is_busy() => {
@@ -129,9 +156,9 @@ impl Attached<'_> {
                 Happening::NoEditor => {
                     self.screen.take().map_or(Ok(()), |screen| self.cli.out.write(&screen.close()))?;
                 }
-                Happening::LeaveAt(seq) => leave_at = Some(seq?),
+                Happening::LeaveAt(seq) => self.leave_at = Some(seq?),
             }
-            if leave_at.is_some_and(|end| shown >= end) {
+            if self.leave_at.is_some_and(|end| shown >= end) {
                 break;
             }
             self.show_status();
@@ -163,10 +190,10 @@ impl Attached<'_> {
 
     /// Returns the number of the next line, if there were any.
     fn show(&mut self, mut updates: Vec<Update>) -> Result<Option<Seq>> {
-        let next = updates
-            .iter()
-            .rev()
-            .find_map(|update| if let Update::Line(line) = update { Some(line.seq + 1) } else { None });
+        let last =
+            updates.iter().rev().find_map(|update| if let Update::Line(line) = update { Some(line) } else { None });
+        let next = last.map(|line| line.seq + 1);
+        self.last_ask_shown = last.map_or(self.last_ask_shown, |line| line.item);
         updates.retain(|update| match update {
             Update::Line(Line { from: Some(Author::Me), text, .. }) => {
                 self.echoed.iter().position(|echoed| echoed == text).map(|place| self.echoed.remove(place)).is_none()
@@ -186,15 +213,20 @@ impl Attached<'_> {
     }
 
     fn track(&mut self, session: SessionView) -> Result {
-        self.session = session;
-        _ = self.refresh.try_send(());
+        if std::mem::replace(&mut self.session, session).state.is_busy() != self.session.state.is_busy() {
+            _ = self.refresh.try_send(());
+        }
         if self.session.asks.first() != self.ask.as_ref().map(|ask| &ask.id) {
             let show = |item: &_| self.client.call(&InboxShow { item: ToString::to_string(item) });
             self.ask = self.session.asks.first().map(show).transpose()?;
-            self.prompt()?;
-            if self.dialog.is_none() {
-                self.arm_keys();
+            // Or a key that was meant for the one would answer the other.
+            if self.dialog.is_some() && (self.ask.is_some() || matches!(self.dialog, Some(Dialog::Reason(_)))) {
+                self.cancel()?;
             }
+            self.asked_at = Instant::now();
+            self.answers.clear();
+            self.prompt()?;
+            self.arm_keys();
         }
         if !self.session.state.is_busy() && io::stdout().is_terminal() {
             _ = self.client.call(&SessionRead { session: self.id() });
@@ -203,8 +235,9 @@ impl Attached<'_> {
     }
 
     fn take_palette(&self, mut palette: Palette) {
-        let description = self.cli.out.language.format(&phrase!("slash"), Some(ATTACH)).unwrap_or_default();
-        palette.commands.push(own_command(Entry::new(ATTACH, &description)));
+        let description = |name| self.cli.out.language.format(&phrase!("slash"), Some(name)).unwrap_or_default();
+        palette.commands.retain(|command| !LOCAL_COMMANDS.contains(&&*command.entry.name));
+        palette.commands.extend(LOCAL_COMMANDS.map(|name| own_command(Entry::new(name, &description(name)))));
         self.screen.iter().for_each(|screen| screen.set_palette(palette.clone()));
     }
 
@@ -225,7 +258,7 @@ impl Attached<'_> {
         ];
         let files = self.attachments.iter().map(|file| format!("[{}]", file.name));
         let status: Vec<_> = parts.into_iter().flatten().chain(files).collect();
-        screen.set_status(styled(DIM, &status.join(" · ")), it.model.clone());
+        screen.set_status(styled(DIM, &fitted(&status.join(" · "))), it.model.clone());
     }
 
     fn tell(&self, style: Style, phrase: &Phrase) -> Result {
@@ -233,7 +266,7 @@ impl Attached<'_> {
     }
 
     fn say(&self, style: Style, text: &str) -> Result {
-        self.write(&(styled(style, text) + "\n"))
+        self.write(&(wrapped(&styled(style, text), "") + "\n"))
     }
 
     /// For whole lines that have been made inert.

@@ -1,11 +1,15 @@
 //! The slash palette: what `/` shows below the line, and what Tab completes.
 
-use reedline::{Completer, CompletionResult, Hinter, History, Span, Suggestion};
-use unicode_width::UnicodeWidthChar;
+use std::collections::BTreeSet;
+use std::fs::DirEntry;
+use std::path::Path;
 
+use reedline::{Completer, CompletionResult, Hinter, History, Span, Suggestion};
+
+use super::dialogs::{ATTACH, typed_path};
 use super::screen::Screen;
 use crate::cli::choices;
-use crate::cli::output::{DIM, Output, PLAIN, aligned, inert, styled};
+use crate::cli::output::{DIM, Output, PLAIN, aligned, fitted, inert, styled, window};
 use crate::model::Word;
 use crate::model::offer::Entry;
 use crate::model::reply::{CommandView, Group};
@@ -14,6 +18,9 @@ use crate::phrase;
 
 /// Of each group, so that all three show on a small screen.
 const ROWS_PER_GROUP_MAX: usize = 4;
+
+/// For the line that is typed, the status and the end of the conversation.
+const ROWS_KEPT_FREE: usize = 5;
 
 #[derive(Clone)]
 pub struct Menu {
@@ -42,6 +49,7 @@ impl Menu {
             Some(it @ (Slash::Model | Slash::Effort | Slash::Mode)) => {
                 choices::of(self.out, it, &palette, model.as_deref())
             }
+            _ if command == ATTACH => paths(typed),
             _ => Vec::new(),
         };
         all.retain(|entry| entry.name.starts_with(typed));
@@ -74,10 +82,9 @@ impl Hinter for Menu {
         let Some(typed) = line.strip_prefix('/').filter(|typed| !typed.contains(char::is_whitespace)) else {
             return String::new();
         };
-        let columns = terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
-        let row =
-            |row: &str| format!("\n{}", styled(if row.contains('✗') { DIM } else { PLAIN }, &fitted(row, columns)));
-        aligned(self.rows(typed).into_iter()).lines().map(row).collect()
+        let row = |row: &str| format!("\n{}", styled(if row.contains('✗') { DIM } else { PLAIN }, &fitted(row)));
+        let room = window().map_or(usize::MAX, |(_, rows)| rows.saturating_sub(ROWS_KEPT_FREE));
+        aligned(self.rows(typed).into_iter()).lines().take(room).map(row).collect()
     }
 
     fn complete_hint(&self) -> String {
@@ -95,7 +102,7 @@ impl Completer for Menu {
             value: inert(value).into(),
             description: Some(inert(description).into()),
             span: Span::new(start, cursor),
-            append_whitespace: true,
+            append_whitespace: !value.ends_with('/'),
             ..Suggestion::default()
         };
         let typed = line[..cursor].strip_prefix('/');
@@ -117,12 +124,14 @@ fn note(command: &CommandView) -> String {
     command.unavailable.as_ref().map_or_else(|| command.entry.description.clone(), |why| format!("✗ {why}"))
 }
 
-/// A row that wrapped would push the others off the screen.
-fn fitted(row: &str, columns: usize) -> String {
-    let mut width = 0;
-    let fits = |letter: &char| {
-        width += letter.width().unwrap_or_default();
-        width < columns
+/// The files and folders whose paths begin with what was typed.
+fn paths(typed: &str) -> Vec<Entry> {
+    let (folder, start) =
+        typed.rsplit_once('/').map_or(("", typed), |(folder, start)| (&typed[..=folder.len()], start));
+    let entries = Path::new(".").join(typed_path(folder)).read_dir().into_iter().flatten().flatten();
+    let path = |entry: DirEntry| {
+        let name = entry.file_name().into_string().ok().filter(|name| name.starts_with(start))?;
+        Some(format!("{folder}{name}{}", if entry.path().is_dir() { "/" } else { "" }))
     };
-    row.chars().take_while(fits).collect()
+    entries.filter_map(path).collect::<BTreeSet<_>>().iter().map(|path| Entry::new(path, "")).collect()
 }

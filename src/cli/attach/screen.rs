@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use reedline::{ExternalOutput, RepaintSignal};
 
+use crate::cli::output::inert;
 use crate::model::reply::Palette;
 
 /// A key that comes sooner than this after a prompt was pressed before the prompt was read.
@@ -34,6 +35,7 @@ struct Content {
     typed: String,
     /// When the first key of `typed` was pressed, and when the latest.
     typing: Option<(Instant, Instant)>,
+    is_searching: bool,
     is_closed: bool,
 }
 
@@ -85,17 +87,29 @@ impl Screen {
 
     pub fn note_typing(&self, line: &str) {
         let (content, now) = (&mut *self.content(), Instant::now());
+        content.is_searching = false;
         if content.typed != line {
             content.typed = line.into();
             content.typing = (!line.is_empty()).then(|| (content.typing.map_or(now, |(first, _)| first), now));
         }
     }
 
-    /// Ends the line. Returns whether it was begun before the open prompt, and so isn't its answer.
-    pub fn end_typing(&self) -> bool {
+    pub fn note_searching(&self) {
+        self.content().is_searching = true;
+    }
+
+    /// Whether the history was being searched. Only a break makes the editor stop that.
+    pub fn end_searching(&self) -> bool {
+        let was_searching = std::mem::take(&mut self.content().is_searching);
+        self.breaking.fetch_or(was_searching, Ordering::Relaxed);
+        was_searching
+    }
+
+    /// Returns when the line was begun.
+    pub fn end_typing(&self) -> Instant {
         let content = &mut *self.content();
         content.typed.clear();
-        content.typing.take().zip(content.keys.as_ref()).is_some_and(|((first, _), (_, since))| first < *since)
+        content.typing.take().map_or_else(Instant::now, |(first, _)| first)
     }
 
     /// Makes the editor give the terminal back. Returns what it hadn't yet printed.
@@ -103,7 +117,9 @@ impl Screen {
         let mut content = self.content();
         content.is_closed = true;
         self.breaking.store(true, Ordering::Relaxed);
-        content.finished.drain(..).map(|line| line + "\n").collect()
+        // A draft is left where it can be copied.
+        let draft = Some(format!("\n> {}", inert(&content.typed))).filter(|_| !content.typed.is_empty());
+        content.finished.drain(..).chain(draft).map(|line| line + "\n").collect()
     }
 
     pub fn is_closed(&self) -> bool {

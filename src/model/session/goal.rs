@@ -11,7 +11,7 @@ use crate::model::text::{check_length, check_message, headline};
 use crate::phrase;
 
 const OBJECTIVE_CHARS_MAX: usize = 4000;
-/// After this many rounds with no word from the person, the goal is blocked.
+/// After this many rounds since the person last set or resumed it, the goal is blocked.
 const ROUNDS_UNATTENDED_MAX: u32 = 100;
 /// An agent that only talks for this many rounds in a row isn't getting anywhere.
 const ROUNDS_WITHOUT_WORK_MAX: u32 = 3;
@@ -114,9 +114,14 @@ impl Goal {
         self.rounds_without_work = 0;
     }
 
+    /// Whether the latest round used no tool.
+    pub fn is_idling(&self) -> bool {
+        self.rounds_without_work > 0
+    }
+
     /// Why another round would be no use, if it wouldn't.
-    pub fn stalled(&self) -> Option<Phrase> {
-        if self.rounds_without_work >= ROUNDS_WITHOUT_WORK_MAX {
+    pub fn stalled(&self, has_background_work: bool) -> Option<Phrase> {
+        if self.rounds_without_work >= ROUNDS_WITHOUT_WORK_MAX && !has_background_work {
             return Some(phrase!("goal-stalled", rounds = ROUNDS_WITHOUT_WORK_MAX));
         }
         (self.rounds_unattended >= ROUNDS_UNATTENDED_MAX).then(|| phrase!("goal-too-long", rounds = self.rounds))
@@ -168,11 +173,11 @@ mod tests {
     #[test]
     fn an_agent_that_works_on_for_ever_is_stopped_until_the_person_resumes() {
         let mut goal = Goal::new(0, "more", None).unwrap();
-        while goal.stalled().is_none() {
+        while goal.stalled(false).is_none() {
             goal.begin_round();
             goal.note_work();
         }
         assert_eq!(goal.rounds, ROUNDS_UNATTENDED_MAX);
-        assert_eq!(goal.resumed().unwrap().stalled(), None);
+        assert_eq!(goal.resumed().unwrap().stalled(false), None);
     }
 }

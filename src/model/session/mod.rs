@@ -113,6 +113,8 @@ pub struct Session {
     pub queue: VecDeque<Message>,
     /// Given to the program. It is never given again, whatever becomes of the turn.
     pub turn: Option<Message>,
+    /// Given to the program in mid-turn. It has yet to say whether they came in time.
+    pub steering: Vec<Message>,
     /// Open approvals and questions.
     pub asks: Vec<ItemId>,
     /// The one `reply` or `error` item.
@@ -152,6 +154,7 @@ impl Session {
             grants: VecDeque::new(),
             queue: VecDeque::new(),
             turn: None,
+            steering: Vec::new(),
             asks: Vec::new(),
             report: None,
             secretary_rounds: 0,
@@ -162,7 +165,11 @@ impl Session {
     /// A session that goes on from this one's history, which is `events` long.
     pub fn fork(&self, id: SessionId, events: Seq, now: Millis) -> Self {
         Self {
-            title: self.title.clone(),
+            title: if self.title.is_empty() || self.title.starts_with('↳') {
+                self.title.clone()
+            } else {
+                format!("↳ {}", self.title)
+            },
             events,
             choice: self.choice.clone(),
             plan_approved: self.plan_approved,
@@ -190,6 +197,10 @@ impl Session {
         self.conversation.as_ref().map(drop).ok_or_else(|| phrase!("nothing-to-compact"))
     }
 
+    pub fn check_can_unqueue(&self) -> Result<()> {
+        if self.queue.is_empty() { Err(phrase!("nothing-queued")) } else { Ok(()) }
+    }
+
     pub fn check_can_clear(&self) -> Result<()> {
         if self.has_work() { Err(phrase!("clear-busy")) } else { Ok(()) }
     }
@@ -215,6 +226,11 @@ impl Session {
     pub fn next_mode(&self, agent: &Agent) -> Mode {
         let unfixed = if agent.mode == Mode::Plan && self.plan_approved { Mode::Ask } else { agent.mode };
         self.fixed_mode(agent).unwrap_or(unfixed)
+    }
+
+    /// Whether its program, as it runs or as it would start, never asks.
+    pub fn is_bypass(&self, agent: &Agent) -> bool {
+        self.running == Some(Mode::Bypass) || self.next_mode(agent) == Mode::Bypass || agent.mode == Mode::Bypass
     }
 
     fn fixed_mode(&self, agent: &Agent) -> Option<Mode> {

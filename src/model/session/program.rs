@@ -96,6 +96,8 @@ pub enum Report {
     Switched(Switched),
     /// Whether anything goes on between turns.
     Background(bool),
+    /// The prompt hasn't reached the model, as when it meets a turn that the program began by itself.
+    Returned,
     /// Only stopping the program would end this turn.
     Uninterruptible,
     TurnEnded(TurnEnd),

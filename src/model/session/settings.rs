@@ -6,6 +6,7 @@ use crate::locale::Fault;
 use crate::model::agent::{EngineEdit, Mode, Program};
 
 words! {
+    /// From the soonest to the latest.
     Applies {
         Now = "now",
         AfterTurn = "after-turn",

@@ -34,6 +34,8 @@ pub enum Input {
     },
     /// Go on with a fresh context.
     Clear,
+    /// Take back the messages that wait for a turn.
+    Unqueue,
     Interrupt,
     Stop,
     /// Stop the program, but only if that cuts nothing short.

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::event::{Answer, Ask, Live};
+use crate::model::event::{Answer, Ask, Body, Live};
 use crate::model::record::Record;
 use crate::phrase;
 
@@ -127,7 +127,10 @@ impl World {
             }
             9 => self.step(Input::Stop),
             10 => self.step(Input::Interrupt),
-            11 => self.step(Input::Deadline),
+            11 => {
+                self.step(Input::Deadline);
+                self.steers.retain(|_| !self.machine.session().steering.is_empty());
+            }
             12 => self.step(Input::Outdate),
             17 => self.step(Input::Send(Letter { steers: true, ..self.letter() })),
             18 | 19 => self.answer_steer(choice == 18),
@@ -141,6 +144,13 @@ impl World {
                 mode: Some(Mode::Plan),
             })),
             25 => self.hear(Report::Switched(Switched::FromNextTurn)),
+            27 if self.program_exists
+                && let Some(turn) = self.machine.session().turn =>
+            {
+                self.delivered.retain(|id| *id != turn.id);
+                self.hear(Report::Returned);
+            }
+            28 => self.hear(Report::Background(self.now.is_multiple_of(2))),
             26 => self.hear(Report::OwnTurnEnded(TurnEnd::Completed)),
             13 => self.step(Input::Drain(self.now.is_multiple_of(2))),
             15 => self.step(Input::Clear),
@@ -171,7 +181,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..28u8, 0..80)) {
+    fn no_history_loses_or_repeats_a_message_or_strands_an_item(choices in prop::collection::vec(0..30u8, 0..80)) {
         let mut world = World::new();
         for choice in choices {
             world.happen(choice);
@@ -210,4 +220,87 @@ fn a_session_is_handed_over_only_once_drained() {
     world.hear(Report::Exited(phrase!("turn-cut")));
     assert_eq!(hand_over(&mut world), Ok(Some(DeviceId([2; 32]))));
     assert_eq!((world.delivered.len(), world.machine.session().queue.len()), (1, 1));
+}
+
+impl World {
+    fn pursuing() -> Self {
+        let mut world = Self::new();
+        world.step(Input::Goal(GoalChange::Set { objective: "win".into(), budget: None }));
+        world.hear(Report::Ready);
+        world
+    }
+
+    fn end_turn_with(&mut self, reply: &str, end: fn(TurnEnd) -> Report) {
+        self.hear(Report::Said(Body::Assistant { text: reply.into() }));
+        self.hear(end(TurnEnd::Completed));
+    }
+
+    fn goal(&self) -> (GoalStatus, u32) {
+        self.machine.session().goal.as_ref().map(|goal| (goal.status, goal.rounds)).unwrap()
+    }
+
+    fn reach_deadline(&mut self) {
+        self.now = self.machine.deadline().unwrap();
+        self.step(Input::Deadline);
+    }
+}
+
+fn conversation(fixed_mode: Option<Mode>) -> Conversation {
+    let (program, id, folder, instructions) = Default::default();
+    Conversation { program, id, folder, fixed_mode, instructions, has_choice: false, borrowed: false }
+}
+
+#[test]
+fn a_goal_waits_for_a_background_command_and_can_be_met_in_the_turn_that_follows_it() {
+    let mut world = World::pursuing();
+    world.hear(Report::Background(true));
+    for round in 1..6 {
+        world.end_turn_with("Waiting for the tests.", Report::TurnEnded);
+        assert_eq!((world.goal(), world.machine.session().state), ((GoalStatus::Active, round), State::Working));
+        world.reach_deadline();
+    }
+    world.end_turn_with("Still waiting.", Report::TurnEnded);
+    world.hear(Report::TurnBegan(conversation(None)));
+    world.end_turn_with("GOAL COMPLETE", Report::OwnTurnEnded);
+    assert_eq!(world.goal(), (GoalStatus::Complete, 6));
+}
+
+#[test]
+fn why_a_goal_stopped_stays_in_the_inbox_and_a_replaced_goals_verdict_counts_for_nothing() {
+    let mut world = World::pursuing();
+    world.step(Input::Goal(GoalChange::Set { objective: "lose".into(), budget: None }));
+    world.end_turn_with("GOAL COMPLETE", Report::TurnEnded);
+    assert_eq!(world.goal(), (GoalStatus::Active, 1));
+
+    world.send();
+    world.end_turn_with("GOAL BLOCKED: a key", Report::TurnEnded);
+    let open = world.open.clone();
+    world.end_turn_with("The answer to your message.", Report::TurnEnded);
+    assert_eq!((world.goal().0, open.len(), &world.open), (GoalStatus::Blocked, 1, &open));
+}
+
+#[test]
+fn a_program_that_ignores_a_steer_or_an_interrupt_holds_nothing_up_for_long() {
+    let mut world = World::new();
+    world.send();
+    world.hear(Report::Ready);
+    world.step(Input::Send(Letter { steers: true, ..world.letter() }));
+    world.send();
+    world.hear(Report::TurnEnded(TurnEnd::Completed));
+    world.reach_deadline();
+    assert_eq!(world.delivered, world.accepted);
+
+    world.step(Input::Interrupt);
+    world.reach_deadline();
+    world.hear(Report::Exited(phrase!("turn-cut")));
+    assert_eq!(world.machine.session().state, State::Stopped);
+}
+
+#[test]
+fn a_conversation_that_is_fixed_in_bypass_counts_as_that_whatever_its_agent_is_now() {
+    let agent = Agent::blank(AgentId::derive(&[]), DeviceId([1; 32]));
+    let mut session = World::new().machine.session().clone();
+    assert!(!session.is_bypass(&agent));
+    session.conversation = Some(conversation(Some(Mode::Bypass)));
+    assert!(session.is_bypass(&agent));
 }

@@ -37,8 +37,11 @@ impl Pending {
             }
             (Self::Form(fields), Answer::Text(text)) => {
                 let fill = |(field, text): (&Value, &str)| {
-                    let value =
-                        if field["many"] == true { text.split(',').map(str::trim).collect() } else { json!(text) };
+                    let value = if field["multiSelect"] == true {
+                        text.split(',').map(str::trim).collect()
+                    } else {
+                        json!(text)
+                    };
                     (text_of(&field["id"]).to_owned(), value)
                 };
                 rpc::respond(
@@ -78,7 +81,7 @@ impl Pending {
 fn is_offered((field, text): (&Value, &str)) -> bool {
     let options = each(&field["options"]);
     let offered = |label: &str| options.iter().any(|option| option["label"] == label.trim());
-    options.is_empty() || if field["many"] == true { text.split(',').all(offered) } else { offered(text) }
+    options.is_empty() || if field["multiSelect"] == true { text.split(',').all(offered) } else { offered(text) }
 }
 
 /// An elicitation's fields. Its message has a line for each.
@@ -90,7 +93,7 @@ pub fn form_fields(request: &Value) -> Vec<Value> {
         let options: Value =
             options.map(|option| json!({"label": option["const"], "description": option["description"]})).collect();
         let text = lines.next().unwrap_or(text_of(&field["title"]));
-        json!({"id": id, "question": text, "options": options, "many": field["type"] == "array"})
+        json!({"id": id, "question": text, "options": options, "multiSelect": field["type"] == "array"})
     };
     fields.map(question).collect()
 }

@@ -17,15 +17,13 @@ use crate::programs::{Launch, own_folder, skill_folders};
 
 const PLUGIN: &str = include_str!("dsh-plugin.mjs");
 const ANSWERS_FD: i32 = 3;
-const HARMLESS_TOOLS: [&str; 12] = [
+const HARMLESS_TOOLS: [&str; 10] = [
     "read",
     "read_image",
     "glob",
     "grep",
     "skill",
     "todo_write",
-    "get_goal",
-    "update_goal",
     "job_list",
     "job_output",
     "list_agents",
@@ -90,7 +88,8 @@ fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
     if launch.mode != Mode::Bypass {
         added.push(json!({"id": "ask", "name": "@deepseek-ai/dsh-tool-ask-user"}));
     }
-    let mut rows = vec![json!({"insert": added})];
+    // Its own goals would run outside banz's limits.
+    let mut rows = vec![json!({"insert": added}), json!({"id": "tool-goal", "disabled": true})];
     if let Some(model) = &launch.engine.model {
         rows.push(json!({"id": "acp", "config": {"provider": "deepseek-official", "model": model}}));
     }

@@ -56,8 +56,8 @@ impl Driver for Kimi {
         if launch.trust && launch.mode != Mode::Plan && !launch.surveys {
             command.env(TRUST_VARIABLE, "1");
         }
-        let diaries = Some(own.join("sessions"));
-        Ok(Manner { mode_ids: MODE_IDS, plugin: false, announces_skills: true, diaries }.speak(launch))
+        let journals = Some(own.join("sessions"));
+        Ok(Manner { mode_ids: MODE_IDS, plugin: false, announces_skills: true, journals }.speak(launch))
     }
 }
 

@@ -5,7 +5,7 @@ mod asks;
 mod dialect;
 mod dsh;
 mod kimi;
-mod kimi_diary;
+mod kimi_journal;
 mod options;
 mod survey;
 mod updates;
@@ -34,7 +34,7 @@ struct Manner {
     /// It always announces its commands, its skills among them, and refuses any other.
     announces_skills: bool,
     /// Where it notes its sessions' tokens, background tasks and unprompted turns.
-    diaries: Option<PathBuf>,
+    journals: Option<PathBuf>,
 }
 
 impl Manner {

@@ -7,7 +7,7 @@ use super::{Manner, hello, kimi};
 use crate::model::offer::{Entry, Model, Offer};
 use crate::model::session::Report;
 use crate::programs::driver::{Dialect, Output};
-use crate::programs::json::{each, entry, text_of};
+use crate::programs::json::{each, entry, remove, text_of};
 use crate::programs::rpc::{self, Incoming, Rpc};
 use crate::programs::{Launch, start_refused};
 
@@ -46,7 +46,8 @@ impl Survey {
                 self.rpc.request(out, Awaited::Session, "session/new", place);
             }
             (Awaited::Session, Ok(mut reply)) => {
-                (self.session, self.options) = (reply["sessionId"].take(), Options(reply["configOptions"].take()));
+                (self.session, self.options) =
+                    (remove(&mut reply, "sessionId"), Options(remove(&mut reply, "configOptions")));
                 self.offer.logged_in = true;
                 let models = &mut self.offer.models;
                 models.default_model = self.options.current(Setting::Model);
@@ -59,7 +60,7 @@ impl Survey {
                 self.go_on(out);
             }
             (Awaited::Model, reply) => {
-                let efforts = Options(reply.unwrap_or_default()["configOptions"].take()).entries(Setting::Effort);
+                let efforts = Options(remove(&mut reply.unwrap_or_default(), "configOptions")).entries(Setting::Effort);
                 self.offer.models.known[self.models_tried].efforts = efforts.into_iter().map(|it| it.name).collect();
                 self.models_tried += 1;
                 self.go_on(out);

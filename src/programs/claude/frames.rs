@@ -28,6 +28,9 @@ pub struct Frame<'a> {
 
 #[derive(Deserialize)]
 pub struct Message {
+    pub id: Option<String>,
+    /// Provisional.
+    pub usage: Option<Usage>,
     pub content: Vec<Block>,
 }
 

@@ -8,9 +8,9 @@ use crate::programs::diff;
 use crate::programs::json::{each, text_of, tool_use};
 
 /// The call that an item stands for, if it is one.
-pub fn call(item: &Value) -> Option<ToolUse> {
+pub fn call(item: &Value, folder: &Value) -> Option<ToolUse> {
     Some(match text_of(&item["type"]) {
-        "commandExecution" => command(item),
+        "commandExecution" => command(item, folder),
         "fileChange" => {
             let changes = each(&item["changes"]);
             let paths: Vec<_> = changes.iter().map(touched).collect();
@@ -47,9 +47,10 @@ fn hunks(change: &Value) -> String {
 }
 
 /// From an item or from a request for approval.
-pub fn command(source: &Value) -> ToolUse {
+pub fn command(source: &Value, folder: &Value) -> ToolUse {
     let command = as_written(text_of(&source["command"]));
-    tool_use("Bash", serde_json::json!({"command": command, "cwd": source["cwd"], "reason": source["reason"]}))
+    let elsewhere = source.get("cwd").filter(|&cwd| cwd != folder);
+    tool_use("Bash", serde_json::json!({"command": command, "cwd": elsewhere, "reason": source["reason"]}))
 }
 
 /// What a finished item adds to the conversation.
@@ -94,7 +95,7 @@ mod tests {
 
     fn edit(diff: &str, move_path: Option<&str>) -> ToolUse {
         let change = json!({"path": "/repo/a", "kind": {"type": "update", "move_path": move_path}, "diff": diff});
-        call(&json!({"type": "fileChange", "changes": [change]})).unwrap()
+        call(&json!({"type": "fileChange", "changes": [change]}), &Value::Null).unwrap()
     }
 
     #[test]

@@ -45,6 +45,8 @@ impl ThreadPlan {
             "developerInstructions": Some(&launch.instructions).filter(|text| !text.is_empty()),
             "config": {"projects": projects, "features.default_mode_request_user_input": gated},
         });
+        // Its own goals would run outside banz's limits.
+        params["config"]["features.goals"] = false.into();
         if gated {
             // Otherwise the model could type into an approved shell, unasked.
             params["config"]["features.unified_exec_tty"] = false.into();

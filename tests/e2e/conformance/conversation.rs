@@ -11,6 +11,7 @@ on_every_program! {
     takes_the_folders_own_settings_only_if_trusted,
     remembers_a_grant_and_forgets_when_cleared,
     follows_its_agent_to_another_folder,
+    keeps_messages_while_its_folder_is_away,
     compacts_with_a_focus,
     forks_at_the_point_asked_for,
 }
@@ -204,6 +205,22 @@ fn compacts_with_a_focus(bench: &Bench) {
     assert!(tokens.len() == 2 && !tokens.contains(&0), "{notice}");
     let sent = bench.sent_after(&session, "afterwards").to_string();
     assert!(sent.contains("GIST") && !sent.contains("VERBIAGE"));
+}
+
+fn keeps_messages_while_its_folder_is_away(bench: &Bench) {
+    let Bench { model, desk, .. } = bench;
+    desk.write("work/file", "");
+    desk.ok("agent set dev --folder ~/work");
+    let session = desk.open("hello");
+    desk.settles(&session, "idle");
+    std::fs::rename(desk.path("work"), desk.path("away")).unwrap();
+    for message in ["REGRETTED", "/unqueue", "KEPT"] {
+        desk.ok(format!("session send {session} {message}"));
+        assert_has(&desk.settles(&session, "failed")["error"], "There is no folder");
+    }
+    std::fs::rename(desk.path("away"), desk.path("work")).unwrap();
+    assert_has(bench.sent_after(&session, "back"), "KEPT");
+    assert!(!model.was_sent("REGRETTED"));
 }
 
 fn follows_its_agent_to_another_folder(bench: &Bench) {

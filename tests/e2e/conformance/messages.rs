@@ -65,6 +65,11 @@ fn gets_images_and_files(bench: &Bench) {
     }
     desk.settles(&session, "idle");
     assert!(model.was_sent("FIRST-LINE"));
+
+    desk.write("broken.png", b"\x89PNG\r\n\x1a\n and no more");
+    desk.ok(format!("session send {session} DAMAGED --attach ../broken.png"));
+    desk.settles(&session, "idle");
+    assert!(model.was_sent("DAMAGED"));
 }
 
 fn has_the_skills_that_are_on_and_no_others(bench: &Bench) {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{Bench, effort_in};
-use crate::support::{Gate, Program, Step, assert_has, text};
+use crate::support::{Gate, Program, Step, assert_has, text, until};
 
 on_every_program! {
     lists_its_models_and_efforts,
@@ -99,9 +99,28 @@ fn switches_its_mode_and_its_agents(bench: &Bench) {
     desk.ok(format!("inbox deny {}", bench.asked(&session).0));
     assert_eq!(desk.settles(&session, "idle")["mode"], "ask");
 
-    if *program != Program::Claude {
-        desk.ok(format!("session set {session} --mode bypass --yes"));
-        desk.converse(&session, "make it at last");
-        assert!(desk.path("project/made").exists());
-    }
+    // Claude Code refuses bypass to root.
+    desk.ok("node stop");
+    let is_root = rustix::process::geteuid().is_root();
+    desk.start_through(if is_root && *program == Program::Claude { &["unshare", "--map-user=1000"] } else { &[] });
+    desk.converse(&session, "hello again");
+    desk.ok(format!("session set {session} --mode bypass --yes"));
+    desk.converse(&session, "make it at last");
+    assert!(desk.path("project/made").exists());
+}
+
+#[test]
+fn claude_code_is_held_to_a_new_mode_from_its_next_call() {
+    Bench::play(Program::Claude, |Bench { model, desk, .. }| {
+        desk.ok("agent set dev --mode accept-edits");
+        let gate = Gate::default();
+        let write = |name| Program::Claude.write(&desk.path("project").join(name));
+        model.on("work", [write("before"), Step::After(gate.clone(), write("after").into())]);
+        let session = desk.open("work");
+        until("the first edit", || (model.calls().len() == 2).then_some(()));
+        assert_eq!(desk.json(format!("session set {session} --mode plan"))["applies"], "now");
+        gate.open();
+        assert_eq!(desk.settles(&session, "idle")["mode"], "plan");
+        assert_eq!(["before", "after"].map(|name| desk.path("project").join(name).exists()), [true, false]);
+    });
 }

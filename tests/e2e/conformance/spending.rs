@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Bench;
-use crate::support::{ERRAND_REPLY, Gate, Step, assert_has, text, until};
+use crate::support::{ERRAND_REPLY, Gate, Program, Step, assert_has, text, until};
 
 on_every_program! {
     counts_what_the_model_served,
@@ -98,4 +98,16 @@ fn compacts_a_full_context_and_continues(bench: &Bench) {
     desk.converse(&session, "/compact");
     assert_has(model.call_about("Go on with what").body, "GIST");
     assert_eq!(desk.items("reply")[0]["title"], "Going on.");
+}
+
+#[test]
+fn a_subagents_tokens_count_against_the_budget_while_it_works() {
+    Bench::play(Program::Claude, |Bench { model, desk, .. }| {
+        let errand = json!({"description": "An errand", "prompt": "RUMMAGE", "run_in_background": false});
+        model.on("SUMMIT", [Step::Use("Agent".into(), errand)]);
+        model.on("RUMMAGE", vec![Step::run("ls"); 200]);
+        let session = desk.open("/goal --budget 500 reach the SUMMIT");
+        assert_eq!(desk.settles(&session, "idle")["goal"]["status"], "budget-spent");
+        assert!(model.calls().len() < 100, "it ran on for {} calls", model.calls().len());
+    });
 }

@@ -1,7 +1,10 @@
 //! How a session pursues its goal.
 
+use std::time::Duration;
+
 use super::{Machine, Run};
 use crate::locale::{Fault, Phrase, Result};
+use crate::model::Millis;
 use crate::model::event::{Body, Sender};
 use crate::model::fault::Class;
 use crate::model::id::RequestId;
@@ -9,6 +12,8 @@ use crate::model::item::Matter;
 use crate::model::session::goal::Verdict;
 use crate::model::session::{Goal, GoalChange, GoalStatus, Message, Purpose, Tokens};
 use crate::phrase;
+
+const BACKGROUND_PATIENCE: Duration = Duration::from_secs(600);
 
 impl Machine {
     pub(super) fn change_goal(&mut self, change: GoalChange) -> Result<()> {
@@ -23,6 +28,7 @@ impl Machine {
             GoalChange::Clear => return open.map(|_| self.withdraw_goal(GoalStatus::Cleared, phrase!("goal-cleared"))),
         };
         if let Body::Goal { objective } = &event {
+            self.cut_round();
             self.title_after(objective);
         }
         self.log(event);
@@ -32,9 +38,9 @@ impl Machine {
     }
 
     fn withdraw_goal(&mut self, status: GoalStatus, notice: Phrase) {
+        self.cut_round();
         self.set_goal_status(status);
         self.log(Body::Notice(notice));
-        self.cut_round();
     }
 
     /// Whoever stops a turn doesn't want the next one to begin by itself.
@@ -54,7 +60,8 @@ impl Machine {
     }
 
     pub(super) fn next_round(&mut self) -> Option<Message> {
-        let goal = self.session.goal.as_mut().filter(|goal| goal.is_active())?;
+        let is_due = self.next_round_at().is_none_or(|at| at <= self.now);
+        let goal = self.session.goal.as_mut().filter(|goal| goal.is_active() && is_due)?;
         let (seq, progress) = (goal.seq, goal.begin_round());
         let id = RequestId::derive(&[self.session.id.as_ref(), &self.next_seq.to_be_bytes()]);
         self.log(Body::Notice(progress));
@@ -63,22 +70,19 @@ impl Machine {
 
     pub(super) fn spend(&mut self, tokens: Tokens) {
         self.session.usage.tokens += tokens;
-        let in_round = self.is_in_round();
-        let Some(goal) = self.session.goal.as_mut().filter(|goal| goal.is_active() || in_round) else { return };
+        let pursuing = self.is_pursuing();
+        let Some(goal) = self.session.goal.as_mut().filter(|goal| goal.is_active() || pursuing) else { return };
         goal.spent = goal.spent.saturating_add(tokens.fresh());
         if goal.is_active() && goal.is_spent() {
             let why = phrase!("goal-budget-spent", spent = goal.spent);
-            self.halt_goal(GoalStatus::BudgetSpent, why);
             self.cut_round();
+            self.halt_goal(GoalStatus::BudgetSpent, why);
         }
     }
 
     /// A round can meet the goal with the very call that spends the budget, or as it is paused.
-    pub(super) fn finish_round(&mut self, round: Message, verdict: Option<Verdict>) {
-        let Some(goal) = self.session.goal.as_ref().filter(|goal| goal.seq == round.seq && !goal.status.is_final())
-        else {
-            return;
-        };
+    pub(super) fn finish_round(&mut self, verdict: Option<Verdict>) {
+        let Some(goal) = &self.session.goal else { return };
         match verdict {
             Some(Verdict::Complete) => {
                 let met = phrase!("goal-complete", rounds = goal.rounds, spent = goal.spent);
@@ -90,17 +94,29 @@ impl Machine {
             Some(Verdict::Blocked { need }) => {
                 self.halt_goal(GoalStatus::Blocked, phrase!("goal-blocked", need = need))
             }
-            None => goal.stalled().into_iter().for_each(|why| self.halt_goal(GoalStatus::Blocked, why)),
+            None => goal.stalled(self.background).into_iter().for_each(|why| self.halt_goal(GoalStatus::Blocked, why)),
         }
     }
 
-    pub(super) fn is_in_round(&self) -> bool {
-        self.session.turn.is_some_and(|turn| turn.purpose == Purpose::Pursue)
+    /// Whether the running turn is work on the goal: a round of it, or what the program does by
+    /// itself when a round's background command ends.
+    pub(super) fn is_pursuing(&self) -> bool {
+        self.session.goal.as_ref().is_some_and(|goal| match self.session.turn {
+            Some(turn) => turn.purpose == Purpose::Pursue && turn.seq == goal.seq && !goal.status.is_final(),
+            None => goal.is_active() && goal.rounds > 0,
+        })
+    }
+
+    /// An agent that only says that it waits for its background command is left to, for a while.
+    pub(super) fn next_round_at(&self) -> Option<Millis> {
+        let waits =
+            self.background && self.session.goal.as_ref().is_some_and(|goal| goal.is_active() && goal.is_idling());
+        waits.then(|| self.since.saturating_add(BACKGROUND_PATIENCE.as_millis() as Millis))
     }
 
     /// A turn that the person asked for is left to finish.
     fn cut_round(&mut self) {
-        if self.run == Run::Busy && self.is_in_round() {
+        if self.run == Run::Busy && self.is_pursuing() {
             self.interrupt();
         }
     }
@@ -108,6 +124,7 @@ impl Machine {
     fn halt_goal(&mut self, status: GoalStatus, why: Fault) {
         self.set_goal_status(status);
         self.raise_error(why);
+        self.goal_report = self.session.report;
     }
 
     fn set_goal_status(&mut self, status: GoalStatus) {

@@ -5,6 +5,7 @@ use crate::locale::{Fault, Phrase, Result};
 use crate::model::event::{Answer, Ask, Body, Sender};
 use crate::model::id::ItemId;
 use crate::model::item::{Item, Kind, Matter};
+use crate::model::question::spell_out;
 use crate::model::record::Record;
 use crate::model::session::{Command, Order};
 use crate::model::text::headline;
@@ -23,12 +24,16 @@ impl Machine {
         let (title, matter) = match &ask {
             Ask::Tool(call) => (Phrase::verbatim(headline(&call.summary())), Matter::Approval(seq)),
             Ask::Plan { text } => (phrase!("title-plan", text = headline(text)), Matter::Plan(seq)),
-            Ask::Question { text } => (Phrase::verbatim(headline(text)), Matter::Question(seq)),
+            Ask::Questions(questions) => {
+                let texts: Vec<_> = questions.iter().map(|question| &*question.text).collect();
+                (Phrase::verbatim(headline(&texts.join("\n"))), Matter::Question(seq))
+            }
         };
         let plan = matches!(matter, Matter::Plan(_));
         let item = self.item(title, matter);
+        let questions = if let Ask::Questions(questions) = &ask { questions.clone() } else { Vec::new() };
         self.log(Body::Asked { item: item.id, ask });
-        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan, likeness });
+        self.asks.push(OpenAsk { item: item.id, ticket, kind: item.kind(), plan, likeness, questions });
         self.effects.raised.push(item);
     }
 
@@ -41,6 +46,8 @@ impl Machine {
             self.session.grants.truncate(GRANTS_MAX);
         }
         let ask = self.asks.remove(place);
+        let answer =
+            if let Answer::Text(text) = answer { Answer::Text(spell_out(&ask.questions, text)) } else { answer };
         self.session.secretary_rounds += u32::from(from == Sender::Secretary && ask.kind == Kind::Question);
         self.session.plan_approved |= ask.plan && answer == Answer::Allow;
         self.close_ask(item, answer.closing(from));
@@ -74,6 +81,7 @@ impl Machine {
     }
 
     pub(super) fn close_report(&mut self, why: Phrase) {
+        self.goal_report = None;
         if let Some(item) = self.session.report.take() {
             self.effects.records.push(Record::close(item, self.now, why));
         }

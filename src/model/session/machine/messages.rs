@@ -6,7 +6,7 @@ use crate::model::attachment::check_count;
 use crate::model::event::{Body, Sender};
 use crate::model::fault::Class;
 use crate::model::id::RequestId;
-use crate::model::session::{Letter, Message, Purpose};
+use crate::model::session::{GoalStatus, Letter, Message, Purpose};
 use crate::model::text::{check_message, headline};
 use crate::phrase;
 
@@ -37,7 +37,7 @@ impl Machine {
             Message { id, seq: self.log(Body::User { text, from, attachments }), from, purpose: Purpose::Say };
         let compacting = self.session.turn.is_some_and(|turn| turn.purpose == Purpose::Compact);
         if steers && self.run == Run::Busy && !compacting && self.turn.interrupted.is_none() {
-            self.steering.push(message);
+            self.session.steering.push(message);
             self.effects.deliver = Some(Message { purpose: Purpose::Steer, ..message });
         } else {
             self.session.queue.push_back(message);
@@ -46,12 +46,19 @@ impl Machine {
     }
 
     pub(super) fn finish_steering(&mut self, id: RequestId, taken: bool) {
-        let Some(place) = self.steering.iter().position(|message| message.id == id) else { return };
-        let message = self.steering.remove(place);
+        let Some(place) = self.session.steering.iter().position(|message| message.id == id) else { return };
+        let message = self.session.steering.remove(place);
         if !taken {
             let later = self.session.queue.partition_point(|queued| queued.seq < message.seq);
             self.session.queue.insert(later, message);
             self.log(Body::Notice(phrase!("not-steered")));
+        }
+    }
+
+    /// They may have been given, and so never are again.
+    pub(super) fn give_up_steers(&mut self) {
+        if !std::mem::take(&mut self.session.steering).is_empty() {
+            self.log(Body::Notice(phrase!("steer-unconfirmed")));
         }
     }
 
@@ -62,13 +69,23 @@ impl Machine {
         let was_full = self.session.problem.as_ref().is_some_and(|problem| problem.class() == Class::ContextFull);
         self.carry_on();
         let seq = self.log(Body::Compact { focus });
-        if was_full {
+        let blocked = self.session.goal.clone().filter(|goal| was_full && goal.status == GoalStatus::Blocked);
+        if let Some(goal) = blocked.and_then(|goal| goal.resumed().ok()) {
+            self.session.goal = Some(goal);
+        } else if was_full {
             let from = Sender::Node(None);
             let seq = self.log(Body::User { text: GO_ON.into(), from, attachments: Vec::new() });
             let id = RequestId::derive(&[id.as_ref()]);
             self.session.queue.push_front(Message { id, seq, from, purpose: Purpose::Say });
         }
         self.session.queue.push_front(Message { id, seq, from: Sender::Person, purpose: Purpose::Compact });
+        Ok(())
+    }
+
+    pub(super) fn unqueue(&mut self) -> Result<()> {
+        self.session.check_can_unqueue()?;
+        let count = std::mem::take(&mut self.session.queue).len();
+        self.log(Body::Notice(phrase!("unqueued", count = count)));
         Ok(())
     }
 
@@ -90,7 +107,7 @@ impl Machine {
     }
 
     fn check_room(&self) -> Result<()> {
-        match self.session.queue.len() + self.steering.len() {
+        match self.session.queue.len() + self.session.steering.len() {
             ..QUEUE_MAX => Ok(()),
             _ => Err(phrase!("queue-full", max = QUEUE_MAX)),
         }

@@ -11,18 +11,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::goal::Verdict;
-use super::{Change, Command, Effects, FilingEdit, Input, Message, Order, Session, State, Switch, Switched};
+use super::{Change, Command, Effects, FilingEdit, Input, Order, Session, State, Switch, Switched};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
 use crate::model::agent::Mode;
 use crate::model::event::{Body, Event, Live, Seq};
 use crate::model::id::{DeviceId, ItemId};
 use crate::model::item::Kind;
+use crate::model::question::Question;
 use crate::model::record::Record;
 use crate::phrase;
 
-/// A program that hasn't ended its turn this long after an interrupt is stopped.
-const INTERRUPT_PATIENCE: Duration = Duration::from_secs(15);
+/// How long a program may take to end its turn after an interrupt, or after that to answer a steer.
+const ORDER_PATIENCE: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Patience {
@@ -48,6 +49,7 @@ struct OpenAsk {
     plan: bool,
     /// Only a call has one.
     likeness: Option<String>,
+    questions: Vec<Question>,
 }
 
 /// What is known of the running turn.
@@ -79,8 +81,8 @@ pub struct Machine {
     mode_outdated: bool,
     background: bool,
     turn: Turn,
-    /// Given to the program, which has yet to say whether they came in time.
-    steering: Vec<Message>,
+    /// The open item that says why the goal stopped.
+    goal_report: Option<ItemId>,
     /// Put to the program, and when.
     switching: Option<(Change, Millis)>,
     effects: Effects,
@@ -103,7 +105,7 @@ impl Machine {
             mode_outdated: false,
             background: false,
             turn: Turn::default(),
-            steering: Vec::new(),
+            goal_report: None,
             switching: None,
             effects: Effects::default(),
         }
@@ -122,8 +124,10 @@ impl Machine {
         let (since, wait) = match (self.run, &self.switching) {
             (_, Some((_, asked))) => (*asked, self.patience.start),
             (Run::Starting, _) => (self.since, self.patience.start),
-            (Run::Busy, _) => (self.turn.interrupted?, INTERRUPT_PATIENCE),
+            (Run::Busy, _) => (self.turn.interrupted?, ORDER_PATIENCE),
             (Run::Idle, _) if !self.has_work_in_flight() => (self.since, self.patience.idle),
+            (Run::Idle, _) if !self.session.steering.is_empty() => (self.since, ORDER_PATIENCE),
+            (Run::Idle, _) => return self.next_round_at().filter(|&at| at > self.now),
             _ => return None,
         };
         Some(since.saturating_add(wait.as_millis() as Millis))
@@ -151,6 +155,7 @@ impl Machine {
                 self.pause_goal();
                 self.interrupt();
             }
+            Input::Unqueue => self.unqueue()?,
             Input::Stop => self.stop(),
             Input::Rest if self.has_work_in_flight() => return Err(phrase!("fork-busy")),
             Input::Rest => self.terminate(),
@@ -174,6 +179,7 @@ impl Machine {
         if self.session.switch == Switch::Asked {
             self.session.switch = Switch::Refused(phrase!("turn-cut"));
         }
+        self.give_up_steers();
         self.cut(phrase!("turn-cut"));
         self.session.turn = None;
         self.held = !self.session.pursues_a_goal();
@@ -253,7 +259,7 @@ impl Machine {
     }
 
     fn cut(&mut self, why: Fault) {
-        if self.session.pursues_a_goal() && self.session.turn.is_none_or(|_| self.is_in_round()) {
+        if self.session.pursues_a_goal() && self.session.turn.is_none_or(|_| self.is_pursuing()) {
             // Nothing is lost: the next round takes the work up again.
             self.held = true;
         } else if self.session.state.is_busy() {
@@ -275,24 +281,25 @@ impl Machine {
     }
 
     fn time_out(&mut self) {
-        if self.switching.is_some() {
-            return self.finish_switch(Switched::NeedsRestart);
-        }
-        if self.run == Run::Starting {
-            self.fail(phrase!("start-timeout", seconds = self.patience.start.as_secs()));
-        }
-        if self.deadline().is_some() {
-            self.break_off();
+        match self.run {
+            _ if self.switching.is_some() => self.finish_switch(Switched::NeedsRestart),
+            Run::Starting => {
+                self.fail(phrase!("start-timeout", seconds = self.patience.start.as_secs()));
+                self.terminate();
+            }
+            Run::Idle if self.has_work_in_flight() => self.give_up_steers(),
+            _ if self.deadline().is_some() => self.break_off(),
+            _ => {}
         }
     }
 
     /// Whether stopping the program would cut something short.
     fn has_work_in_flight(&self) -> bool {
-        self.run == Run::Busy || self.background || !self.asks.is_empty() || !self.steering.is_empty()
+        self.run == Run::Busy || self.background || !self.asks.is_empty() || !self.session.steering.is_empty()
     }
 
     fn may_restart(&self) -> bool {
-        !self.has_work_in_flight() || self.mode_outdated && self.run != Run::Busy && self.steering.is_empty()
+        !self.has_work_in_flight() || self.mode_outdated && self.run != Run::Busy && self.session.steering.is_empty()
     }
 
     fn has_work_to_give(&self) -> bool {
@@ -308,13 +315,13 @@ impl Machine {
         match self.run {
             _ if self.held || self.draining => {}
             Run::Down if self.outdated || self.has_work_to_give() => self.launch(),
-            Run::Idle if self.steering.is_empty() && self.switching.is_none() => self.begin_next_turn(),
+            Run::Idle if self.session.steering.is_empty() && self.switching.is_none() => self.begin_next_turn(),
             _ => {}
         }
     }
 
     fn snapshot(&mut self) {
-        let is_due = self.has_work_to_give() || !self.steering.is_empty();
+        let is_due = self.has_work_to_give() || !self.session.steering.is_empty();
         let session = &mut self.session;
         session.asks = self.asks.iter().map(|ask| ask.item).collect();
         session.state = match self.run {
@@ -356,7 +363,7 @@ impl Machine {
         self.session.turn = None;
         self.turn = Turn::default();
         self.background = false;
-        self.steering.clear();
+        self.give_up_steers();
         self.close_asks(why);
         self.enter(run);
         self.finish_switch(Switched::NeedsRestart);
@@ -373,7 +380,7 @@ impl Machine {
 
     fn hold(&mut self) {
         self.held = true;
-        if !self.session.queue.is_empty() {
+        if !self.session.queue.is_empty() && !self.session.pursues_a_goal() {
             self.log(Body::Notice(phrase!("messages-kept", count = self.session.queue.len())));
         }
     }

@@ -64,6 +64,10 @@ impl Machine {
             }
             Report::Steered { id, taken } => self.finish_steering(id, taken),
             Report::Switched(outcome) => self.finish_switch(outcome),
+            Report::Returned => {
+                let message = self.session.turn.take().filter(|message| message.purpose != Purpose::Pursue);
+                message.into_iter().for_each(|message| self.session.queue.push_front(message));
+            }
             Report::Uninterruptible => self.break_off(),
             Report::OwnTurnEnded(_) if self.session.turn.is_some() || self.run != Run::Busy => {}
             Report::TurnEnded(end) | Report::OwnTurnEnded(end) => self.finish_turn(end),
@@ -74,7 +78,7 @@ impl Machine {
         match &body {
             Body::Assistant { text } => {
                 self.turn.reply = Some((self.next_seq, headline(text)));
-                self.turn.verdict = self.is_in_round().then(|| Verdict::of(text)).flatten();
+                self.turn.verdict = self.is_pursuing().then(|| Verdict::of(text)).flatten();
             }
             Body::Tool { .. } => {
                 self.turn.verdict = None;
@@ -100,17 +104,18 @@ impl Machine {
     }
 
     fn finish_turn(&mut self, end: TurnEnd) {
-        let (message, Turn { reply, verdict, .. }) = (self.session.turn.take(), take(&mut self.turn));
+        let (pursued, message) = (self.is_pursuing(), self.session.turn.take());
+        let Turn { reply, verdict, .. } = take(&mut self.turn);
         self.session.usage.turns += 1;
         self.enter(Run::Idle);
         // After a turn that completed, a subagent in the background may still wait for its answer.
         if end != TurnEnd::Completed {
             self.close_asks(&phrase!("closed-withdrawn"));
         }
-        match (end, message) {
-            (TurnEnd::Failed(cause), _) => self.fail(cause),
-            (TurnEnd::Interrupted, _) if verdict.is_none() => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
-            (_, Some(round @ Message { purpose: Purpose::Pursue, .. })) => self.finish_round(round, verdict),
+        match end {
+            TurnEnd::Failed(cause) => self.fail(cause),
+            TurnEnd::Interrupted if verdict.is_none() => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
+            _ if pursued => self.finish_round(verdict),
             _ if self.is_reply_awaited(message) => {
                 let (seq, title) = match reply {
                     Some((seq, text)) => (seq, Phrase::verbatim(text)),
@@ -126,7 +131,8 @@ impl Machine {
         match (self.session.owner, to) {
             (_, Some(Message { purpose: Purpose::Compact, .. })) => false,
             (Owner::Secretary, to) => !matches!(to, Some(Message { from: Sender::Node(_), .. })),
-            (Owner::Agent(_), _) => !self.has_work_to_give(),
+            // Why the goal stopped matters more than a reply, until the person has gone on.
+            (Owner::Agent(_), _) => !self.has_work_to_give() && self.goal_report.is_none(),
         }
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use self::start::Step;
 use super::asks::{Pending, form_fields};
-use super::kimi_diary::Note;
+use super::kimi_journal::Note;
 use super::options::{Options, Setting};
 use super::updates::{Updates, content_text};
 use super::{Manner, hello, kimi};
@@ -20,7 +20,7 @@ use crate::model::id::RequestId;
 use crate::model::session::{Order, Prompt, Report, TurnEnd};
 use crate::programs::Launch;
 use crate::programs::driver::{Dialect, Output};
-use crate::programs::json::{each, questions, text_of};
+use crate::programs::json::{each, questions, remove, text_of};
 use crate::programs::rpc::{self, Incoming, Rpc};
 
 const PLAN_TOOL: &str = "ExitPlanMode";
@@ -50,8 +50,12 @@ pub struct Acp {
     turn: Turn,
     /// How a turn that nobody prompted will have ended, while one runs.
     own_turn: Option<TurnEnd>,
-    /// What waits for the program's own turn to end, or for its commands to be known.
-    postponed: Option<Order>,
+    /// Its journal has yet to show the end of the latest prompted turn.
+    turn_is_unnoted: bool,
+    /// It has refused a prompt because of that turn.
+    was_busy: bool,
+    /// Waits for the commands to be known.
+    postponed: Option<Prompt>,
     /// Why the turn is failing, with the code that dsh's own error leaves out.
     failure: String,
     background_tasks: BTreeSet<String>,
@@ -61,12 +65,14 @@ pub struct Acp {
     pending: HashMap<String, Pending>,
 }
 
-/// The turn that banz asked for. Its prompt is kept in case it has to be put again.
+/// The turn that banz asked for.
 #[derive(Default)]
 enum Turn {
     #[default]
     None,
-    Prompted(Prompt),
+    /// If it has images, with what to send in case they are refused.
+    Prompted(Option<Prompt>),
+    /// Kept in case it is no command after all.
     Command(Prompt),
     Compacting,
 }
@@ -100,6 +106,8 @@ impl Acp {
             remarks: Vec::new(),
             turn: Turn::None,
             own_turn: None,
+            turn_is_unnoted: false,
+            was_busy: false,
             postponed: None,
             failure: String::new(),
             background_tasks: BTreeSet::new(),
@@ -141,7 +149,7 @@ impl Dialect for Acp {
 
     fn obey(&mut self, order: Order, out: &mut Output) {
         match order {
-            Order::Prompt(_) | Order::Compact { .. } if self.own_turn.is_some() => self.postponed = Some(order),
+            Order::Prompt(_) | Order::Compact { .. } if self.own_turn.is_some() => out.report(Report::Returned),
             Order::Prompt(prompt) => self.prompt(prompt, out),
             Order::Steer(prompt) => self.steer(prompt, out),
             Order::Compact { focus, .. } => self.compact(&focus, out),
@@ -158,10 +166,18 @@ impl Dialect for Acp {
         }
     }
 
-    fn read_diary(&mut self, line: &[u8], out: &mut Output) {
+    fn is_ahead_of_journal(&self) -> bool {
+        self.turn_is_unnoted
+    }
+
+    fn hear_journal(&mut self, line: &[u8], out: &mut Output) {
         match Note::of(line) {
             Some(Note::Spent(tokens)) => out.spend(tokens),
-            Some(Note::OwnTurn { running }) => self.note_own_turn(running, out),
+            Some(Note::OwnTurnBegan) => self.note_own_turn(true, out),
+            Some(Note::TurnEnded) => {
+                self.turn_is_unnoted = false;
+                self.note_own_turn(false, out);
+            }
             Some(Note::Task { id, running }) => {
                 _ = if running { self.background_tasks.insert(id) } else { self.background_tasks.remove(&id) };
                 out.report(Report::Background(!self.background_tasks.is_empty()));
@@ -195,10 +211,10 @@ impl Acp {
             "available_commands_update" => {
                 let names = each(&update["availableCommands"]).iter().map(|command| text_of(&command["name"]).into());
                 self.commands = Some(names.collect());
-                self.try_postponed(out);
+                self.postponed.take().into_iter().for_each(|prompt| self.prompt(prompt, out));
             }
-            // The only sign in the protocol that a turn may have ended.
-            "usage_update" => self.try_postponed(out),
+            // The only sign in the protocol that such a turn may have ended.
+            "usage_update" if self.was_busy => self.note_own_turn(false, out),
             _ => {}
         }
     }
@@ -208,7 +224,7 @@ impl Acp {
             "session/request_permission"
                 if self.allowed_call.take_if(|id| *id == params["toolCall"]["toolCallId"]).is_some() =>
             {
-                Pending::Permission(params["options"].take()).answer(&ticket, Answer::Allow, out);
+                Pending::Permission(remove(&mut params, "options")).answer(&ticket, Answer::Allow, out);
             }
             "session/request_permission" => {
                 let call = self.updates.call_to_approve(&params["toolCall"], out);
@@ -217,7 +233,7 @@ impl Acp {
                 } else {
                     Ask::Tool(call)
                 };
-                self.ask(ticket, ask, Pending::Permission(params["options"].take()), out);
+                self.ask(ticket, ask, Pending::Permission(remove(&mut params, "options")), out);
             }
             "elicitation/create" if params["mode"] == "form" => {
                 let fields = form_fields(&params);

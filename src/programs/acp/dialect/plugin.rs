@@ -11,8 +11,8 @@ use crate::phrase;
 use crate::programs::acp::asks::Pending;
 use crate::programs::acp::dsh;
 use crate::programs::driver::Output;
-use crate::programs::json::{count, each, questions, text_of, tool_use};
-use crate::programs::{Trouble, start_refused};
+use crate::programs::json::{count, each, questions, remove, text_of, tool_use};
+use crate::programs::{Trouble, shortened, start_refused};
 
 impl Acp {
     pub(super) fn hear_plugin(&mut self, topic: &str, mut params: Value, out: &mut Output) {
@@ -25,7 +25,7 @@ impl Acp {
             }
             "forked" => out.report(Report::Failed(start_refused(text_of(&params["error"])))),
             "compacted" => {
-                let tokens = serde_json::from_value(params["tokens"].take());
+                let tokens = serde_json::from_value(remove(&mut params, "tokens"));
                 self.end_compaction(tokens.map_err(|_| text_of(&params["error"])), out);
             }
             "commanded" => match (take(&mut self.turn), params["error"].as_str()) {
@@ -36,7 +36,7 @@ impl Acp {
                     self.end_turn(TurnEnd::Completed, out);
                 }
             },
-            "steered" if let Ok(id) = serde_json::from_value(params["id"].take()) => {
+            "steered" if let Ok(id) = serde_json::from_value(remove(&mut params, "id")) => {
                 out.report(Report::Steered { id, taken: params["taken"] == true });
             }
             "status" if params["running"] != true => self.note_own_turn(false, out),
@@ -44,7 +44,13 @@ impl Acp {
             "jobs" => out.report(Report::Background(params["running"] == true)),
             "failed" => self.failure = text,
             "retrying" => {
-                out.say(Body::Notice(phrase!("retrying", attempt = params["retry"], max = params["maxRetries"])));
+                let cause = shortened(text_of(&params["failure"]["message"]));
+                out.say(Body::Notice(phrase!(
+                    "retrying",
+                    cause = cause,
+                    attempt = params["retry"],
+                    max = params["maxRetries"]
+                )));
             }
             "spent" => out.spend(Tokens {
                 input_tokens: count(&params["inputTokens"]).saturating_add(count(&params["cacheWriteTokens"])),
@@ -58,10 +64,10 @@ impl Acp {
             }
             "gate" => {
                 let call = tool_use(text_of(&params["tool"]), params["arguments"].clone());
-                self.ask(ticket, Ask::Tool(call), Pending::PluginGate(params["id"].take()), out);
+                self.ask(ticket, Ask::Tool(call), Pending::PluginGate(remove(&mut params, "id")), out);
             }
             "questions" => {
-                let asked = params["questions"].take();
+                let asked = remove(&mut params, "questions");
                 self.ask(ticket, questions(each(&asked)), Pending::PluginQuestions(asked), out);
             }
             "withdrawn" => {

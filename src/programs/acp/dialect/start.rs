@@ -8,7 +8,7 @@ use crate::locale::Fault;
 use crate::model::agent::{Engine, Mode};
 use crate::model::session::{Change, Conversation, Report, Switched};
 use crate::phrase;
-use crate::programs::acp::kimi_diary::Wires;
+use crate::programs::acp::kimi_journal::Wires;
 use crate::programs::acp::options::{Options, Setting};
 use crate::programs::driver::Output;
 use crate::programs::json::text_of;
@@ -76,7 +76,7 @@ impl Acp {
                 }
                 self.preface.extend(self.launch.instructions_news().filter(|_| !self.manner.plugin));
                 self.preface.extend(self.launch.recollection.take());
-                out.diary = self.manner.diaries.clone().map(|folder| Wires::of(folder, &self.session));
+                out.journal = self.manner.journals.clone().map(|folder| Wires::of(folder, &self.session));
                 let current = self.options.mode().unwrap_or(text_of(&result["modes"]["currentModeId"])).to_owned();
                 self.set_mode(&current, out);
             }

@@ -5,13 +5,15 @@ use std::mem::take;
 use serde_json::{Value, json};
 
 use super::{Acp, Awaited, Turn};
+use crate::model::event::Body;
 use crate::model::id::RequestId;
-use crate::model::session::{Conversation, Image, Order, Prompt, Report, TurnEnd};
-use crate::programs::Trouble;
+use crate::model::session::{Conversation, Enclosure, Image, Prompt, Report, TurnEnd};
+use crate::phrase;
 use crate::programs::acp::kimi;
-use crate::programs::driver::{Dialect, Output};
+use crate::programs::driver::Output;
 use crate::programs::json::{blocks, text_blocks, text_of};
 use crate::programs::rpc;
+use crate::programs::{Trouble, shortened};
 
 const BUSY_CODE: &str = "turn.agent_busy";
 
@@ -23,7 +25,7 @@ impl Acp {
                 self.turn = Turn::Command(prompt);
             }
             Some(_) if self.manner.announces_skills && self.commands.is_none() => {
-                self.postponed = Some(Order::Prompt(prompt));
+                self.postponed = Some(prompt);
             }
             Some((name, arguments)) if self.manner.announces_skills => {
                 let mut known = self.commands.iter().flatten();
@@ -33,7 +35,7 @@ impl Acp {
                         let files = prompt.enclosures.iter().map(|file| file.text.clone());
                         let parts =
                             [format!("/{skill} {arguments}")].into_iter().chain(files).chain(self.preface.clone());
-                        self.send_prompt(text_blocks([parts.collect::<Vec<_>>().join("\n\n")]), prompt, out);
+                        self.send_prompt(text_blocks([parts.collect::<Vec<_>>().join("\n\n")]), out);
                     }
                     Some(_) => {
                         let params = json!({"prompt": text_blocks([prompt.text.clone()])});
@@ -48,7 +50,15 @@ impl Acp {
     }
 
     pub(super) fn say(&mut self, prompt: Prompt, out: &mut Output) {
-        self.send_prompt(self.blocks(self.preface.clone(), prompt.clone()), prompt, out);
+        let has_images = self.takes_images && prompt.enclosures.iter().any(|file| file.image.is_some());
+        let named_only = |file: &Enclosure| Enclosure { text: file.text.clone(), image: None };
+        let fallback = has_images.then(|| Prompt {
+            text: prompt.text.clone(),
+            enclosures: prompt.enclosures.iter().map(named_only).collect(),
+            ..prompt
+        });
+        self.send_prompt(self.blocks(self.preface.clone(), prompt), out);
+        self.turn = Turn::Prompted(fallback);
     }
 
     fn blocks(&self, preface: Vec<String>, mut prompt: Prompt) -> Value {
@@ -60,10 +70,11 @@ impl Acp {
         blocks(preface, prompt, |it| self.takes_images.then(|| image(it)))
     }
 
-    fn send_prompt(&mut self, blocks: Value, prompt: Prompt, out: &mut Output) {
+    fn send_prompt(&mut self, blocks: Value, out: &mut Output) {
         self.report_turn(out);
         self.ask_session(out, Awaited::Prompt, "session/prompt", json!({"prompt": blocks}));
-        self.turn = Turn::Prompted(prompt);
+        self.turn = Turn::Prompted(None);
+        self.turn_is_unnoted = true;
     }
 
     fn report_turn(&self, out: &mut Output) {
@@ -120,8 +131,14 @@ impl Acp {
 
     pub(super) fn take_prompt_reply(&mut self, reply: Result<Value, String>, out: &mut Output) {
         match (take(&mut self.turn), &reply) {
-            (Turn::Prompted(prompt) | Turn::Command(prompt), Err(error)) if error.contains(BUSY_CODE) => {
-                return self.postponed = Some(Order::Prompt(prompt));
+            (_, Err(error)) if error.contains(BUSY_CODE) => {
+                self.was_busy = true;
+                self.note_own_turn(true, out);
+                return out.report(Report::Returned);
+            }
+            (Turn::Prompted(Some(without_images)), Err(error)) if error.starts_with("Invalid params") => {
+                out.say(Body::Notice(phrase!("images-refused", detail = shortened(error))));
+                return self.say(without_images, out);
             }
             (Turn::Prompted(_), _) => self.preface.clear(),
             _ => {}
@@ -158,12 +175,8 @@ impl Acp {
             }
             let failure = Some(take(&mut self.failure)).filter(|failure| !failure.is_empty());
             out.report(Report::OwnTurnEnded(failure.map_or(end, |it| trouble(&it).ends_turn(&it))));
-            self.try_postponed(out);
+            self.was_busy = false;
         }
-    }
-
-    pub(super) fn try_postponed(&mut self, out: &mut Output) {
-        self.postponed.take().into_iter().for_each(|order| self.obey(order, out));
     }
 }
 

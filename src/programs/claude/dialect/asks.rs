@@ -9,7 +9,7 @@ use crate::model::session::{Report, ToolCall};
 use crate::programs::claude::mcp::{self, Served};
 use crate::programs::claude::{frames, modes};
 use crate::programs::driver::Output;
-use crate::programs::json::{DECLINED, each, questions, text_of, tool_use};
+use crate::programs::json::{DECLINED, each, questions, remove, text_of, tool_use};
 
 const QUESTION_TOOL: &str = "AskUserQuestion";
 const PLAN_TOOL: &str = "ExitPlanMode";
@@ -37,10 +37,10 @@ impl StreamJson {
     }
 
     pub(super) fn hear_request(&mut self, ticket: String, mut frame: Value, out: &mut Output) {
-        let mut request = frame.get_mut("request").map(Value::take).unwrap_or_default();
+        let mut request = remove(&mut frame, "request");
         match (text_of(&request["subtype"]), self.launch.tools) {
             ("can_use_tool", _) => {
-                let input = request["input"].take();
+                let input = remove(&mut request, "input");
                 self.ask(ticket, text_of(&request["tool_name"]), input, out);
             }
             ("hook_callback", _) => {

@@ -38,7 +38,9 @@ pub struct StreamJson {
     /// Set until a compaction that we asked for succeeds. Its `result` reports success either way.
     compaction_failure: Option<String>,
     call_start: Usage,
-    /// What has been reported as spent since the last result.
+    /// The latest call of each subagent, which comes as one message for each of its blocks.
+    subagent_calls: HashMap<String, Option<String>>,
+    /// What has been reported as spent, and has yet to show in a result.
     streamed: Tokens,
     /// The requests that a change still takes, and when it then counts.
     switch: Option<(VecDeque<Value>, Switched)>,
@@ -56,6 +58,7 @@ impl StreamJson {
             in_turn: false,
             compaction_failure: None,
             call_start: Usage::default(),
+            subagent_calls: HashMap::new(),
             streamed: Tokens::default(),
             switch: None,
             requests_sent: 0,
@@ -90,7 +93,12 @@ impl Dialect for StreamJson {
             "stream_event" if !from_subagent && let Some(event) = parse(frame.event) => self.hear_event(event, out),
             // The `result` that follows says the same, as a failure.
             "assistant" if frame.is_api_error_message == Some(true) => {}
-            "assistant" => hear_message(parse(frame.message), !from_subagent, out),
+            "assistant" if let Some(caller) = frame.parent_tool_use_id => {
+                let message = parse(frame.message);
+                message.iter().for_each(|message| self.count_subagents_call(caller.get(), message, out));
+                hear_message(message, false, out);
+            }
+            "assistant" => hear_message(parse(frame.message), true, out),
             // Text in these is the program's own, never the person's.
             "user" => hear_message(parse(frame.message), false, out),
             "stream_event" => {}
@@ -187,10 +195,20 @@ impl StreamJson {
             self.call_start = started.usage.unwrap_or_default();
         }
         if let Some(usage) = event.usage {
-            let tokens = usage.since(self.call_start);
-            self.streamed += tokens;
-            out.spend(tokens);
+            self.spend(usage.since(self.call_start), out);
         }
+    }
+
+    /// So that a budget holds while one works. The result makes up for what this falls short.
+    fn count_subagents_call(&mut self, caller: &str, message: &Message, out: &mut Output) {
+        if self.subagent_calls.insert(caller.into(), message.id.clone()).as_ref() != Some(&message.id) {
+            self.spend(message.usage.unwrap_or_default().since(Usage::default()), out);
+        }
+    }
+
+    fn spend(&mut self, tokens: Tokens, out: &mut Output) {
+        self.streamed += tokens;
+        out.spend(tokens);
     }
 
     fn note_mode(&mut self, flag: &Value, out: &mut Output) {
@@ -221,7 +239,14 @@ impl StreamJson {
                 return cause.clone_into(failure);
             }
             "api_retry" => {
-                Report::Said(Body::Notice(phrase!("retrying", attempt = frame["attempt"], max = frame["max_retries"])))
+                let cause =
+                    frame["error_status"].as_u64().map_or("no connection".into(), |status| format!("HTTP {status}"));
+                Report::Said(Body::Notice(phrase!(
+                    "retrying",
+                    cause = cause,
+                    attempt = frame["attempt"],
+                    max = frame["max_retries"]
+                )))
             }
             "background_tasks_changed" => Report::Background(!each(&frame["tasks"]).is_empty()),
             _ => return,
@@ -240,7 +265,7 @@ fn hear_message(message: Option<Message>, speaks: bool, out: &mut Output) {
         }
         _ => None,
     });
-    out.reports.extend(bodies.map(Report::Said));
+    bodies.for_each(|body| out.say(body));
 }
 
 fn parse<'a, T: Deserialize<'a>>(json: Option<&'a RawValue>) -> Option<T> {

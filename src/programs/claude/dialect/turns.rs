@@ -47,8 +47,10 @@ impl StreamJson {
             // It would refuse to begin anew under an id that has a file.
             return out.report(Report::StartOver(self.launch.conversation_named(&uuid::Uuid::new_v4().to_string())));
         }
-        // The stream leaves out subagents and the program's own errands.
-        out.spend(spent(result) - std::mem::take(&mut self.streamed));
+        // The stream leaves out the program's own errands.
+        let in_all = spent(result);
+        out.spend(in_all - self.streamed);
+        self.streamed = self.streamed - in_all;
 
         let (end, covered) = (turn_end(result), each(&result["user_message_uuids"]));
         let waiting = self.unanswered.len();

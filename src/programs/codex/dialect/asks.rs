@@ -20,7 +20,9 @@ pub enum Pending {
 impl AppServer {
     pub(super) fn ask(&mut self, ticket: String, method: &str, params: Value, out: &mut Output) {
         let (ask, pending) = match method {
-            "item/commandExecution/requestApproval" => (Ask::Tool(items::command(&params)), Pending::Call),
+            "item/commandExecution/requestApproval" => {
+                (Ask::Tool(items::command(&params, self.plan.folder())), Pending::Call)
+            }
             "item/fileChange/requestApproval" if let Some(call) = self.calls.get(text_of(&params["itemId"])) => {
                 (Ask::Tool(call.clone()), Pending::Call)
             }

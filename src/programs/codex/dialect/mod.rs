@@ -19,7 +19,7 @@ use crate::phrase;
 use crate::programs::driver::{Dialect, Output};
 use crate::programs::json::{count, text_of};
 use crate::programs::rpc::{Incoming, Rpc};
-use crate::programs::{Launch, Trouble};
+use crate::programs::{Launch, Trouble, shortened};
 
 pub struct AppServer {
     launch: Launch,
@@ -142,7 +142,7 @@ impl AppServer {
     fn notice(&mut self, method: &str, params: &Value, out: &mut Output) {
         let (item, own) = (&params["item"], params["threadId"] == self.thread);
         match method {
-            "item/started" if let Some(call) = items::call(item) => {
+            "item/started" if let Some(call) = items::call(item, self.plan.folder()) => {
                 self.calls.insert(text_of(&item["id"]).into(), call.clone());
                 out.say(Body::Tool { id: text_of(&item["id"]).into(), call });
                 out.report(Report::Background(true));
@@ -171,7 +171,8 @@ impl AppServer {
                 self.enter(Turn::Running(text_of(&params["turn"]["id"]).into()), out);
             }
             "error" if params["willRetry"] == true => {
-                out.say(Body::Notice(phrase!("program-notice", text = text_of(&params["error"]["message"]))));
+                let text = ["message", "additionalDetails"].map(|field| text_of(&params["error"][field])).join(" ");
+                out.say(Body::Notice(phrase!("program-notice", text = shortened(text.trim_end()))));
             }
             "turn/completed" => self.end_turn(turns::turn_end(&params["turn"]), out),
             _ => {}

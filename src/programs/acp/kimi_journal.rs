@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value;
 
 use crate::model::session::Tokens;
-use crate::programs::journal::Diary;
+use crate::programs::journal::JournalFiles;
 use crate::programs::json::{count, text_of};
 use crate::programs::lines::well_formed;
 
@@ -20,16 +20,17 @@ pub struct Wires {
 pub enum Note {
     Spent(Tokens),
     Task { id: String, running: bool },
-    OwnTurn { running: bool },
+    OwnTurnBegan,
+    TurnEnded,
 }
 
 impl Wires {
-    pub fn of(sessions: PathBuf, session: &str) -> Arc<dyn Diary> {
+    pub fn of(sessions: PathBuf, session: &str) -> Arc<dyn JournalFiles> {
         Arc::new(Self { sessions, session: session.into(), agents: OnceLock::new() })
     }
 }
 
-impl Diary for Wires {
+impl JournalFiles for Wires {
     fn files(&self) -> Vec<PathBuf> {
         // Sessions are filed by a name that is made from their folder's.
         if self.agents.get().is_none() {
@@ -57,8 +58,8 @@ impl Note {
             }),
             ("task.started", _) => Self::Task { id: task.into(), running: true },
             ("task.terminated", _) => Self::Task { id: task.into(), running: false },
-            ("turn.prompt", true) if !is_prompted => Self::OwnTurn { running: true },
-            ("turn.ended", true) => Self::OwnTurn { running: false },
+            ("turn.prompt", true) if !is_prompted => Self::OwnTurnBegan,
+            ("turn.ended", true) => Self::TurnEnded,
             _ => return None,
         })
     }
