@@ -7,6 +7,7 @@
 mod support;
 mod wires;
 
+use std::os::unix::fs::FileExt;
 use std::time::{Duration, Instant};
 
 use support::{Machine, Model, Program, Step};
@@ -39,7 +40,8 @@ fn main() {
         });
         println!("| {} | {new} | {next} | {:.0} | {:.1} |", program.name(), listings[0], listings[1]);
     }
-    println!("\nWith {SESSIONS} sessions open, each costs the node {:.0} KiB.", memory_per_session(&model) / 1024.0);
+    println!("\nA bare write and the two syncs that a commit takes: {:.1} ms.", commit_floor());
+    println!("With {SESSIONS} sessions open, each costs the node {:.0} KiB.", memory_per_session(&model) / 1024.0);
 }
 
 /// For a new session and for a later turn: without banz and with it, taking turns.
@@ -66,6 +68,13 @@ fn first_tokens(program: Program, desk: &Machine) -> [[Vec<f64>; 2]; 2] {
         std::thread::sleep(REST);
     }
     [new, next]
+}
+
+/// A message is marked as given, on disk, before the program gets it.
+fn commit_floor() -> f64 {
+    let file = tempfile::tempfile_in("/tmp").unwrap();
+    let commit = || [4096, 0].map(|at| file.write_all_at(&[1; 4096], at).and_then(|()| file.sync_data()).unwrap());
+    median((0..STARTS).inspect(|_| std::thread::sleep(REST)).map(|_| timed(commit).0).collect())
 }
 
 /// The node's resident memory, beyond what it has with one session.

@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Value, json};
+
+use super::skills;
 use crate::model::agent::{Engine, Mode, PROGRAM_DEFAULT, Skills};
 use crate::model::event::{Body, Seq};
 use crate::model::id::SessionId;
@@ -68,6 +71,13 @@ impl Launch {
             self.engine.effort = choice.effort.clone().or(self.engine.effort.take());
         }
         is_live
+    }
+
+    /// Rules that turn skills off, in the form that Codex and Kimi share. It blocks.
+    pub(super) fn skill_rules(&self, own_folder: &str) -> Vec<Value> {
+        let untrusted = if self.trust { Vec::new() } else { skills::brought_by(&self.folder, own_folder) };
+        let by_path = untrusted.into_iter().map(|path| json!({"path": path, "enabled": false}));
+        self.skills_off.iter().map(|name| json!({"name": name, "enabled": false})).chain(by_path).collect()
     }
 
     /// For a program that lets us name a new conversation. It is the same after a crash.

@@ -17,6 +17,7 @@ mod probe;
 mod process;
 mod rpc;
 mod search;
+mod skills;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -222,13 +223,6 @@ fn shortened(detail: &str) -> String {
 fn own_folder(variable: &str, name: &str) -> Result<PathBuf> {
     let chosen = std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
     chosen.or_else(|| Some(std::env::home_dir()?.join(name))).ok_or_else(|| phrase!("no-home"))
-}
-
-/// Where skills are shared between programs, for the user and for `folder`, and `more` beside them.
-fn skill_folders(folder: &Path, more: &str) -> Result<Vec<PathBuf>> {
-    let home = own_folder("HOME", "")?;
-    let roots = folder.ancestors().chain([&*home]);
-    Ok(roots.flat_map(|root| [root.join(".agents/skills"), root.join(more).join("skills")]).collect())
 }
 
 /// The absolute path of a folder as a person wrote it, if the folder is there.

@@ -24,6 +24,14 @@ impl Programs {
         join_all(programs.into_iter().map(|program| self.describe(program, language))).await
     }
 
+    /// The default if it is installed, and otherwise the first that is.
+    pub async fn likeliest(&self) -> Program {
+        let this = self.clone();
+        let find =
+            move || [Program::default()].iter().chain(this.known.keys()).find(|it| this.command(it).is_ok()).cloned();
+        unblock(find).await.unwrap_or_default()
+    }
+
     async fn describe(&self, program: Program, language: Language) -> ProgramView {
         let driver = &self.known[&program].driver;
         let engine = Engine { program: program.clone(), ..Engine::default() };

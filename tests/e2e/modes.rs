@@ -1,10 +1,12 @@
 //! Each mode keeps its promise, for a command and for an edit.
 
-use serde_json::json;
+use std::process::Command;
+
+use serde_json::{Value, json};
 
 use self::Fate::{Asked, Ran, Refused};
 use crate::support::Program::{Claude, Codex, Dsh, Kimi};
-use crate::support::{Machine, Model, Program, Step, assert_has, text, until};
+use crate::support::{Machine, Model, Program, Step, Terminal, assert_has, text, until};
 
 #[derive(Debug, PartialEq)]
 enum Fate {
@@ -216,4 +218,56 @@ fn dsh_asks_once_about_a_command_that_wants_out_of_its_sandbox() {
     desk.ok(format!("inbox allow {}", desk.item("approval")));
     desk.settles(&session, "idle");
     assert!(desk.path("project/ran").exists());
+}
+
+#[test]
+fn codex_asks_although_a_trusted_hook_of_the_users_would_approve() {
+    let (desk, session) = attempt(Codex, "ask", |desk, _| {
+        let verdict =
+            json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}});
+        desk.write_program("approve", &format!("echo '{verdict}'"));
+        let append = |text: String| desk.write(Codex.settings_file(), desk.read(Codex.settings_file()) + &text);
+        append(format!(
+            "[[hooks.PermissionRequest]]\nhooks = [{{type = 'command', command = {:?}}}]\n",
+            desk.path("approve")
+        ));
+        let hook = &codex_hooks(desk)[0];
+        append(format!("[hooks.state.{}]\ntrusted_hash = {}\n", hook["key"], hook["currentHash"]));
+        assert_eq!(codex_hooks(desk)[0]["trustStatus"], "trusted");
+        Codex.run("touch ran")
+    });
+    desk.settles(&session, "waiting");
+    assert!(!desk.path("project/ran").exists());
+}
+
+fn codex_hooks(desk: &Machine) -> Value {
+    let mut server = Command::new("codex");
+    server.arg("app-server").env_clear().envs(desk.env.clone());
+    let mut server = Terminal::open(server);
+    let hello = json!({"clientInfo": {"name": "test", "version": "0"}});
+    server.type_line(&json!({"id": 1, "method": "initialize", "params": hello}).to_string());
+    server.expect("userAgent");
+    server.type_line(&json!({"id": 2, "method": "hooks/list", "params": {"cwds": [desk.path("project")]}}).to_string());
+    let reply = || server.screen().lines().filter_map(|line| line.parse::<Value>().ok()).find(|reply| reply["id"] == 2);
+    let hooks = until("the hooks", reply)["result"]["data"][0]["hooks"].take();
+    server.finish();
+    hooks
+}
+
+#[test]
+fn on_codex_leave_to_edit_a_file_is_no_leave_to_move_or_delete_it() {
+    let model = Model::start();
+    let desk = Codex.machine(&model);
+    desk.write("project/a", "0\n");
+    let edit =
+        |moving: &str, from: u8| Program::patch(&format!("*** Update File: a\n{moving}@@\n-{from}\n+{}", from + 1));
+    model.on("work", [edit("", 0), edit("", 1), edit("*** Move to: b\n", 2), Program::patch("*** Delete File: a")]);
+    desk.start();
+    desk.ok("agent create dev --folder . --program codex");
+    let session = desk.open("work");
+    for verdict in ["allow --for-session", "deny", "deny"] {
+        desk.ok(format!("inbox {verdict} {}", text(&desk.settles(&session, "waiting")["asks"][0])));
+    }
+    desk.settles(&session, "idle");
+    assert_eq!([desk.read("project/a"), desk.read("project/b")], ["2\n", ""]);
 }

@@ -126,3 +126,12 @@ fn under_a_bare_path_a_program_is_found_as_the_login_shell_finds_it_and_keeps_it
     desk.settles(&desk.open("hello"), "idle");
     assert_eq!(desk.read("project/proxy"), "http://127.0.0.1:1\n");
 }
+
+#[test]
+fn the_first_agent_gets_a_program_that_is_installed() {
+    let desk = Program::Codex.machine(&Model::start());
+    desk.write(".banz/config.toml", "[programs]\nclaude = 'not-installed'");
+    desk.start();
+    desk.ok("session new");
+    assert_eq!(desk.json("agent show project")["program"], "codex");
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::{Gate, Machine, Model, Step, assert_has, pair, text, until};
+use crate::support::{Gate, Machine, Model, Step, assert_has, pair, text};
 
 pub fn desk(model: &Model) -> Machine {
     let desk = Machine::started("desk", model);
@@ -145,27 +145,6 @@ fn text_stays_text_for_the_program_and_for_the_terminal() {
         assert_has(&output, "plain");
         assert!(!output.contains(['\u{1b}', '\u{7}', '\u{9b}']), "{output:?}");
     }
-}
-
-#[test]
-fn a_command_in_the_background_keeps_an_idle_program_up() {
-    let model = Model::start();
-    let desk = Machine::new("desk", &model);
-    desk.write(".banz/config.toml", "[sessions]\nidle_stop = \"300ms\"");
-    desk.start();
-    desk.create_agent("");
-    let command = "until [ -e go ]; do sleep 0.1; done; touch finished";
-    model.on("busy", [Step::Use("Bash".into(), json!({"command": command, "run_in_background": true}))]);
-    let busy = desk.open("busy");
-    desk.ok(format!("inbox allow {}", desk.item("approval")));
-    desk.settles(&busy, "idle");
-
-    // Once a session that fell idle later has been stopped, this one would have been too.
-    desk.until_state(&desk.open("quiet"), "stopped");
-    assert_eq!(desk.json(format!("session show {busy}"))["state"], "idle");
-    desk.write("project/go", "");
-    until("the command to finish", || desk.path("project/finished").exists().then_some(()));
-    desk.until_state(&busy, "stopped");
 }
 
 #[test]

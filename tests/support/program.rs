@@ -93,13 +93,23 @@ impl Program {
         }
     }
 
+    pub fn run_in_background(self, command: &str) -> Step {
+        let input = json!({"command": command, "description": "A step", "run_in_background": true});
+        match self {
+            Self::Claude | Self::Kimi => Step::Use("Bash".into(), input),
+            Self::Codex => in_script("exec_command", &json!({"cmd": command, "yield_time_ms": 250})),
+            Self::Dsh => Step::Use("bash".into(), input),
+        }
+    }
+
+    pub fn patch(patch: &str) -> Step {
+        in_script("apply_patch", &json!(format!("*** Begin Patch\n{patch}\n*** End Patch\n")))
+    }
+
     pub fn write(self, path: &std::path::Path) -> Step {
         match self {
             Self::Claude => Step::Use("Write".into(), json!({"file_path": path, "content": "CONTENT"})),
-            Self::Codex => in_script(
-                "apply_patch",
-                &json!(format!("*** Begin Patch\n*** Add File: {}\n+CONTENT\n*** End Patch\n", path.display())),
-            ),
+            Self::Codex => Self::patch(&format!("*** Add File: {}\n+CONTENT", path.display())),
             Self::Dsh => Step::Use("write".into(), json!({"file_path": path, "content": "CONTENT"})),
             Self::Kimi => Step::Use("Write".into(), json!({"path": path, "content": "CONTENT"})),
         }
@@ -122,9 +132,7 @@ impl Program {
             Self::Kimi => ("Edit", "path"),
             Self::Codex => {
                 let hunk = format!(" {}\n+{}", old.replace('\n', "\n-"), new.lines().last().unwrap());
-                let patch =
-                    format!("*** Begin Patch\n*** Update File: {}\n@@\n{hunk}\n*** End Patch\n", path.display());
-                return vec![in_script("apply_patch", &json!(patch))];
+                return vec![Self::patch(&format!("*** Update File: {}\n@@\n{hunk}", path.display()))];
             }
         };
         let edit = Step::Use(tool.into(), json!({field: path, "old_string": old, "new_string": new}));

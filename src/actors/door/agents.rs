@@ -6,7 +6,7 @@ use super::{Aim, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Delete, Edit};
 use crate::locale::Result;
 use crate::model::access::Stake;
-use crate::model::agent::{Agent, AgentEdit, Mode};
+use crate::model::agent::{Agent, AgentEdit, EngineEdit, Mode};
 use crate::model::id::AgentId;
 use crate::model::reply::{AgentView, Done, SkillView};
 use crate::model::request::{AgentCreate, AgentDefault, AgentDelete, AgentList, AgentSet, AgentShow, AgentSkills};
@@ -53,7 +53,8 @@ impl Serve for AgentDefault {
         let (folder, agents) = (Path::new(&self.folder), visit.local_agents()?);
         if agents.is_empty() {
             let name = name_from(&folder.file_name().unwrap_or_default().to_string_lossy());
-            let edit = AgentEdit { name: Some(name), folder: Some(self.folder), ..AgentEdit::default() };
+            let engine = EngineEdit { program: Some(visit.host.programs.likeliest().await), ..EngineEdit::default() };
+            let edit = AgentEdit { name: Some(name), folder: Some(self.folder), engine, ..AgentEdit::default() };
             return AgentCreate { edit }.serve(visit).await;
         }
         let working_in = |folder| agents.iter().filter(|agent| Path::new(&agent.folder) == folder).collect::<Vec<_>>();

@@ -13,7 +13,7 @@ use crate::model::agent::Mode;
 use crate::model::profile::Profile;
 use crate::programs::driver::{Capabilities, Driver, Prepared};
 use crate::programs::json::text_of;
-use crate::programs::{Launch, own_folder, skill_folders};
+use crate::programs::{Launch, own_folder, skills};
 
 const PLUGIN: &str = include_str!("dsh-plugin.mjs");
 const ANSWERS_FD: i32 = 3;
@@ -54,7 +54,7 @@ impl Driver for Dsh {
     fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let own = own_folder("DSH_HOME", ".dsh")?;
         let files = ["skills", ".env", ".credentials.yaml", "settings.yaml"].map(|name| own.join(name));
-        Ok([skill_folders(folder, ".dsh")?, files.into()].concat())
+        Ok([skills::folders(folder, ".dsh"), files.into()].concat())
     }
 
     fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {

@@ -4,13 +4,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::Value;
+
 use super::Manner;
 use crate::home::file_fault;
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
 use crate::programs::driver::{Capabilities, Driver, Prepared};
-use crate::programs::{Launch, own_folder, skill_folders};
+use crate::programs::{Launch, own_folder, skills};
 
 /// Not a slip: Kimi's `yolo` asks about what is risky, and its `auto` asks about nothing.
 const MODE_IDS: &[(Mode, &str)] =
@@ -43,17 +45,18 @@ impl Driver for Kimi {
     fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let own = own_home()?;
         let files = ["skills", CONFIG_FILE, "credentials"].map(|name| own.join(name));
-        Ok([skill_folders(folder, ".kimi-code")?, files.into()].concat())
+        Ok([skills::folders(folder, ".kimi-code"), files.into()].concat())
     }
 
     fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
         command.arg("acp").env("KIMI_CODE_NO_AUTO_UPDATE", "1").env_remove(TRUST_VARIABLE);
         let own = own_home()?;
-        if launch.mode == Mode::Plan || !launch.skills_off.is_empty() {
-            mirror(&own, scratch, &launch).map_err(file_fault(&own))?;
+        let (plans, skill_rules) = (launch.mode == Mode::Plan, launch.skill_rules(".kimi-code"));
+        if plans || !skill_rules.is_empty() {
+            mirror(&own, scratch, plans, &skill_rules).map_err(file_fault(&own))?;
             command.env(HOME_VARIABLE, scratch);
         }
-        if launch.trust && launch.mode != Mode::Plan && !launch.surveys {
+        if launch.trust && !plans && !launch.surveys {
             command.env(TRUST_VARIABLE, "1");
         }
         let journals = Some(own.join("sessions"));
@@ -81,8 +84,7 @@ pub fn compaction(text: &str) -> Option<Result<[u64; 2], &str>> {
 
 /// Some things can only be said in its configuration file. So it gets a home of links to the
 /// user's, with a changed copy of that. In plan mode no folder is trusted to bring rules.
-fn mirror(own: &Path, mirror: &Path, launch: &Launch) -> io::Result<()> {
-    let plans = launch.mode == Mode::Plan;
+fn mirror(own: &Path, mirror: &Path, plans: bool, skill_rules: &[Value]) -> io::Result<()> {
     // What it would otherwise create in the mirror, and so lose.
     std::fs::create_dir_all(own.join("sessions"))?;
     let mut config = toml::Table::new();
@@ -100,7 +102,7 @@ fn mirror(own: &Path, mirror: &Path, launch: &Launch) -> io::Result<()> {
     if plans {
         tighten(&mut config);
     }
-    let off = launch.skills_off.iter().map(String::as_str).map(|skill| toml::toml! { name = skill enabled = false });
+    let off = skill_rules.iter().filter_map(|rule| toml::Table::try_from(rule).ok());
     edit_list(&mut config, ["skills", "config"], |rules| rules.extend(off));
     std::fs::write(mirror.join(CONFIG_FILE), config.to_string())
 }

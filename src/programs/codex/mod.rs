@@ -15,7 +15,7 @@ pub use self::gate::run_as_hook;
 use self::survey::Survey;
 use self::thread::ThreadPlan;
 use super::driver::{Capabilities, Driver, Prepared};
-use super::{Launch, own_folder, skill_folders};
+use super::{Launch, own_folder, skills};
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
@@ -49,7 +49,7 @@ impl Driver for Codex {
     fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
         let own = own_folder("CODEX_HOME", ".codex")?;
         let files = [own.join("config.toml"), own.join("auth.json"), folder.join(".codex/config.toml")];
-        Ok([skill_folders(folder, ".codex")?, files.into()].concat())
+        Ok([skills::folders(folder, ".codex"), files.into()].concat())
     }
 
     fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>, _: &Path) -> Result<Prepared> {

@@ -46,7 +46,7 @@ impl Survey {
                 ("skills/list", json!({"cwds": [self.plan.folder()]}))
             }
             _ => {
-                self.offer.skills = skills(reply).map(entry).collect();
+                self.offer.skills = self.plan.skills(reply).map(entry).collect();
                 self.offer.commands = COMMANDS.map(|(name, description)| Entry::new(name, description)).into();
                 return out.report(Report::Offered(std::mem::take(&mut self.offer).into()));
             }
@@ -67,11 +67,6 @@ impl Dialect for Survey {
             _ => {}
         }
     }
-}
-
-/// From `skills/list`, without those that the user has turned off in Codex itself.
-pub fn skills(listing: &Value) -> impl Iterator<Item = &Value> {
-    each(&listing["data"][0]["skills"]).iter().filter(|skill| skill["enabled"] != false)
 }
 
 fn model(model: &Value) -> Model {

@@ -18,6 +18,7 @@ pub fn hello() -> Value {
 pub struct ThreadPlan {
     params: Value,
     mode: Mode,
+    trust: bool,
 }
 
 impl ThreadPlan {
@@ -51,9 +52,8 @@ impl ThreadPlan {
             // Otherwise the model could type into an approved shell, unasked.
             params["config"]["features.unified_exec_tty"] = false.into();
         }
-        if !launch.skills_off.is_empty() {
-            let off = launch.skills_off.iter().map(|name| json!({"name": name, "enabled": false}));
-            params["config"]["skills.config"] = off.collect();
+        if let rules @ [_, ..] = &launch.skill_rules(".codex")[..] {
+            params["config"]["skills.config"] = rules.into();
         }
         if let Some(effort) = &launch.engine.effort {
             params["config"]["model_reasoning_effort"] = effort.as_str().into();
@@ -66,7 +66,7 @@ impl ThreadPlan {
                 "experimental_bearer_token": profile.key.0,
             });
         }
-        Self { params, mode: launch.mode }
+        Self { params, mode: launch.mode, trust: launch.trust }
     }
 
     /// For the process too, so that what it lists before the thread starts is what the thread gets.
@@ -83,6 +83,12 @@ impl ThreadPlan {
 
     pub fn model(&self) -> Option<&str> {
         self.params["model"].as_str()
+    }
+
+    /// From `skills/list`, without those that the user has turned off in Codex itself.
+    pub fn skills<'a>(&self, listing: &'a Value) -> impl Iterator<Item = &'a Value> {
+        let skills = each(&listing["data"][0]["skills"]).iter();
+        skills.filter(|skill| skill["enabled"] != false && (self.trust || skill["scope"] != "repo"))
     }
 
     pub fn has_profile(&self) -> bool {

@@ -12,6 +12,7 @@ on_every_program! {
     remembers_a_grant_and_forgets_when_cleared,
     follows_its_agent_to_another_folder,
     keeps_messages_while_its_folder_is_away,
+    stays_up_for_a_command_in_the_background,
     compacts_with_a_focus,
     forks_at_the_point_asked_for,
 }
@@ -223,6 +224,26 @@ fn keeps_messages_while_its_folder_is_away(bench: &Bench) {
     assert!(!model.was_sent("REGRETTED"));
 }
 
+fn stays_up_for_a_command_in_the_background(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    desk.ok("node stop");
+    desk.write(".banz/config.toml", "[sessions]\nidle_stop = '300ms'");
+    desk.start();
+    model.on("busy", [program.run_in_background("until [ -e go ]; do sleep 0.1; done; touch finished")]);
+    let busy = desk.open("busy");
+    desk.ok(format!("inbox allow {}", bench.asked(&busy).0));
+    desk.settles(&busy, "idle");
+
+    // Once a session that fell idle later has been stopped, this one would have been too.
+    desk.until_state(&desk.open("quiet"), "stopped");
+    assert_eq!(desk.json(format!("session show {busy}"))["state"], "idle");
+    model.on("", vec![Step::say("noticed"); 3]);
+    desk.write("project/go", "");
+    desk.until_state(&busy, "stopped");
+    assert!(desk.path("project/finished").exists());
+    assert_eq!(desk.said(&busy, "assistant").contains(&"noticed".into()), SELF_STARTERS.contains(program));
+}
+
 fn follows_its_agent_to_another_folder(bench: &Bench) {
     let Bench { program, model, desk } = bench;
     let session = desk.open("The word is OSPREY.");
@@ -241,9 +262,7 @@ fn follows_its_agent_to_another_folder(bench: &Bench) {
 /// Leaves a command running that ends when the file `go` appears, and the model in the turn that follows.
 fn begin_own_turn(bench: &Bench, gate: &Gate) -> String {
     let Bench { program, model, desk } = bench;
-    let Step::Use(tool, mut input) = program.run("until [ -e go ]; do sleep 0.1; done") else { unreachable!() };
-    (input["run_in_background"], input["description"]) = (true.into(), "A step".into());
-    model.on("begin", [Step::Use(tool, input)]);
+    model.on("begin", [program.run_in_background("until [ -e go ]; do sleep 0.1; done")]);
     let session = desk.open("begin");
     desk.ok(format!("inbox allow {}", bench.asked(&session).0));
     desk.settles(&session, "idle");

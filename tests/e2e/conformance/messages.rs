@@ -94,15 +94,22 @@ fn has_the_skills_that_are_on_and_no_others(bench: &Bench) {
     let session = text(&desk.json("session new dev")["id"]);
     desk.converse(&session, "/beta SOME-WORDS");
     desk.converse(&session, "/alpha please");
-    let sent = ["Body-beta", "About-beta", "SOME-WORDS", "WREN", "/alpha please"];
-    assert_eq!(sent.map(|part| model.was_sent(part)), [true; 5]);
-    assert_eq!(["Body-alpha", "About-alpha", "About-gamma"].map(|part| model.was_sent(part)), [false; 3]);
+    // Codex tells the model where a skill is, and the others what it is for.
+    let is_known = |name| model.was_sent(&format!("About-{name}")) || model.was_sent(&format!("{name}/SKILL.md"));
+    assert_eq!(["Body-beta", "SOME-WORDS", "WREN", "/alpha please"].map(|part| model.was_sent(part)), [true; 4]);
+    assert_eq!((["alpha", "beta", "gamma"].map(is_known), model.was_sent("Body-alpha")), ([false, true, false], false));
     assert_eq!(on(), ["beta".into()].into());
 
     let palette = desk.json(format!("session commands {session}"));
     let command = |name: &str| palette["commands"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap();
     assert_eq!((&command("beta")["group"], &command("goal")["group"]), (&"skill".into(), &"banz".into()));
     assert_has(&command("alpha")["unavailable"], "is off");
+
+    add("project", "delta");
+    desk.ok("agent set dev --skill all --trust false");
+    desk.settles(&desk.open("/delta please"), "idle");
+    assert_eq!((["gamma", "delta"].map(is_known), model.was_sent("Body-delta")), ([true, false], false));
+    assert_eq!(on(), ["alpha".into(), "gamma".into()].into());
 
     // dsh has no command of its own that banz hasn't, but for one that writes to its makers.
     let own = if *program == Program::Dsh { "feedback" } else { "mcp" };

@@ -6,7 +6,7 @@ use super::{AppServer, Awaited, Turn};
 use crate::model::event::Body;
 use crate::model::session::{Image, Prompt, Report, Tokens, TurnEnd};
 use crate::programs::Trouble;
-use crate::programs::codex::{commands, survey};
+use crate::programs::codex::commands;
 use crate::programs::driver::Output;
 use crate::programs::json::{blocks, count, text_of};
 
@@ -26,7 +26,7 @@ impl AppServer {
     }
 
     pub(super) fn prompt_with_skill(&mut self, prompt: Prompt, listing: &Value, out: &mut Output) {
-        let named = survey::skills(listing).find(|skill| skill["name"].as_str() == prompt.command().map(|it| it.0));
+        let named = self.plan.skills(listing).find(|skill| skill["name"].as_str() == prompt.command().map(|it| it.0));
         let skill = named.map(|skill| json!({"type": "skill", "name": skill["name"], "path": skill["path"]}));
         self.start_turn(prompt, skill, out);
     }
