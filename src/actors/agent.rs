@@ -11,6 +11,7 @@ use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit};
 use crate::model::id::{AgentId, RequestId, SessionId};
 use crate::model::record::Record;
+use crate::model::revisions::Base;
 use crate::model::session::{Input, Owner, Session};
 use crate::phrase;
 
@@ -22,7 +23,7 @@ pub struct AgentActor {
 /// Creates the agent, if it is the first edit.
 pub struct Edit {
     pub id: RequestId,
-    pub base_revision: Option<u64>,
+    pub base: Base,
     pub edit: AgentEdit,
 }
 
@@ -66,17 +67,18 @@ impl Handler<Edit> for AgentActor {
     }
 }
 
-async fn save(host: Host, id: AgentId, Edit { id: request, base_revision, edit }: Edit) -> Result<Agent> {
+async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -> Result<Agent> {
     let (known, repeat) = host.store.read(|view| Ok((view.agent(id)?, view.applied(request)?)))?;
     let current = known.unwrap_or_else(|| Agent::blank(id, host.me));
     if repeat && current.revision > 0 {
         return Ok(current);
     }
-    if base_revision.is_some_and(|base| base != current.revision) {
-        return Err(phrase!("agent-changed", name = current.name, revision = current.revision));
+    if current.deleted {
+        return Err(phrase!("no-such-agent", name = current.name));
     }
     let mut agent = current.clone().edited(edit)?;
     agent.folder = host.programs.check_agent(&agent).await?;
+    let agent = current.succeeded_by(agent, base)?;
     host.programs.check_choices(&agent, &current).await?;
     let _names = host.agent_names.lock().await;
     let agents = host.store.read(|view| view.agents())?;

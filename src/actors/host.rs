@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use actix::{Arbiter, ArbiterHandle};
@@ -14,6 +15,7 @@ use super::agent::AgentActor;
 use super::feed::Feed;
 use super::link::LinkActor;
 use super::node::NodeActor;
+use super::now;
 use super::peers::{LastConferred, Presence};
 use super::router::RouterActor;
 use super::secretary::SecretaryActor;
@@ -22,6 +24,7 @@ use super::supervisor::Registry;
 use crate::home::config::Config;
 use crate::home::{Home, Identity};
 use crate::locale::{Fault, Result};
+use crate::model::Latest;
 use crate::model::device::Device;
 use crate::model::id::DeviceId;
 use crate::model::record::Record;
@@ -62,6 +65,10 @@ pub struct Parts {
     pub(super) last_conferred: LastConferred,
     /// Held while a name is checked and taken, since agents' actors run side by side.
     pub(super) agent_names: tokio::sync::Mutex<()>,
+    /// Held while edits that have waited are applied, so that no later one overtakes them.
+    pub(super) settling: tokio::sync::Mutex<()>,
+    /// A member has turned this device away as removed.
+    pub(super) is_removed: AtomicBool,
     pub(super) arbiter: ArbiterHandle,
     pub(super) actors: Actors,
     stopping: watch::Sender<bool>,
@@ -106,6 +113,8 @@ impl Host {
             presence: Presence::default(),
             last_conferred: LastConferred::default(),
             agent_names: tokio::sync::Mutex::default(),
+            settling: tokio::sync::Mutex::default(),
+            is_removed: AtomicBool::default(),
             arbiter: Arbiter::current(),
             actors: Actors::default(),
             stopping: watch::Sender::default(),
@@ -119,16 +128,28 @@ impl Host {
     }
 
     async fn describe_device(&self, name: Option<String>) -> Result<()> {
-        let known = self.store.read(|view| view.device(self.me))?;
-        let host_name = || name_from(&rustix::system::uname().nodename().to_string_lossy());
-        let mut device = known.clone().unwrap_or_else(|| Device::founder(self.me, host_name()));
-        device.name = name.unwrap_or(device.name);
-        device.addresses = self.network.addresses();
-        if known.as_ref() == Some(&device) {
+        match self.store.read(|view| view.device(self.me))? {
+            Some(known) if let Some(name) = name.clone().filter(|name| *name != known.name) => {
+                let name = Latest::after(self.store.read(|view| view.name_of(self.me))?.as_ref(), now(), name);
+                self.store.write([Record::DeviceNamed(self.me, name)]).await?;
+            }
+            Some(_) => {}
+            None => {
+                let name = name.unwrap_or_else(|| name_from(&rustix::system::uname().nodename().to_string_lossy()));
+                let device =
+                    Device { revision: 1, addresses: self.network.addresses(), ..Device::founder(self.me, name) };
+                self.store.write([Record::Device(device)]).await?;
+            }
+        }
+        self.publish_addresses().await
+    }
+
+    pub(super) async fn publish_addresses(&self) -> Result<()> {
+        let (known, addresses) = (self.store.read(|view| view.this_device())?, self.network.addresses());
+        if known.addresses == addresses {
             return Ok(());
         }
-        device.revision += 1;
-        self.store.write([Record::Device(device)]).await
+        self.store.write([Record::Device(Device { revision: known.revision + 1, addresses, ..known })]).await
     }
 
     pub fn request_stop(&self) {
@@ -171,7 +192,10 @@ impl Host {
 
     pub(super) fn problems(&self) -> Vec<Fault> {
         let Actors { node, router, secretary, agents, sessions, links } = &self.actors;
+        let is_removed =
+            self.is_removed.load(Ordering::Relaxed) || self.store.read(|view| view.is_removed(self.me)) == Ok(true);
         [
+            Vec::from_iter(is_removed.then(|| phrase!("removed-here"))),
             node.given_up(),
             router.given_up(),
             secretary.given_up(),

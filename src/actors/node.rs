@@ -1,6 +1,7 @@
 //! The root actor. It lets devices in, finds them on the network, and starts the other actors
 //! that the account calls for.
 
+use std::collections::HashSet;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -21,11 +22,12 @@ use crate::locale::Result;
 use crate::model::Millis;
 use crate::model::device::Device;
 use crate::model::fault::Class;
+use crate::model::id::DeviceId;
 use crate::model::invite::{Code, Invite};
 use crate::model::record::Record;
 use crate::model::text::check_name;
-use crate::net::Arrival;
 use crate::net::discovery::{Discovery, Sighting};
+use crate::net::{Arrival, Standing};
 use crate::phrase;
 
 /// Connections that haven't shown who they are. More are refused until some have.
@@ -42,6 +44,8 @@ pub struct NodeActor {
     sightings: broadcast::Sender<Sighting>,
     greetings: usize,
     last_complaint: Option<Instant>,
+    /// Those whose removal has been seen to since this actor started.
+    removed: HashSet<DeviceId>,
 }
 
 /// Replaces any earlier invitation.
@@ -93,6 +97,7 @@ impl Supervised for NodeActor {
             sightings: broadcast::Sender::new(64),
             greetings: 0,
             last_complaint: None,
+            removed: HashSet::new(),
         })
     }
 }
@@ -122,6 +127,17 @@ impl Handler<AccountChanged> for NodeActor {
         devices.iter().filter(|device| device.id != host.me).for_each(|device| host.start::<LinkActor>(device.id));
         if secretary.active_claim().is_some_and(|claim| claim.holder == host.me) {
             host.start::<SecretaryActor>(());
+        }
+        let Ok((removed, pending)) = host.store.read(|view| Ok((view.removed_devices()?, view.next_pending()?))) else {
+            return;
+        };
+        for device in removed.into_iter().filter(|&device| device != host.me && self.removed.insert(device)) {
+            let host = host.clone();
+            actix::spawn(async move { host.settle_removal(device).await });
+        }
+        if pending.is_some() && host.settling.try_lock().is_ok() {
+            let host = host.clone();
+            actix::spawn(async move { host.settle_outbox().await });
         }
     }
 }
@@ -156,8 +172,12 @@ impl Handler<Greeted> for NodeActor {
 }
 
 async fn greet(host: Host, incoming: Incoming) -> Result<()> {
-    let is_member = |device| device != host.me && matches!(host.store.read(|view| view.device(device)), Ok(Some(_)));
-    match host.network.greet(incoming, is_member).await? {
+    let standing = |device| match host.store.read(|view| Ok((view.is_member(device)?, view.is_removed(device)?))) {
+        Ok((true, _)) if device != host.me => Standing::Member,
+        Ok((_, true)) => Standing::Removed,
+        _ => Standing::Stranger,
+    };
+    match host.network.greet(incoming, standing).await? {
         Arrival::Member(peer) => host.send::<LinkActor, _, _>(peer.device, Arrived(peer)).await,
         Arrival::Joiner(knock) => {
             let attempt = async || host.send::<NodeActor, _, _>((), Attempt).await;
@@ -213,7 +233,10 @@ impl Handler<Admit> for NodeActor {
 
     fn handle(&mut self, Admit { code, device }: Admit, _: &mut Context<Self>) -> Self::Result {
         let invite = self.invite.as_mut().ok_or_else(|| phrase!("code-none"));
-        let redeemed = check_name(&device.name).and_then(|()| invite?.redeem(code));
+        let redeemed = match self.host.store.read(|view| view.is_removed(device.id)) {
+            Ok(true) => Err(phrase!("removed-here")),
+            _ => check_name(&device.name).and_then(|()| invite?.redeem(code)),
+        };
         let store = self.host.store.clone();
         alone(self, async move {
             redeemed?;

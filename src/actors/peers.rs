@@ -38,6 +38,9 @@ impl Host {
 
     pub(super) async fn reach(&self, device: DeviceId) -> Result<Peer> {
         let mut lines = self.presence.subscribe();
+        if self.store.read(|view| view.is_removed(device))? {
+            return Err(phrase!("device-removed", device = self.device_name(device)));
+        }
         if !self.is_online(device) {
             self.send::<LinkActor, _, _>(device, Dial { hints: None }).await?;
             _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.contains_key(&device))).await;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::args::{Agent, AgentOptions};
-use super::{Cli, Result, text};
+use super::{Cli, Result, pending, text};
 use crate::model::agent::{AgentEdit, PROGRAM_DEFAULT, Skills};
 use crate::model::reply::{AgentView, SkillView};
 use crate::model::request::{AgentCreate, AgentDelete, AgentList, AgentSet, AgentShow, AgentSkills};
@@ -26,7 +26,12 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 base_revision,
                 edit: AgentEdit { confirmed, ..edit.clone() },
             };
-            out.report(&cli.call_confirming(set)?, |agent| phrase!("agent-saved", name = agent.name))
+            out.show(&cli.call_confirming(set)?, |agent| {
+                if agent.pending.last().is_none_or(|latest| latest.problem.is_some()) {
+                    out.say(&phrase!("agent-saved", name = agent.name))?;
+                }
+                pending::list(out, &agent.pending)
+            })
         }
         Agent::Delete { agent } => {
             let done = cli.call_confirming(|confirmed| AgentDelete { agent: agent.clone(), confirmed })?;
@@ -38,7 +43,7 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 ("name", agent.name),
                 ("description", agent.description),
                 ("device", agent.device),
-                ("owner", out.word(agent.owner)),
+                ("owner", agent.owner),
                 ("folder", agent.folder),
                 ("program", agent.program.to_string()),
                 ("profile", agent.profile.unwrap_or_default()),
@@ -55,7 +60,8 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 ),
                 ("instructions", agent.instructions),
                 ("revision", agent.revision.to_string()),
-            ])
+            ])?;
+            pending::list(out, &agent.pending)
         }),
         Agent::Skills { agent } => out.show(&cli.call(AgentSkills { agent })?, |skills| {
             let row =
@@ -70,7 +76,8 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                 ["name", "device", "program", "mode", "folder"],
                 agents.iter().cloned().map(row),
                 &phrase!("no-agents"),
-            )
+            )?;
+            agents.iter().try_for_each(|agent| pending::list(out, &agent.pending))
         }),
     }
 }

@@ -48,6 +48,10 @@ pub enum Command {
     #[command(subcommand)]
     Secretary(Secretary),
     #[command(subcommand)]
+    Pending(Pending),
+    #[command(subcommand)]
+    Account(Account),
+    #[command(subcommand)]
     Program(Programs),
     #[command(subcommand)]
     Profile(Profile),
@@ -72,6 +76,15 @@ pub enum Node {
         code: String,
         #[arg(long, value_name = "IP:PORT")]
         addr: Option<SocketAddr>,
+    },
+    Rename {
+        name: String,
+        #[arg(long = "device", value_name = "DEVICE")]
+        which: Option<String>,
+    },
+    Remove {
+        #[arg(value_name = "DEVICE")]
+        member: String,
     },
     Migrate {
         #[arg(long, value_name = "DEVICE")]
@@ -245,6 +258,11 @@ pub enum Session {
     Archive {
         session: String,
     },
+    Move {
+        session: String,
+        #[arg(long = "to", value_name = "DEVICE")]
+        member: String,
+    },
     Restore {
         session: String,
     },
@@ -336,6 +354,18 @@ pub struct SecretaryOptions {
 pub enum Handoff {
     Show { name: String },
     Use { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum Pending {
+    List,
+    Keep { edit: String },
+    Drop { edit: String },
+}
+
+#[derive(Subcommand)]
+pub enum Account {
+    Name { name: String },
 }
 
 #[derive(Subcommand)]

@@ -13,6 +13,7 @@ mod launch;
 mod markdown;
 mod node;
 mod output;
+mod pending;
 mod program;
 mod secretary;
 mod session;
@@ -78,6 +79,8 @@ fn run(args: Args, out: Output) -> Result {
     match args.command {
         None => launch::bare(&cli),
         Some(Command::Node(command)) => node::run(&cli, command),
+        Some(Command::Pending(command)) => pending::run(&cli, command),
+        Some(Command::Account(args::Account::Name { name })) => node::name_account(&cli, name),
         Some(Command::Config(command)) => node::config(&cli, command),
         Some(Command::Program(command)) => program::run(&cli, command),
         Some(Command::Profile(command)) => program::profile(&cli, command),

@@ -6,7 +6,9 @@ use super::{Cli, Result, launch};
 use crate::home::config;
 use crate::model::id::short;
 use crate::model::reply::{DeviceView, Invitation};
-use crate::model::request::{NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeStatus, NodeStop};
+use crate::model::request::{
+    AccountName, NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeRemove, NodeRename, NodeStatus, NodeStop,
+};
 use crate::phrase;
 
 pub fn run(cli: &Cli, command: Node) -> Result {
@@ -25,6 +27,7 @@ pub fn run(cli: &Cli, command: Node) -> Result {
             out.fields([
                 ("name", node.name.clone()),
                 ("id", node.id.to_string()),
+                ("owner", node.account.clone().unwrap_or_default()),
                 ("version", node.version.clone()),
                 ("pid", node.pid.to_string()),
                 ("listen", node.listen.to_string()),
@@ -48,11 +51,24 @@ pub fn run(cli: &Cli, command: Node) -> Result {
             let inviter = cli.call_confirming(|confirmed| NodeJoin { code: code.clone(), address: addr, confirmed })?;
             out.report(&inviter, |inviter| phrase!("joined", device = inviter.name))
         }
+        Node::Rename { name, which } => {
+            out.report(&cli.call(NodeRename { device: which, name })?, |device| phrase!("renamed", name = device.name))
+        }
+        Node::Remove { member } => {
+            let device = cli.call_confirming(|confirmed| NodeRemove { device: member.clone(), confirmed })?;
+            out.report(&device, |device| phrase!("removed", device = device.name))
+        }
         Node::Migrate { to, engine, force } => {
             let migrate = |confirmed| NodeMigrate { to: to.clone(), engine: engine.clone().into(), force, confirmed };
             out.report(&cli.call_confirming(migrate)?, super::secretary::whereabouts)
         }
     }
+}
+
+pub fn name_account(cli: &Cli, name: String) -> Result {
+    cli.out.report(&cli.call(AccountName { name })?, |node| {
+        phrase!("renamed", name = node.account.clone().unwrap_or_default())
+    })
 }
 
 fn invite(cli: &Cli, Invitation { code, valid_seconds, addresses, mdns }: &Invitation) -> Result {

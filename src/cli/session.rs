@@ -8,7 +8,7 @@ use super::args::Session;
 use super::output::{BOLD, DIM, Output, aligned};
 use super::transcript::Transcript;
 use super::upload::File;
-use super::{Cli, Result, attach, choices, text};
+use super::{Cli, Result, attach, choices, pending, text};
 use crate::locale::Phrase;
 use crate::model::Word;
 use crate::model::attachment::check_count;
@@ -17,8 +17,8 @@ use crate::model::line::Update;
 use crate::model::reply::{CommandView, GoalView, Sent, SessionView};
 use crate::model::request::{
     AgentDefault, Request, SessionDelete, SessionFile, SessionFollow, SessionFork, SessionInterrupt, SessionList,
-    SessionLog, SessionNew, SessionPalette, SessionRead, SessionResume, SessionSend, SessionSet, SessionShow,
-    SessionStop, SessionWait,
+    SessionLog, SessionMove, SessionNew, SessionPalette, SessionRead, SessionResume, SessionSend, SessionSet,
+    SessionShow, SessionStop, SessionWait,
 };
 use crate::model::session::{Applies, FilingEdit, GoalStatus, State, Tokens, Usage, WorkStatus};
 use crate::model::slash::{self, Slash};
@@ -67,6 +67,14 @@ pub fn run(cli: &Cli, command: Session) -> Result {
             let done = cli.call_confirming(|confirmed| SessionDelete { session: session.clone(), confirmed })?;
             out.report(&done, |_| phrase!("agent-gone", name = session))
         }
+        Session::Move { session, member } => {
+            let moved = cli.call_confirming(|confirmed| SessionMove {
+                session: session.clone(),
+                to: member.clone(),
+                confirmed,
+            })?;
+            out.report(&moved, |it| phrase!("session-now-on", id = short(it.id), device = it.device))
+        }
         Session::Board { label } => {
             board(out, cli.call(SessionList { limit: None, status: None, label, archived: false })?)
         }
@@ -91,7 +99,7 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::Set { session, model, effort, mode } => {
             let set = SessionSet { session, model, effort, mode, confirmed: false };
             out.report(&cli.call_confirming(|confirmed| SessionSet { confirmed, ..set.clone() })?, |it| {
-                applied(it.applies)
+                it.pending.as_ref().map_or(applied(it.applies), |device| phrase!("change-pending", device = device))
             })
         }
         Session::Interrupt { session } => {
@@ -249,5 +257,6 @@ fn details(out: Output, session: &SessionView) -> Result {
         ("mode", out.word(session.mode)),
         ("goal", goal(out, session).unwrap_or_default()),
         ("usage", spending(out, session.usage)),
-    ])
+    ])?;
+    pending::list(out, &session.pending)
 }

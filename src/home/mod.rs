@@ -1,6 +1,7 @@
 //! A node's folder, and the small files in it. `docs/configuration.md` lists them.
 
 mod attachments;
+mod bundle;
 pub mod config;
 mod identity;
 mod ports;
@@ -12,6 +13,7 @@ use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 pub use self::attachments::Attachments;
+pub use self::bundle::{Bundle, BundleFile};
 pub use self::identity::{Identity, random_bytes};
 pub use self::profiles::Profiles;
 use crate::locale::{Fault, Result};

@@ -123,10 +123,11 @@ mod tests {
     use super::Decision::{Allow, Ask};
     use super::*;
     use crate::locale::Phrase;
+    use crate::model::Latest;
     use crate::model::Word;
     use crate::model::id::{AgentId, ItemId, RequestId, SessionId};
     use crate::model::item::{Handing, Item, Proposal};
-    use crate::model::secretary::{Claim, Latest};
+    use crate::model::secretary::Claim;
 
     const HERE: DeviceId = DeviceId([1; 32]);
     const THERE: DeviceId = DeviceId([2; 32]);

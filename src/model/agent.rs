@@ -1,10 +1,11 @@
 //! An agent: a saved set-up of a program, a folder and settings, on one device.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::id::{AgentId, DeviceId};
+use super::revisions::Changed;
 use super::text::{check_length, check_name};
 use crate::locale::Result;
 use crate::phrase;
@@ -128,6 +129,8 @@ pub struct Agent {
     pub trust: bool,
     pub instructions: String,
     pub skills: Skills,
+    /// By field.
+    pub changed: BTreeMap<String, Changed>,
     /// It is kept for its sessions, which can still be read.
     pub deleted: bool,
 }
@@ -163,6 +166,7 @@ impl Agent {
             trust: true,
             instructions: String::new(),
             skills: Skills::All,
+            changed: BTreeMap::new(),
             deleted: false,
         }
     }

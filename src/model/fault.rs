@@ -17,10 +17,13 @@ pub enum Class {
     /// The model's provider serves no more for now.
     UsageLimit,
     ContextFull,
+    /// A removed device signed it, and no member has been heard to accept it.
+    Unvouched,
     Other,
 }
 
-const CLASSES: [(Class, &[&str]); 7] = [
+const CLASSES: [(Class, &[&str]); 8] = [
+    (Class::Unvouched, &["log-of-removed"]),
     (Class::UsageLimit, &["usage-limit"]),
     (Class::ContextFull, &["context-full"]),
     (Class::Again, &["again"]),

@@ -31,6 +31,7 @@ macro_rules! words {
 pub mod access;
 pub mod agent;
 pub mod attachment;
+pub mod checkout;
 pub mod device;
 pub mod event;
 pub mod fault;
@@ -40,11 +41,13 @@ pub mod invite;
 pub mod item;
 pub mod line;
 pub mod offer;
+pub mod outbox;
 pub mod profile;
 pub mod question;
 pub mod record;
 pub mod reply;
 pub mod request;
+pub mod revisions;
 pub mod secretary;
 pub mod session;
 pub mod slash;
@@ -67,4 +70,18 @@ pub trait Word: Copy + 'static {
 /// associative and idempotent, so they agree whatever order their logs arrive in.
 pub trait Merge {
     fn merge(&mut self, other: Self);
+}
+
+/// A setting on which the last writer wins.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub struct Latest<T> {
+    at: Millis,
+    pub value: T,
+}
+
+impl<T> Latest<T> {
+    /// Later than what it replaces, even if this device's clock is behind.
+    pub fn after(current: Option<&Self>, now: Millis, value: T) -> Self {
+        Self { at: current.map_or(now, |current| now.max(current.at.saturating_add(1))), value }
+    }
 }

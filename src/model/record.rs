@@ -7,13 +7,14 @@ use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Millis;
 use super::agent::Agent;
 use super::device::Device;
-use super::id::{AccountId, DeviceId, ItemId, RequestId, SessionId};
+use super::id::{AccountId, DeviceId, ItemId, LogId, RequestId, SessionId};
 use super::item::{Closed, Custody, Item, Marks};
+use super::outbox::{Outcome, Slip};
 use super::secretary::Secretary;
 use super::session::Session;
+use super::{Latest, Millis};
 use crate::locale::Phrase;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,18 @@ pub enum Record {
     Reached {
         device: DeviceId,
         address: SocketAddr,
+    },
+    /// A name that any member has given a device, in place of the one that it joined with.
+    DeviceNamed(DeviceId, Latest<String>),
+    AccountNamed(AccountId, Latest<String>),
+    /// Nothing more that it signs is taken, beyond the lengths that any member has `accepted`.
+    Removed {
+        device: DeviceId,
+        accepted: Vec<(LogId, u64)>,
+    },
+    Slip {
+        id: RequestId,
+        slip: Slip,
     },
     Agent(Agent),
     Session(Box<Session>),
@@ -42,6 +55,10 @@ pub enum Record {
 }
 
 impl Record {
+    pub fn settle(id: RequestId, outcome: Outcome) -> Self {
+        Self::Slip { id, slip: Slip { pending: None, outcome: Some(outcome) } }
+    }
+
     pub fn raise(item: Item, custody: Custody) -> Self {
         Self::Item { id: item.id, marks: Marks { item: Some(item), closed: None, custody } }
     }

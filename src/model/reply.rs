@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
-use super::id::{AgentId, DeviceId, ItemId, SessionId};
+use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
 use super::item::Kind;
 use super::line::Author;
 use super::offer::{Entry, Models};
@@ -42,12 +42,13 @@ impl Failure {
 pub struct NodeView {
     pub name: String,
     pub id: DeviceId,
+    pub account: Option<String>,
     pub pid: u32,
     pub version: String,
     pub listen: SocketAddr,
     /// With the API's token, for the person only.
     pub web_url: String,
-    /// Parts of the node that kept crashing, and were given up on.
+    /// Such as parts of the node that kept crashing, and were given up on.
     pub problems: Vec<String>,
 }
 
@@ -93,7 +94,7 @@ pub struct AgentView {
     pub id: AgentId,
     pub name: String,
     pub device: String,
-    pub owner: Author,
+    pub owner: String,
     pub description: String,
     pub folder: String,
     pub program: Program,
@@ -105,6 +106,19 @@ pub struct AgentView {
     pub instructions: String,
     pub skills: Skills,
     pub revision: u64,
+    pub pending: Vec<PendingView>,
+}
+
+/// An edit that its device hasn't applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PendingView {
+    pub id: RequestId,
+    pub device: String,
+    /// An agent's name, or the start of a session's id.
+    pub target: String,
+    pub changes: String,
+    /// Why the device refused it, if it has.
+    pub problem: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -134,6 +148,7 @@ pub struct SessionView {
     pub asks: Vec<ItemId>,
     pub goal: Option<GoalView>,
     pub usage: Usage,
+    pub pending: Vec<PendingView>,
     pub error: Option<String>,
     pub updated: Millis,
 }
@@ -195,6 +210,8 @@ pub struct CommandView {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Applied {
     pub applies: Applies,
+    /// The device that the change is on its way to, if that is off.
+    pub pending: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -56,6 +56,12 @@ macro_rules! with_requests {
             "node_list" NodeList {} -> Vec<DeviceView>;
             "node_invite" NodeInvite {} -> Invitation;
             "node_join" NodeJoin { code: String, address: Option<SocketAddr>, #[serde(default)] confirmed: bool } -> DeviceView;
+            "node_rename" NodeRename { device: Option<String>, name: String } -> DeviceView;
+            "node_remove" NodeRemove { device: String, #[serde(default)] confirmed: bool } -> DeviceView;
+            "account_name" AccountName { name: String } -> NodeView;
+            "pending_list" PendingList {} -> Vec<PendingView>;
+            "pending_keep" PendingKeep { edit: String } -> Done;
+            "pending_drop" PendingDrop { edit: String } -> Done;
             "node_stop" NodeStop {} -> Done;
             "node_migrate" NodeMigrate {
                 to: Option<String>,
@@ -93,6 +99,7 @@ macro_rules! with_requests {
             "session_palette" SessionPalette { session: String } -> Palette;
             "session_goal" SessionGoal { session: String, change: GoalChange, #[serde(default)] confirmed: bool } -> SessionView;
             "session_unqueue" SessionUnqueue { session: String } -> SessionView;
+            "session_move" SessionMove { session: String, to: String, #[serde(default)] confirmed: bool } -> SessionView;
             "session_delete" SessionDelete { session: String, #[serde(default)] confirmed: bool } -> Done;
             "session_file" SessionFile { session: String, edit: FilingEdit } -> SessionView;
             "session_compact" SessionCompact { session: String, #[serde(default)] focus: String, #[serde(default)] confirmed: bool } -> SessionView;
@@ -212,6 +219,13 @@ impl SessionFollow {
 impl SessionNew {
     pub fn session_id(request: RequestId) -> SessionId {
         SessionId::derive(&[request.as_ref()])
+    }
+}
+
+impl Request {
+    /// Whether it is an [`Edit`](super::outbox::Edit).
+    pub fn can_wait(&self) -> bool {
+        matches!(self, Self::AgentSet(_) | Self::SessionSet(_) | Self::SessionFile(_))
     }
 }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use futures_util::future::select_ok;
 use quinn::crypto::rustls::HandshakeData;
-use quinn::{Connection, Endpoint, EndpointConfig, Incoming, TokioRuntime, TransportConfig, VarInt};
+use quinn::{Connection, ConnectionError, Endpoint, EndpointConfig, Incoming, TokioRuntime, TransportConfig, VarInt};
 use rustls::pki_types::CertificateDer;
 use tokio::time::timeout;
 
@@ -36,6 +36,8 @@ const PAIR_PROTOCOL: &[u8] = b"banz/pair/1";
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 const IDLE_TIMEOUT: Duration = Duration::from_secs(7);
 const DIAL_TIMEOUT: Duration = Duration::from_secs(4);
+/// The code with which a removed device is turned away.
+const REMOVED: VarInt = VarInt::from_u32(2);
 /// Calls in flight to one peer. More wait their turn.
 const STREAMS_MAX: u32 = 256;
 /// How much a connection may send ahead of what is read.
@@ -59,6 +61,13 @@ pub struct Peer {
     pub device: DeviceId,
     dialler: DeviceId,
     hello: Hello,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Member,
+    Removed,
+    Stranger,
 }
 
 pub enum Arrival {
@@ -117,7 +126,10 @@ impl Network {
             channel.receive().await
         };
         let hello = timeout(DIAL_TIMEOUT, greeting).await.map_err(lost)?;
-        let hello = hello.map_err(|fault| connection.close_reason().map_or(fault, lost))?;
+        let hello = hello.map_err(|fault| match connection.close_reason() {
+            Some(ConnectionError::ApplicationClosed(close)) if close.error_code == REMOVED => phrase!("removed-here"),
+            reason => reason.map_or(fault, lost),
+        })?;
         Ok(Peer::new(connection, device, self.me, hello))
     }
 
@@ -139,14 +151,18 @@ impl Network {
     }
 
     /// Completes a handshake, and turns away whoever is neither a member nor here to pair.
-    pub async fn greet(&self, incoming: Incoming, is_member: impl Fn(DeviceId) -> bool) -> Result<Arrival> {
+    pub async fn greet(&self, incoming: Incoming, standing: impl Fn(DeviceId) -> Standing) -> Result<Arrival> {
         let connection = incoming.await.map_err(lost)?;
         let device = remote_device(&connection)?;
         let handshake = connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
         if handshake.and_then(|data| data.protocol).as_deref() == Some(PAIR_PROTOCOL) {
             return Ok(Arrival::Joiner(pairing::Knock { connection, inviter: self.me, joiner: device }));
         }
-        if !is_member(device) {
+        if standing(device) == Standing::Removed {
+            connection.close(REMOVED, b"removed from this account");
+            return Err(lost("a removed device called"));
+        }
+        if standing(device) == Standing::Stranger {
             connection.close(VarInt::from_u32(1), b"not a member of this account; pair with `banz node join`");
             return Err(phrase!(
                 "stranger",

@@ -4,18 +4,26 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::convert::Infallible;
+use std::time::Duration;
 
 use futures_util::FutureExt;
+use tokio::time::{Instant, timeout_at};
 
+use super::channel::lost;
 use super::wire::Purpose;
 use super::{Channel, Peer};
 use crate::locale::Result;
+use crate::model::fault::Class;
 use crate::model::id::LogId;
 use crate::store::{LogKind, Page, Store};
 
 const LENGTHS_PER_FRAME: usize = 4096;
 /// Pages that have arrived share a commit, up to this many.
 const PAGES_PER_COMMIT_MAX: usize = 64;
+
+/// A peer that has more of a removed device's logs than we accept vouches for that as soon as it
+/// hears of the removal. After this long, the pages that were refused are asked for again.
+const VOUCHING_TIME: Duration = Duration::from_secs(1);
 
 /// How much of each log the peer is known to have. Both directions of a connection share it, so
 /// that nothing is sent back where it came from.
@@ -41,19 +49,27 @@ pub async fn pull(peer: &Peer, store: &Store, theirs: &PeerLengths) -> Result<In
     for lengths in ours.chunks(LENGTHS_PER_FRAME).chain([&[][..]]) {
         channel.send(&lengths).await?;
     }
-    let mut last_complaint = None;
+    let (mut last_complaint, mut start_over) = (None, None);
     loop {
-        let mut pages: Vec<Page> = vec![channel.receive().await?];
+        let first = match start_over {
+            Some(at) => timeout_at(at, channel.receive()).await.map_err(|_| lost("syncing anew after a removal"))?,
+            None => channel.receive().await,
+        };
+        let mut pages: Vec<Page> = vec![first?];
         while pages.len() < PAGES_PER_COMMIT_MAX
             && let Some(page) = channel.receive().now_or_never()
         {
             pages.push(page?);
         }
         pages.iter().for_each(|page| theirs.raise(page.log, page.seal.len));
-        if let Err(fault) = store.ingest(pages).await
-            && last_complaint.replace(fault.clone()).as_ref() != Some(&fault)
-        {
-            tracing::error!(from = ?peer.device, "{fault}");
+        match store.ingest(pages).await {
+            Err(fault) if fault.class() == Class::Unvouched => {
+                _ = start_over.get_or_insert(Instant::now() + VOUCHING_TIME)
+            }
+            Err(fault) if last_complaint.replace(fault.clone()).as_ref() != Some(&fault) => {
+                tracing::error!(from = ?peer.device, "{fault}");
+            }
+            _ => {}
         }
     }
 }

@@ -24,7 +24,14 @@ fn run(test: impl Future<Output = ()>) {
 
 /// Whether each side took the connection.
 async fn meet(dialler: &Side, expected: DeviceId, listener: &Side, member: DeviceId) -> (bool, bool) {
-    let greet = async { listener.network.greet(listener.network.accept().await.unwrap(), |id| id == member).await };
+    let greet = async {
+        listener
+            .network
+            .greet(listener.network.accept().await.unwrap(), |id| {
+                if id == member { Standing::Member } else { Standing::Stranger }
+            })
+            .await
+    };
     let (dialled, greeted) = join(dialler.network.dial(expected, &[listener.network.address]), greet).await;
     (dialled.is_ok(), greeted.is_ok())
 }
@@ -70,7 +77,8 @@ fn a_joiner_that_goes_on_without_the_code_is_not_admitted() {
             channel.receive::<Result<Vec<Device>>>().await.unwrap()
         };
         let answer = async {
-            let Ok(Arrival::Joiner(knock)) = desk.greet(desk.accept().await.unwrap(), |_| false).await else {
+            let Ok(Arrival::Joiner(knock)) = desk.greet(desk.accept().await.unwrap(), |_| Standing::Stranger).await
+            else {
                 panic!()
             };
             knock.answer(async || Ok(Code::new(desk.me, [7; 9])), async |_, _| panic!("admitted")).await

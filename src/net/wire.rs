@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::home::BundleFile;
 use crate::model::agent::{Engine, EngineEdit, Program};
-use crate::model::id::{DeviceId, LogId};
+use crate::model::id::{AgentId, DeviceId, LogId, SessionId};
 use crate::model::request::Call;
 use crate::model::secretary::Claim;
-use crate::programs::TranscriptFile;
+use crate::model::session::Choice;
 
 /// The first frame each way on a connection's first stream.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +26,13 @@ pub enum Purpose {
     /// Answered by one `Causal<Result<String>>`, which holds JSON.
     Errand(Causal<Errand>),
     /// The files' bytes follow, in order and in pieces. Answered by one `Result<()>`.
-    Transcript { program: Program, conversation: String, files: Vec<TranscriptFile> },
+    Files(Parcel, Vec<BundleFile>),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Parcel {
+    Transcript { program: Program, conversation: String },
+    Attachments(SessionId),
 }
 
 /// The receiver first catches up on the sender's control log. So a request finds what its
@@ -50,4 +57,11 @@ pub enum Errand {
     },
     /// To the device that a claim names: answer once you hold the secretary.
     Hold(Claim),
+    /// Could a session with this choice run with that agent there? Answered with its checkout.
+    Inspect {
+        agent: AgentId,
+        choice: Choice,
+    },
+    /// To the device that a session was handed to: answer once you host it.
+    Adopt(SessionId),
 }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio_util::bytes::BytesMut;
 
+use super::Launch;
 use super::journal::JournalFiles;
-use super::{Launch, Transcript};
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::event::Body;
@@ -28,6 +28,8 @@ pub struct Capabilities {
     /// Whether it takes a model that it doesn't list.
     pub any_model: bool,
     pub profiles: bool,
+    /// Whether it can be held to banz's own tools, as the secretary must.
+    pub secretary: bool,
     pub compacts: bool,
     /// Whether it says what it spends, without which a goal has no budget.
     pub counts_tokens: bool,
@@ -62,15 +64,15 @@ pub trait Driver: Send + Sync {
         scratch: &Path,
     ) -> Result<Prepared>;
 
-    /// `None` unless it can be held to banz's own tools, and be moved, as the secretary must.
-    fn as_secretary(&self) -> Option<&dyn SecretaryDriver> {
-        None
+    /// The folder under which the files with this id are, or would be, if they can be moved.
+    fn transcripts(&self, _id: &str) -> Result<Option<PathBuf>> {
+        Ok(None)
     }
-}
 
-pub trait SecretaryDriver {
-    /// The folder that holds a conversation's files, or would.
-    fn transcript(&self, conversation: &str) -> Result<Transcript>;
+    /// The ids of all that a conversation's files need, its own included.
+    fn lineage(&self, conversation: String) -> Result<Vec<String>> {
+        Ok(vec![conversation])
+    }
 }
 
 pub struct Prepared {

@@ -136,8 +136,9 @@ impl Launch {
 
     /// The copy has this id, and is the conversation from now on.
     pub(super) fn forked(&mut self, id: &str) -> Option<Report> {
-        let conversation = self.conversation.as_mut().filter(|earlier| earlier.borrowed)?;
+        let conversation = self.conversation.as_mut().filter(|earlier| earlier.id != id)?;
         (conversation.id, conversation.borrowed) = (id.into(), false);
+        conversation.folder = self.folder.to_string_lossy().into();
         Some(Report::Forked(conversation.clone()))
     }
 

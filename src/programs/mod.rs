@@ -8,6 +8,7 @@ mod codex;
 mod diff;
 mod driver;
 mod family;
+mod git;
 mod journal;
 mod json;
 mod launch;
@@ -21,7 +22,6 @@ mod skills;
 mod survey;
 #[cfg(test)]
 mod tests;
-mod transcript;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -35,8 +35,7 @@ pub use self::family::Families;
 pub use self::launch::Launch;
 pub use self::process::Running;
 pub use self::survey::Scope;
-pub use self::transcript::{Transcript, TranscriptFile};
-use crate::home::{Home, Profiles, config, unblock};
+use crate::home::{Bundle, Home, Profiles, config, unblock};
 use crate::locale::{Fault, Result};
 use crate::model::agent::{Agent, Engine, Mode, Program};
 use crate::model::offer::Offer;
@@ -118,9 +117,24 @@ impl Programs {
 
     /// Fails with the reason if the secretary couldn't run here with `engine`.
     pub async fn check_secretary(&self, engine: Engine) -> Result<()> {
-        self.secretary_driver(&engine.program)?;
-        let check = |offer: &Offer| check_logged_in(&engine.program, offer).and_then(|()| offer.models.check(&engine));
-        self.check_offer(engine.clone().into(), check).await
+        if !self.capabilities(&engine.program)?.secretary {
+            let fit = self.known.iter().filter(|(_, known)| known.driver.capabilities().secretary);
+            return Err(phrase!(
+                "not-for-secretary",
+                program = engine.program,
+                choices = listed(fit.map(|(name, _)| name))
+            ));
+        }
+        self.check_can_run(engine.into()).await
+    }
+
+    /// Whether the program is logged in, and has the model and the effort.
+    pub async fn check_can_run(&self, scope: Scope) -> Result<()> {
+        let engine = scope.engine.clone();
+        self.check_offer(scope, |offer| {
+            check_logged_in(&engine.program, offer).and_then(|()| offer.models.check(&engine))
+        })
+        .await
     }
 
     pub fn check_takes_profiles(&self, program: &Program) -> Result<()> {
@@ -131,22 +145,28 @@ impl Programs {
         Ok(self.known(program)?.driver.capabilities())
     }
 
-    pub async fn transcript(&self, program: Program, conversation: String) -> Result<Transcript> {
+    /// `None` for a program whose files banz doesn't know.
+    pub async fn transcript(&self, program: Program, conversation: String) -> Result<Option<Bundle>> {
         let this = self.clone();
-        unblock(move || this.secretary_driver(&program)?.transcript(&conversation)).await
+        unblock(move || {
+            Ok(this
+                .known(&program)?
+                .driver
+                .transcripts(&conversation)?
+                .map(|folder| Bundle { folder, mark: conversation }))
+        })
+        .await
+    }
+
+    pub async fn lineage(&self, program: Program, conversation: String) -> Result<Vec<String>> {
+        let this = self.clone();
+        unblock(move || this.known(&program)?.driver.lineage(conversation)).await
     }
 
     fn known(&self, program: &Program) -> Result<&Known> {
         self.known
             .get(program)
             .ok_or_else(|| phrase!("no-such-program", program = program, choices = listed(self.known.keys())))
-    }
-
-    fn secretary_driver(&self, program: &Program) -> Result<&dyn driver::SecretaryDriver> {
-        self.known(program)?.driver.as_secretary().ok_or_else(|| {
-            let fit = self.known.iter().filter(|(_, known)| known.driver.as_secretary().is_some());
-            phrase!("not-for-secretary", program = program, choices = listed(fit.map(|(name, _)| name)))
-        })
     }
 
     fn check_mode(&self, program: &Program, mode: Mode) -> Result<()> {

@@ -43,7 +43,7 @@ impl Programs {
             version: version.ok(),
             modes: driver.capabilities().modes.into(),
             profiles: driver.capabilities().profiles,
-            secretary: driver.as_secretary().is_some(),
+            secretary: driver.capabilities().secretary,
             problem: problem.map(|fault| language.explain(&fault)),
         }
     }

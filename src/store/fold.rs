@@ -9,8 +9,9 @@ use super::log::LogKind;
 use super::tables::{Tables, place};
 use crate::locale::Result;
 use crate::model::Merge;
-use crate::model::id::{ItemId, LogId, SessionId};
+use crate::model::id::{ItemId, LogId, RequestId, SessionId};
 use crate::model::item::{Kind, Marks};
+use crate::model::outbox::Slip;
 use crate::model::record::Record;
 use crate::model::session::{Owner, Session};
 
@@ -24,6 +25,15 @@ impl Tables {
             },
             Record::Reached { device, address } if own => self.reached.put(txn, device, &address),
             Record::Reached { .. } => Ok(()),
+            Record::DeviceNamed(device, name) => self.names.raise(txn, device, name),
+            Record::AccountNamed(account, name) => self.names.raise(txn, account, name),
+            Record::Removed { device, accepted } => {
+                self.removed.put(txn, device, &device)?;
+                let mut accepted = accepted.into_iter();
+                accepted
+                    .try_for_each(|(log, len)| self.accepted.raise(txn, [device.as_ref(), log.as_ref()].concat(), len))
+            }
+            Record::Slip { id, slip } => self.fold_slip(txn, id, slip),
             Record::Agent(agent) => match self.agents.get(txn, agent.id)? {
                 Some(known) if known.revision >= agent.revision => Ok(()),
                 _ => self.agents.put(txn, agent.id, &agent),
@@ -98,6 +108,16 @@ impl Tables {
         let active = |session: &Session| session.is_active().then(|| id.as_ref().to_vec());
         self.recent.reindex(txn, old.and_then(recent), new.and_then(recent), &id)?;
         self.active.reindex(txn, old.and_then(active), new.and_then(active), &id)
+    }
+
+    fn fold_slip(&self, txn: &mut RwTxn, id: RequestId, more: Slip) -> Result<()> {
+        let key =
+            |slip: &Slip| slip.clone().open().map(|(pending, _)| [&pending.at.to_be_bytes(), id.as_ref()].concat());
+        let mut slip = self.slips.get(txn, id)?.unwrap_or_default();
+        let before = key(&slip);
+        slip.merge(more);
+        self.outbox.reindex(txn, before, key(&slip), &id)?;
+        self.slips.put(txn, id, &slip)
     }
 
     fn fold_item(&self, txn: &mut RwTxn, id: ItemId, more: Marks) -> Result<()> {

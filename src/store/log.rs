@@ -26,7 +26,7 @@ pub struct Seal {
     pub len: u64,
     #[serde(with = "serde_bytes")]
     hash: [u8; 32],
-    signer: DeviceId,
+    pub signer: DeviceId,
     /// Who writes from here on. It differs from `signer` where a session moves.
     pub writer: DeviceId,
     signature: ByteBuf,

@@ -11,17 +11,19 @@ use serde::de::DeserializeOwned;
 use super::codec::{decode, encode};
 use super::log::{Head, Seal};
 use crate::locale::{Fault, Result};
+use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
-use crate::model::id::{ItemId, LogId, SessionId};
+use crate::model::id::{DeviceId, ItemId, LogId, RequestId, SessionId};
 use crate::model::item::Marks;
+use crate::model::outbox::Slip;
 use crate::model::secretary::Secretary;
 use crate::model::session::Session;
 use crate::phrase;
 
 pub type Raw = Database<'static, Bytes, Bytes>;
 
-pub const COUNT: usize = 16;
+pub const COUNT: usize = 21;
 const NAMES: [&str; COUNT] = [
     "meta",
     "heads",
@@ -39,6 +41,11 @@ const NAMES: [&str; COUNT] = [
     "secretary",
     "applied",
     "deleted",
+    "names",
+    "removed",
+    "accepted",
+    "slips",
+    "outbox",
 ];
 
 #[derive(Clone)]
@@ -69,6 +76,14 @@ pub struct Tables {
     pub applied: Table<()>,
     /// Sessions, and so their logs.
     pub deleted: Table<()>,
+    /// Of devices and of accounts.
+    pub names: Table<Latest<String>>,
+    pub removed: Table<DeviceId>,
+    /// By a removed device and a log: how much of that it may have signed.
+    pub accepted: Table<u64>,
+    pub slips: Table<Slip>,
+    /// The open ones among those, the oldest first.
+    pub outbox: Table<RequestId>,
 
     views: Vec<Raw>,
 }
@@ -83,8 +98,22 @@ impl Tables {
         })?;
         let all: [Raw; COUNT] = opened.unwrap_commit();
         let [meta, heads, seals, entries, views @ ..] = all;
-        let [devices, reached, agents, sessions, recent, active, items, inbox, desk, secretary, applied, deleted] =
-            views;
+        let [
+            devices,
+            reached,
+            agents,
+            sessions,
+            recent,
+            active,
+            items,
+            inbox,
+            desk,
+            secretary,
+            applied,
+            deleted,
+            more @ ..,
+        ] = views;
+        let [names, removed, accepted, slips, outbox] = more;
         Ok(Self {
             meta: meta.into(),
             heads: heads.into(),
@@ -102,8 +131,20 @@ impl Tables {
             secretary: secretary.into(),
             applied: applied.into(),
             deleted: deleted.into(),
+            names: names.into(),
+            removed: removed.into(),
+            accepted: accepted.into(),
+            slips: slips.into(),
+            outbox: outbox.into(),
+
             views: views.into(),
         })
+    }
+
+    /// Whether a log may be this long by the word of `signer`.
+    pub fn may_sign(&self, txn: &RoTxn, signer: DeviceId, log: LogId, len: u64) -> Result<bool> {
+        let accepted = || self.accepted.get(txn, [signer.as_ref(), log.as_ref()].concat());
+        Ok(self.removed.get(txn, signer)?.is_none() || accepted()? >= Some(len))
     }
 
     pub fn clear_views(&self, txn: &mut RwTxn) -> Result<()> {
@@ -140,6 +181,14 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         Ok(self.raw.put(txn, key.as_ref(), &encode(value))?)
     }
 
+    /// Keeps the greater of `value` and what is there.
+    pub fn raise(&self, txn: &mut RwTxn, key: impl AsRef<[u8]>, value: V) -> Result<()>
+    where
+        V: Ord,
+    {
+        if self.get(txn, &key)?.is_none_or(|known| known < value) { self.put(txn, key, &value) } else { Ok(()) }
+    }
+
     /// Moves an index's row from the key that it had, if any, to the key that it has, if any.
     pub fn reindex(&self, txn: &mut RwTxn, old: Option<Vec<u8>>, new: Option<Vec<u8>>, value: &V) -> Result<()> {
         if old != new {
@@ -155,6 +204,14 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
 
     pub fn values_from_last<'t>(&self, txn: &'t RoTxn) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
         Ok(self.raw.rev_iter(txn)?.map(value))
+    }
+
+    pub fn values_under<'t>(
+        &self,
+        txn: &'t RoTxn,
+        prefix: &[u8],
+    ) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
+        Ok(self.raw.prefix_iter(txn, prefix)?.map(value))
     }
 
     pub fn values_from<'t>(&self, txn: &'t RoTxn, key: &[u8]) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {

@@ -9,12 +9,14 @@ use serde_bytes::ByteBuf;
 use super::codec::decode;
 use super::log::{Head, Page};
 use super::tables::{Table, Tables, place};
-use crate::locale::Result;
+use crate::locale::{Fault, Result};
+use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::event::{Body, Event, Seq};
 use crate::model::id::{AgentId, DeviceId, ItemId, LogId, RequestId, SessionId};
 use crate::model::item::Filed;
+use crate::model::outbox::{Pending, Slip};
 use crate::model::secretary::Secretary;
 use crate::model::session::Session;
 use crate::phrase;
@@ -29,12 +31,65 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
+    /// Without those that were removed.
     pub fn devices(&self) -> Result<Vec<Device>> {
-        self.tables.devices.values(&self.txn)?.collect()
+        let member = |device: Device| self.is_member(device.id)?.then(|| self.named(device)).transpose();
+        self.tables.devices.values(&self.txn)?.filter_map(|device| device.and_then(member).transpose()).collect()
     }
 
     pub fn device(&self, id: DeviceId) -> Result<Option<Device>> {
-        self.tables.devices.get(&self.txn, id)
+        self.tables.devices.get(&self.txn, id)?.map(|device| self.named(device)).transpose()
+    }
+
+    fn named(&self, device: Device) -> Result<Device> {
+        Ok(Device { name: self.name_of(device.id)?.map_or(device.name, |name| name.value), ..device })
+    }
+
+    /// That which a member has given a device or an account.
+    pub fn name_of(&self, id: impl AsRef<[u8]>) -> Result<Option<Latest<String>>> {
+        self.tables.names.get(&self.txn, id)
+    }
+
+    /// To itself a device always is.
+    pub fn is_member(&self, id: DeviceId) -> Result<bool> {
+        Ok(id == self.me || self.tables.devices.get(&self.txn, id)?.is_some() && !self.is_removed(id)?)
+    }
+
+    pub fn is_removed(&self, id: DeviceId) -> Result<bool> {
+        Ok(self.tables.removed.get(&self.txn, id)?.is_some())
+    }
+
+    pub fn removed_devices(&self) -> Result<Vec<DeviceId>> {
+        self.tables.removed.values(&self.txn)?.collect()
+    }
+
+    /// How much of each log here `device` has signed, where no member has accepted that much yet.
+    pub fn unvouched_logs_of(&self, device: DeviceId) -> Result<Vec<(LogId, u64)>> {
+        let mut logs = Vec::new();
+        for head in self.heads()? {
+            let sealed = self.tables.seals.values_under(&self.txn, head.log.as_ref())?.collect::<Result<Vec<_>>>()?;
+            if let Some(seal) = sealed.iter().chain([&head.seal]).rfind(|seal| seal.signer == device)
+                && !(self.is_removed(device)? && self.tables.may_sign(&self.txn, device, head.log, seal.len)?)
+            {
+                logs.push((head.log, seal.len));
+            }
+        }
+        Ok(logs)
+    }
+
+    /// The edits that are waiting or were refused, the oldest first, each with why if it was.
+    pub fn outbox(&self) -> Result<Vec<(Pending, Option<Fault>)>> {
+        let open = |id| Ok(self.tables.slips.get(&self.txn, id)?.and_then(Slip::open));
+        self.tables.outbox.values(&self.txn)?.filter_map(|id| id.and_then(open).transpose()).collect()
+    }
+
+    /// The oldest edit that waits for this device.
+    pub fn next_pending(&self) -> Result<Option<Pending>> {
+        Ok(self
+            .outbox()?
+            .into_iter()
+            .find(|(pending, problem)| pending.to == self.me && problem.is_none())
+            .map(|it| it.0))
     }
 
     pub fn this_device(&self) -> Result<Device> {
@@ -46,9 +101,12 @@ impl View<'_> {
         self.tables.reached.get(&self.txn, id)
     }
 
-    /// Without those that were deleted.
+    /// Without those that were deleted, or whose device was removed.
     pub fn agents(&self) -> Result<Vec<Agent>> {
-        self.tables.agents.values(&self.txn)?.filter(|agent| !agent.as_ref().is_ok_and(|agent| agent.deleted)).collect()
+        let usable = |agent: Agent| {
+            Ok((!agent.deleted && (agent.device == self.me || !self.is_removed(agent.device)?)).then_some(agent))
+        };
+        self.tables.agents.values(&self.txn)?.filter_map(|agent| agent.and_then(usable).transpose()).collect()
     }
 
     pub fn agent(&self, id: AgentId) -> Result<Option<Agent>> {
@@ -61,6 +119,12 @@ impl View<'_> {
 
     pub fn existing_session(&self, id: SessionId) -> Result<Session> {
         self.session(id)?.ok_or_else(|| phrase!("no-such-session", name = id))
+    }
+
+    /// Whether the session is this device's, and all of its log is here.
+    pub fn has_arrived(&self, id: SessionId) -> Result<bool> {
+        let length = self.log_length(id)?;
+        Ok(self.session(id)?.is_some_and(|session| session.device == self.me && length >= session.events))
     }
 
     pub fn check_not_deleted(&self, id: SessionId) -> Result<()> {

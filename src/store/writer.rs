@@ -137,6 +137,9 @@ impl Writing<'_> {
             let before = self.head(page.log)?.unwrap_or_else(|| page.origin());
             match before.extended(page) {
                 Ok((_, [])) => {}
+                Ok(_) if !tables.may_sign(&self.txn, page.seal.signer, page.log, page.seal.len)? => {
+                    outcome = Err(phrase!("log-of-removed", log = page.log));
+                }
                 Ok((mut head, entries)) => {
                     for (index, entry) in (before.seal.len..).zip(entries) {
                         tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;

@@ -7,6 +7,7 @@ mod commands;
 mod conformance;
 mod devices;
 mod faults;
+mod mesh;
 mod migration;
 mod modes;
 mod node;

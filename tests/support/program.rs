@@ -21,7 +21,11 @@ impl Program {
 
     /// A machine on which this program is set up as its user would have it. No node runs yet.
     pub fn machine(self, model: &Model) -> Machine {
-        let (mut machine, url) = (Machine::new("desk", model), &model.url);
+        self.machine_named("desk", model)
+    }
+
+    pub fn machine_named(self, name: &'static str, model: &Model) -> Machine {
+        let (mut machine, url) = (Machine::new(name, model), &model.url);
         match self {
             Self::Claude => machine.write(self.settings_file(), "{}"),
             Self::Codex => machine.write(

@@ -10,13 +10,20 @@ use crate::model::agent::{Agent, AgentEdit, EngineEdit, Mode};
 use crate::model::id::AgentId;
 use crate::model::reply::{AgentView, Done, SkillView};
 use crate::model::request::{AgentCreate, AgentDefault, AgentDelete, AgentList, AgentSet, AgentShow, AgentSkills};
+use crate::model::revisions::Base;
 use crate::model::text::name_from;
 use crate::phrase;
 
 impl Visit {
     async fn edit_agent(&self, agent: AgentId, base_revision: Option<u64>, edit: AgentEdit) -> Result<AgentView> {
-        let agent = self.host.send::<AgentActor, _, _>(agent, Edit { id: self.id, base_revision, edit }).await?;
-        self.read(|reader| Ok(reader.agent(agent)))
+        let agent = self
+            .host
+            .send::<AgentActor, _, _>(
+                agent,
+                Edit { id: self.id, base: Base { revision: base_revision, seen: None }, edit },
+            )
+            .await?;
+        self.read(|reader| reader.agent(agent))
     }
 
     pub fn local_agents(&self) -> Result<Vec<Agent>> {
@@ -59,7 +66,7 @@ impl Serve for AgentDefault {
         }
         let working_in = |folder| agents.iter().filter(|agent| Path::new(&agent.folder) == folder).collect::<Vec<_>>();
         match folder.ancestors().map(working_in).find(|found| !found.is_empty()).as_deref() {
-            Some(&[agent]) => visit.read(|reader| Ok(reader.agent(agent.clone()))),
+            Some(&[agent]) => visit.read(|reader| reader.agent(agent.clone())),
             _ => {
                 let names: Vec<_> = agents.iter().map(|agent| agent.name.as_str()).collect();
                 Err(phrase!("which-agent", folder = self.folder, choices = names.join(", ")))
@@ -88,7 +95,7 @@ impl Serve for AgentShow {
     const READS_ONLY: bool = true;
 
     async fn serve(self, visit: &Visit) -> Result<AgentView> {
-        visit.read(|reader| Ok(reader.agent(reader.find_agent(&self.agent)?)))
+        visit.read(|reader| reader.agent(reader.find_agent(&self.agent)?))
     }
 }
 
@@ -111,7 +118,7 @@ impl Serve for AgentList {
 
     async fn serve(self, visit: &Visit) -> Result<Vec<AgentView>> {
         let mut agents: Vec<_> =
-            visit.read(|reader| Ok(reader.view.agents()?.into_iter().map(|it| reader.agent(it)).collect()))?;
+            visit.read(|reader| reader.view.agents()?.into_iter().map(|it| reader.agent(it)).collect())?;
         agents.sort_by(|a, b| (&a.device, &a.name).cmp(&(&b.device, &b.name)));
         Ok(agents)
     }

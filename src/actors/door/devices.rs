@@ -9,13 +9,18 @@ use tokio_stream::wrappers::BroadcastStream;
 
 use super::{Serve, Visit};
 use crate::actors::node::{Browse, NewInvite, NodeActor};
+use crate::actors::now;
 use crate::locale::Result;
+use crate::model::Latest;
 use crate::model::access::Caller;
 use crate::model::device::Device;
 use crate::model::invite::Code;
 use crate::model::record::Record;
 use crate::model::reply::{DeviceView, Done, Invitation, NodeView};
-use crate::model::request::{NodeInvite, NodeJoin, NodeList, NodeStatus, NodeStop};
+use crate::model::request::{
+    AccountName, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
+};
+use crate::model::text::{NAME_CHARS_MAX, check_length, check_message, check_name};
 use crate::net::pairing::Welcome;
 use crate::phrase;
 
@@ -31,6 +36,7 @@ impl Serve for NodeStatus {
         Ok(NodeView {
             name: host.device_name(host.me),
             id: host.me,
+            account: visit.read(|reader| reader.account_name())?,
             pid: std::process::id(),
             version: env!("CARGO_PKG_VERSION").into(),
             listen: host.network.address,
@@ -47,6 +53,48 @@ impl Serve for NodeList {
         let mut devices = visit.read(|reader| reader.view.devices())?;
         devices.sort_by(|a, b| a.name.cmp(&b.name));
         visit.read(|reader| Ok(devices.into_iter().map(|device| reader.device(device)).collect()))
+    }
+}
+
+impl Serve for NodeRename {
+    async fn serve(self, visit: &Visit) -> Result<DeviceView> {
+        check_name(&self.name)?;
+        let id = visit.device_or_this(self.device.as_deref())?;
+        if visit.read(|reader| reader.view.devices())?.iter().any(|other| other.id != id && other.name == self.name) {
+            return Err(phrase!("device-exists", name = self.name));
+        }
+        let name = Latest::after(visit.read(|reader| reader.view.name_of(id))?.as_ref(), now(), self.name);
+        visit.commit(vec![Record::DeviceNamed(id, name)]).await?;
+        visit.read(|reader| Ok(reader.device(reader.find_device(&id.to_string())?)))
+    }
+}
+
+impl Serve for AccountName {
+    async fn serve(self, visit: &Visit) -> Result<NodeView> {
+        check_message(&self.name).and(check_length("name", &self.name, NAME_CHARS_MAX))?;
+        let account = visit.read(|reader| reader.view.this_device())?.account;
+        let name = self.name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = Latest::after(visit.read(|reader| reader.view.name_of(account))?.as_ref(), now(), name);
+        visit.commit(vec![Record::AccountNamed(account, name)]).await?;
+        NodeStatus {}.serve(visit).await
+    }
+}
+
+impl Serve for NodeRemove {
+    async fn serve(self, visit: &Visit) -> Result<DeviceView> {
+        let (device, secretary) = visit.read(|it| Ok((it.find_device(&self.device)?, it.view.secretary()?)))?;
+        if device.id == visit.host.me {
+            return Err(phrase!("remove-self"));
+        }
+        if !self.confirmed {
+            return Err(match secretary.active_claim().is_some_and(|claim| claim.holder == device.id) {
+                true => phrase!("confirm-remove-holder", device = device.name),
+                false => phrase!("confirm-remove", device = device.name),
+            });
+        }
+        visit.host.settle_removal(device.id).await?;
+        visit.host.catch_up().await;
+        visit.read(|reader| Ok(reader.device(device)))
     }
 }
 

@@ -7,7 +7,9 @@ mod fork;
 mod history;
 mod inbox;
 mod messages;
+mod moves;
 mod names;
+mod outbox;
 mod programs;
 mod reader;
 mod secretary;
@@ -92,7 +94,7 @@ macro_rules! dispatch {
 
 crate::with_requests!(dispatch);
 
-fn json(reply: &impl serde::Serialize) -> String {
+pub(super) fn json(reply: &impl serde::Serialize) -> String {
     serde_json::to_string(reply).expect("replies are plain data")
 }
 
@@ -112,6 +114,9 @@ impl Host {
 
     /// A forwarded call is checked afresh, and never forwarded again.
     pub(super) async fn serve_forwarded(&self, call: Call) -> Result<String> {
+        if call.request.can_wait() {
+            self.settle_outbox().await?;
+        }
         Visit::new(self, &call).pass(call.request, false).await
     }
 
@@ -159,11 +164,20 @@ impl Visit {
         }
         match aim.device.filter(|&device| device != self.host.me) {
             None => self.serve(request).await,
-            Some(device) if first_stop => {
-                let call = Call { id: self.id, caller: self.caller, language: self.language, request };
-                self.host.ask(device, Errand::Call(Box::new(call))).await
-            }
+            Some(device) if first_stop => self.forward(device, request).await,
             Some(_) => Err(phrase!("again")),
+        }
+    }
+
+    async fn forward(&self, device: DeviceId, request: Request) -> Result<String> {
+        let kept = request.can_wait().then(|| request.clone());
+        let call = Call { id: self.id, caller: self.caller, language: self.language, request };
+        match (self.host.ask(device, Errand::Call(Box::new(call))).await, kept) {
+            // If it did take effect there, its id keeps it from doing so again.
+            (Err(fault), Some(request)) if matches!(fault.class(), Class::Offline | Class::Lost) => {
+                self.defer(device, self.read(|reader| reader.as_edit(request))?).await
+            }
+            (outcome, _) => outcome,
         }
     }
 

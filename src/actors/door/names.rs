@@ -66,7 +66,7 @@ fn by_id<T>(prefix: &str, from: impl Fn(&[u8]) -> Result<Vec<T>>, id: impl Fn(&T
     }
 }
 
-fn one<T>(mut found: Vec<T>, name: &str, label: impl Fn(&T) -> String, missing: Fault) -> Result<T> {
+pub(super) fn one<T>(mut found: Vec<T>, name: &str, label: impl Fn(&T) -> String, missing: Fault) -> Result<T> {
     if found.len() > 1 {
         return Err(phrase!(
             "ambiguous",

@@ -8,6 +8,7 @@ use crate::model::event::{Answer, Body};
 use crate::model::id::{DeviceId, short};
 use crate::model::item::{Action, Filed, Kind, Matter, Phase};
 use crate::model::line::{Author, Line};
+use crate::model::outbox::Edit;
 use crate::model::reply::{AgentView, DeviceView, GoalView, ItemView, SecretaryState, SecretaryView, SessionView};
 use crate::model::session::{Goal, Owner, Session, State};
 use crate::model::text::headline;
@@ -34,12 +35,16 @@ impl Reader<'_> {
         }
     }
 
-    pub fn agent(&self, agent: Agent) -> AgentView {
-        AgentView {
+    pub fn account_name(&self) -> Result<Option<String>> {
+        Ok(self.view.name_of(self.view.this_device()?.account)?.map(|name| name.value))
+    }
+
+    pub fn agent(&self, agent: Agent) -> Result<AgentView> {
+        Ok(AgentView {
             id: agent.id,
             name: agent.name,
             device: self.device_name(agent.device),
-            owner: Author::Me,
+            owner: self.account_name()?.unwrap_or_else(|| self.language.say(&phrase!("owner-unnamed"))),
             description: agent.description,
             folder: agent.folder,
             program: agent.engine.program,
@@ -51,7 +56,8 @@ impl Reader<'_> {
             instructions: agent.instructions,
             skills: agent.skills,
             revision: agent.revision,
-        }
+            pending: self.pending(|edit| edit.agent() == Some(agent.id))?,
+        })
     }
 
     pub fn agent_of(&self, session: &Session) -> Result<Option<Agent>> {
@@ -77,7 +83,15 @@ impl Reader<'_> {
             Some(agent) => (session.running.unwrap_or(session.next_mode(&agent)), agent.engine),
             None => (Mode::Plan, self.view.secretary()?.engine_on(session.device)),
         };
-        let engine = session.engine(&engine)?;
+        let mut engine = session.engine(&engine)?;
+        // A choice that is on its way shows at once.
+        for (pending, problem) in self.view.outbox()? {
+            if let (Edit::Choice(target, choice), None) = (pending.edit, problem)
+                && target == session.id
+            {
+                engine = engine.edited(choice.into())?;
+            }
+        }
         let mut asks = session.asks.clone();
         if session.owner == Owner::Secretary {
             let requests = self.view.desk()?.into_iter().filter(|filed| filed.item.kind() == Kind::Confirm);
@@ -100,6 +114,7 @@ impl Reader<'_> {
             asks,
             goal: session.goal.as_ref().map(|goal| self.goal(session, goal)).transpose()?,
             usage: session.usage,
+            pending: self.pending(|edit| edit.session() == Some(session.id))?,
             error: session.problem.as_ref().map(|fault| self.language.explain(fault)),
             updated: session.updated,
         })

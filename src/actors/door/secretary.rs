@@ -6,6 +6,7 @@ use super::{Aim, Reader, Serve, Visit};
 use crate::actors::now;
 use crate::actors::secretary::{Say, SecretaryActor};
 use crate::locale::{Phrase, Result};
+use crate::model::Latest;
 use crate::model::agent::EngineEdit;
 use crate::model::handoff;
 use crate::model::id::{DeviceId, SessionId};
@@ -16,7 +17,7 @@ use crate::model::request::{
     HandoffList, HandoffShow, NodeMigrate, SecretaryDisable, SecretaryEnable, SecretarySay, SecretarySet,
     SecretaryStatus,
 };
-use crate::model::secretary::{Claim, Latest, Secretary};
+use crate::model::secretary::{Claim, Secretary};
 use crate::model::text::check_message;
 use crate::net::wire::Errand;
 use crate::phrase;
@@ -39,7 +40,7 @@ impl Visit {
         self.read(|reader| reader.view.secretary())
     }
 
-    fn device_or_this(&self, name: Option<&str>) -> Result<DeviceId> {
+    pub(super) fn device_or_this(&self, name: Option<&str>) -> Result<DeviceId> {
         name.map_or(Ok(self.host.me), |name| self.read(|reader| Ok(reader.find_device(name)?.id)))
     }
 

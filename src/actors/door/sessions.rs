@@ -1,10 +1,10 @@
 //! Requests that stop, resume, file and tidy sessions.
 
 use super::{Aim, Reader, Serve, Visit};
-use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::agent::Agent;
 use crate::model::id::{SessionId, short};
+use crate::model::record::Record;
 use crate::model::reply::{Done, SessionView};
 use crate::model::request::{
     SessionAnswer, SessionClear, SessionCompact, SessionDelete, SessionFile, SessionInterrupt, SessionResume,
@@ -184,16 +184,20 @@ impl Serve for SessionDelete {
         if reader.view.secretary()?.active_claim().is_some_and(|claim| claim.session == session.id) {
             return Err(phrase!("not-in-secretary"));
         }
-        let confirmed = self.confirmed.then_some(Aim::personal_on(session.device));
+        // Nobody else can delete what a removed device has left behind.
+        let host = if reader.view.is_member(session.device)? { session.device } else { reader.view.me };
+        let confirmed = self.confirmed.then_some(Aim::personal_on(host));
         confirmed.ok_or_else(|| phrase!("confirm-delete-session", id = short(session.id)))
     }
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
-        let session = visit.session_id(&self.session)?;
+        let Session { id: session, device, .. } = visit.read(|reader| reader.find_session(&self.session))?;
+        if device != visit.host.me {
+            return visit.commit(vec![Record::Deleted(session)]).await.map(|()| Done {});
+        }
         visit.host.end_program(session, Input::Stop).await?;
         // First, since afterwards nothing would lead to them.
-        let files = visit.host.home.attachments(session);
-        unblock(move || files.remove()).await?;
+        visit.host.remove_attachments(session).await?;
         visit.tell(session, Input::Delete).await.map(|_| Done {})
     }
 }

@@ -11,6 +11,7 @@ use crate::model::id::{RequestId, SessionId};
 use crate::model::offer::Offer;
 use crate::model::reply::{Applied, CommandView, Group, Palette};
 use crate::model::request::{SessionPalette, SessionSet};
+use crate::model::revisions::Base;
 use crate::model::session::{Applies, Change, Choice, Input, Switch};
 use crate::model::slash::Slash;
 use crate::phrase;
@@ -41,11 +42,11 @@ impl Serve for SessionSet {
         }
         if self.mode.is_some() {
             let id = visit.part_id("agent");
-            visit.host.send::<AgentActor, _, _>(after.id, Edit { id, base_revision: None, edit }).await?;
+            visit.host.send::<AgentActor, _, _>(after.id, Edit { id, base: Base::default(), edit }).await?;
             let change = Change { program, choice: Choice::default(), mode: self.mode };
             applies = applies.max(Some(visit.switch(session.id, change).await?));
         }
-        Ok(Applied { applies: applies.ok_or_else(|| phrase!("bad-setting"))? })
+        Ok(Applied { applies: applies.ok_or_else(|| phrase!("bad-setting"))?, pending: None })
     }
 }
 

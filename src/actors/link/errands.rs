@@ -4,6 +4,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 use crate::actors::Host;
+use crate::actors::door::json;
 use crate::actors::secretary::{Hold, SecretaryActor};
 use crate::locale::Result;
 use crate::net::wire::Errand;
@@ -17,6 +18,8 @@ impl Host {
                 Errand::CatchUp => self.store.flush().await?,
                 Errand::Check(engine) => self.programs.check_secretary(engine).await?,
                 Errand::Move { to, engine } => self.move_secretary(to, engine).await?,
+                Errand::Inspect { agent, choice } => return self.inspect(agent, choice).await.map(|it| json(&it)),
+                Errand::Adopt(session) => self.adopt(session).await?,
                 Errand::Hold(claim) => {
                     self.await_claim(claim).await?;
                     self.send::<SecretaryActor, _, _>((), Hold).await?;

@@ -5,6 +5,7 @@ mod serve;
 mod transfer;
 
 use std::net::SocketAddr;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use actix::{Actor, Context, Handler};
@@ -17,6 +18,7 @@ use crate::locale::{Fault, Result};
 use crate::model::id::DeviceId;
 use crate::model::record::Record;
 use crate::net::Peer;
+use crate::phrase;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 /// A device that comes back dials us itself, so this only bounds the wait after a partition.
@@ -37,7 +39,7 @@ pub struct LinkActor {
 /// The other device has dialled this one.
 pub struct Arrived(pub Peer);
 
-/// Don't wait out the pause.
+/// Don't wait out the pause. If the device has been removed, hang up instead.
 pub struct Dial {
     /// Where the device has just been seen.
     pub hints: Option<Vec<SocketAddr>>,
@@ -91,6 +93,9 @@ impl Handler<Dial> for LinkActor {
     type Result = Result<()>;
 
     fn handle(&mut self, Dial { hints }: Dial, context: &mut Context<Self>) -> Result<()> {
+        if !self.is_member() {
+            self.use_line(None);
+        }
         let news = hints.is_some_and(|hints| std::mem::replace(&mut self.hints, hints) != self.hints);
         self.dial(news, context);
         Ok(())
@@ -114,6 +119,9 @@ impl Handler<Dialled> for LinkActor {
             Ok(peer) => self.adopt(peer, context),
             Err(_) if self.line.is_some() => {}
             Err(fault) => {
+                if fault == phrase!("removed-here") {
+                    self.host.is_removed.store(true, Ordering::Relaxed);
+                }
                 if self.pause <= 2 * FIRST_PAUSE {
                     tracing::info!(device = ?self.device, "cannot connect: {fault}");
                 }
@@ -142,7 +150,7 @@ impl Handler<Ended> for LinkActor {
 impl LinkActor {
     /// With `news` of an address, it doesn't wait for a dial that is under way to fail.
     fn dial(&mut self, news: bool, context: &mut Context<Self>) {
-        if self.line.is_some() || self.dials > usize::from(news) || self.host.is_stopping() {
+        if self.line.is_some() || self.dials > usize::from(news) || self.host.is_stopping() || !self.is_member() {
             return;
         }
         let mut addresses = [self.known_addresses(), self.hints.clone()].concat();
@@ -154,12 +162,15 @@ impl LinkActor {
     }
 
     fn pause(&mut self, context: &mut Context<Self>) {
+        // It may be this device that is somewhere else now.
+        let host = self.host.clone();
+        actix::spawn(async move { host.publish_addresses().await });
         self.pausing = Some(post_until_dropped(context, after(self.pause, PauseOver)));
         self.pause = LONGEST_PAUSE.min(self.pause * 2);
     }
 
     fn adopt(&mut self, peer: Peer, context: &mut Context<Self>) {
-        if self.line.as_ref().is_some_and(|(current, _)| !peer.supersedes(current)) {
+        if !self.is_member() || self.line.as_ref().is_some_and(|(current, _)| !peer.supersedes(current)) {
             return peer.close();
         }
         tracing::info!(device = ?self.device, address = %peer.address(), "connected");
@@ -178,6 +189,10 @@ impl LinkActor {
         if let Some((earlier, _)) = std::mem::replace(&mut self.line, peer.map(|peer| (peer, Instant::now()))) {
             earlier.close();
         }
+    }
+
+    fn is_member(&self) -> bool {
+        self.host.store.read(|view| view.is_member(self.device)).unwrap_or_default()
     }
 
     fn known_addresses(&self) -> Vec<SocketAddr> {

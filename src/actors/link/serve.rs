@@ -57,8 +57,8 @@ async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Res
             };
             channel.send(&host.causal(reply)?).await
         }
-        Purpose::Transcript { program, conversation, files } => {
-            let outcome = host.receive_transcript(&mut channel, program, conversation, files).await;
+        Purpose::Files(parcel, files) => {
+            let outcome = host.receive_parcel(&mut channel, parcel, files).await;
             channel.send(&outcome).await
         }
     }

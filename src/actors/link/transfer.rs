@@ -1,4 +1,4 @@
-//! Carrying a program's own transcript to another device, a piece at a time.
+//! Carrying a session's files to another device, a piece at a time.
 
 use std::fs::File;
 use std::io::Write;
@@ -8,28 +8,22 @@ use std::sync::Arc;
 use serde_bytes::ByteBuf;
 
 use crate::actors::Host;
-use crate::home::{file_fault, unblock};
+use crate::home::{Bundle, BundleFile, file_fault, unblock};
 use crate::locale::Result;
-use crate::model::agent::Program;
 use crate::model::id::DeviceId;
 use crate::net::Channel;
-use crate::net::wire::Purpose;
-use crate::programs::TranscriptFile;
+use crate::net::wire::{Parcel, Purpose};
+use crate::phrase;
 
 const PIECE_BYTES: u64 = 512 << 10;
 
 impl Host {
-    /// The program must have stopped. Returns once the files are on the other device's disk.
-    pub(in crate::actors) async fn send_transcript(
-        &self,
-        to: DeviceId,
-        program: Program,
-        conversation: String,
-    ) -> Result<()> {
-        let transcript = self.programs.transcript(program.clone(), conversation.clone()).await?;
-        let folder = transcript.folder.clone();
-        let files = unblock(move || transcript.files()).await?;
-        let purpose = Purpose::Transcript { program, conversation, files: files.clone() };
+    /// Returns once the files are on the other device's disk.
+    pub(in crate::actors) async fn send_parcel(&self, to: DeviceId, parcel: Parcel) -> Result<()> {
+        let Some(bundle) = self.bundle(parcel.clone()).await? else { return Ok(()) };
+        let folder = bundle.folder.clone();
+        let files = unblock(move || bundle.files()).await?;
+        let purpose = Purpose::Files(parcel, files.clone());
         let mut channel = self.reach(to).await?.open(&purpose).await?;
         for file in files {
             let path = folder.join(&file.name);
@@ -46,14 +40,22 @@ impl Host {
         channel.receive().await?
     }
 
-    pub(super) async fn receive_transcript(
+    async fn bundle(&self, parcel: Parcel) -> Result<Option<Bundle>> {
+        match parcel {
+            Parcel::Transcript { program, conversation } => self.programs.transcript(program, conversation).await,
+            Parcel::Attachments(session) => {
+                Ok(Some(Bundle { folder: self.home.attachments(session).folder().into(), mark: String::new() }))
+            }
+        }
+    }
+
+    pub(super) async fn receive_parcel(
         &self,
         channel: &mut Channel,
-        program: Program,
-        conversation: String,
-        files: Vec<TranscriptFile>,
+        parcel: Parcel,
+        files: Vec<BundleFile>,
     ) -> Result<()> {
-        let transcript = Arc::new(self.programs.transcript(program, conversation).await?);
+        let bundle = Arc::new(self.bundle(parcel).await?.ok_or_else(|| phrase!("move-disturbed"))?);
         let failed = file_fault(self.home.path());
         for file in files {
             let mut spool = tempfile::NamedTempFile::new_in(self.home.path()).map_err(&failed)?;
@@ -63,8 +65,8 @@ impl Host {
                 received += piece.len() as u64;
                 spool = unblock(move || spool.write_all(&piece).map(|()| spool)).await.map_err(&failed)?;
             }
-            let transcript = transcript.clone();
-            unblock(move || transcript.install(&file, spool.path())).await?;
+            let bundle = bundle.clone();
+            unblock(move || bundle.install(&file, spool.path())).await?;
         }
         Ok(())
     }

@@ -49,10 +49,6 @@ impl Holder {
             .map(drop)
     }
 
-    pub fn session(&self) -> Result<Session> {
-        self.host.store.read(|view| view.session(self.claim.session))?.ok_or_else(|| phrase!("again"))
-    }
-
     pub async fn do_chore(&self) -> Result<()> {
         let store = &self.host.store;
         let chore = store.read(|view| {

@@ -1,65 +1,35 @@
-//! Moving the secretary: prepare, drain, commit, resume.
-//!
-//! Until the commit it is the source's, whatever fails. From the commit on it is the target's.
-
-use std::time::Duration;
+//! Moving the secretary: its session moves as any other, and its claim in the same commit.
 
 use tokio::time::timeout;
 
 use super::holder::Holder;
 use super::{Move, SecretaryActor};
-use crate::actors::session::Tell;
+use crate::actors::moving::ARRIVAL_TIMEOUT;
 use crate::actors::{Host, now};
 use crate::locale::Result;
 use crate::model::agent::{Engine, EngineEdit};
 use crate::model::id::DeviceId;
 use crate::model::record::Record;
 use crate::model::secretary::{Claim, Secretary};
-use crate::model::session::Input;
+use crate::model::session::Owner;
 use crate::net::wire::Errand;
 use crate::phrase;
 
-/// How long a running turn may take to end by itself, before it is cut short.
-const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
-const TRANSFER_TIMEOUT: Duration = Duration::from_mins(10);
-const ARRIVAL_TIMEOUT: Duration = Duration::from_secs(30);
-
 impl Holder {
     pub async fn move_to(&self, target: DeviceId, engine: Engine) -> Result<Claim> {
-        let outcome = self.drain_and_commit(target, engine).await;
-        if outcome.is_err() {
-            _ = self.host.tell(self.claim.session, Input::Drain(false)).await;
-        }
-        outcome.map(|()| self.claim.moved_to(target))
-    }
-
-    async fn drain_and_commit(&self, target: DeviceId, engine: Engine) -> Result<()> {
-        let Self { host, claim } = self;
-        tracing::info!(to = ?target, "draining the secretary for a move");
-        match timeout(DRAIN_TIMEOUT, host.end_program(claim.session, Input::Drain(true))).await {
-            Ok(drained) => drained?,
-            Err(_) => host.end_program(claim.session, Input::Cut(phrase!("turn-cut-by-move"))).await?,
-        }
-        if let Some(conversation) = self.session()?.conversation {
-            let sending =
-                timeout(TRANSFER_TIMEOUT, host.send_transcript(target, conversation.program, conversation.id));
-            sending.await.map_err(|error| phrase!("link-lost", detail = error))??;
-        }
-
-        let (account, secretary) = host.store.read(|view| Ok((view.this_device()?.account, view.secretary()?)))?;
-        if secretary.active_claim() != Some(*claim) {
-            return Err(phrase!("move-disturbed"));
-        }
-        let engines = secretary.engine_change(target, now(), engine);
-        let change = Secretary { claim: Some(claim.moved_to(target)), engines, ..Secretary::default() };
-        // One commit passes on both the claim and the right to write the conversation's log.
-        let also = vec![Record::Secretary { account, change }];
-        host.tell(
-            claim.session,
-            Tell { also, ..Input::HandOver { device: target, name: host.device_name(target) }.into() },
-        )
-        .await
-        .map(drop)
+        let (Self { host, claim }, moved) = (self, self.claim.moved_to(target));
+        let pass_claim = || {
+            let (account, secretary) = host.store.read(|view| Ok((view.this_device()?.account, view.secretary()?)))?;
+            if secretary.active_claim() != Some(*claim) {
+                return Err(phrase!("move-disturbed"));
+            }
+            let engines = secretary.engine_change(target, now(), engine);
+            Ok(vec![Record::Secretary {
+                account,
+                change: Secretary { claim: Some(moved), engines, ..Secretary::default() },
+            }])
+        };
+        host.hand_over(claim.session, (target, Owner::Secretary), pass_claim).await.map(|()| moved)
     }
 }
 
@@ -86,10 +56,7 @@ impl Host {
     /// Waits until the claim is here, and with it all of the conversation's log.
     pub(in crate::actors) async fn await_claim(&self, claim: Claim) -> Result<()> {
         let arrived = self.store.until(|view| {
-            let Some(session) = view.session(claim.session)? else {
-                return Ok((view.secretary()?.claim >= Some(claim)).then_some(()));
-            };
-            let whole = session.device == self.me && view.log_length(session.id)? >= session.events;
+            let whole = view.session(claim.session)?.is_none() || view.has_arrived(claim.session)?;
             Ok((whole && view.secretary()?.claim >= Some(claim)).then_some(()))
         });
         timeout(ARRIVAL_TIMEOUT, arrived).await.map_err(|_| phrase!("history-not-here"))?

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Latest;
 use super::agent::Engine;
 use super::handoff::DEFAULT_PROFILE;
 use super::id::{DeviceId, SessionId};
@@ -52,20 +53,6 @@ impl Claim {
     /// Only the holder writes this, and never acts again once it has.
     pub fn moved_to(self, holder: DeviceId) -> Self {
         Self { rank: Rank { moves: self.rank.moves.saturating_add(1), ..self.rank }, holder, ..self }
-    }
-}
-
-/// A setting on which the last writer wins.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Latest<T> {
-    at: Millis,
-    value: T,
-}
-
-impl<T> Latest<T> {
-    /// Later than what it replaces, even if this device's clock is behind.
-    pub fn after(current: Option<&Self>, now: Millis, value: T) -> Self {
-        Self { at: current.map_or(now, |current| now.max(current.at.saturating_add(1))), value }
     }
 }
 

@@ -19,7 +19,7 @@ pub use self::goal::{Goal, GoalChange, GoalStatus};
 pub use self::machine::{Machine, Patience};
 pub use self::program::{Enclosure, Image, Order, Prompt, Report, Switched, ToolCall, TurnEnd};
 pub use self::settings::{Applies, Change, Choice, Switch};
-pub use self::step::{Command, Effects, Input, Letter};
+pub use self::step::{Command, Effects, HandOver, Input, Letter};
 pub use self::usage::{Tokens, Usage};
 use super::Millis;
 use super::agent::{Agent, Engine, Mode, Program};
@@ -117,6 +117,8 @@ pub struct Session {
     pub steering: Vec<Message>,
     /// Open approvals and questions.
     pub asks: Vec<ItemId>,
+    /// It has just moved, and had messages to go on with.
+    pub carries_on: bool,
     /// The one `reply` or `error` item.
     pub report: Option<ItemId>,
     /// What the secretary has said or answered since the last message from the person.
@@ -156,6 +158,7 @@ impl Session {
             turn: None,
             steering: Vec::new(),
             asks: Vec::new(),
+            carries_on: false,
             report: None,
             secretary_rounds: 0,
             problem: None,
@@ -186,7 +189,7 @@ impl Session {
 
     /// Whether it needs an actor, and so recovery if its host has just started.
     pub fn is_active(&self) -> bool {
-        self.running.is_some() || self.state == State::Working || self.pursues_a_goal()
+        self.running.is_some() || self.state == State::Working || self.carries_on || self.pursues_a_goal()
     }
 
     pub fn pursues_a_goal(&self) -> bool {

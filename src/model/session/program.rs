@@ -72,7 +72,7 @@ pub enum Report {
     StartOver(Conversation),
     /// It can't be used as it was asked to be, and has to be stopped.
     Failed(Fault),
-    /// It has made its own copy of a borrowed conversation.
+    /// It has made a copy of the conversation, and goes on with that.
     Forked(Conversation),
     Mode(Mode),
     /// Also without a prompt, as when a background command ends.

@@ -1,6 +1,6 @@
 //! What goes into a step of a session's machine, and what comes out.
 
-use super::{Change, FilingEdit, GoalChange, Message, Order, Report, ToolCall};
+use super::{Change, FilingEdit, GoalChange, Message, Order, Owner, Report, ToolCall};
 use crate::locale::Fault;
 use crate::model::attachment::Attachment;
 use crate::model::event::{Answer, Live, Sender};
@@ -45,15 +45,21 @@ pub enum Input {
     /// While set, no turn begins and the program stops as soon as it is idle.
     Drain(bool),
     /// Give the drained session to another device.
-    HandOver {
-        device: DeviceId,
-        name: String,
-    },
+    HandOver(HandOver),
     /// Of a session that has no program.
     Delete,
     Reports(Vec<Report>),
     /// [`Machine::deadline`](super::Machine::deadline) has come.
     Deadline,
+}
+
+#[derive(Clone, Debug)]
+pub struct HandOver {
+    pub device: DeviceId,
+    pub name: String,
+    pub owner: Owner,
+    /// How often the program had been started when its files were sent there.
+    pub starts: u64,
 }
 
 /// A message as it arrives.

@@ -206,7 +206,15 @@ fn a_session_is_handed_over_only_once_drained() {
     let hand_over = |world: &mut World| {
         world
             .machine
-            .step(0, Input::HandOver { device: DeviceId([2; 32]), name: String::new() })
+            .step(
+                0,
+                Input::HandOver(HandOver {
+                    device: DeviceId([2; 32]),
+                    name: String::new(),
+                    owner: Owner::Secretary,
+                    starts: 1,
+                }),
+            )
             .map(|effects| effects.successor)
     };
     assert!(hand_over(&mut world).is_err());

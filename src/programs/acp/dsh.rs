@@ -1,5 +1,8 @@
 //! DeepSeek Harness, through its ACP profile. By itself it asks before no call, so it gets a plugin.
 
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -40,6 +43,7 @@ impl Driver for Dsh {
             counts_tokens: true,
             variables: &["DEEPSEEK_", "DSH_"],
             profiles: false,
+            secretary: false,
             compacts: true,
             forks_while_open: true,
             tested_version: Some("0.2.1"),
@@ -55,6 +59,26 @@ impl Driver for Dsh {
         let own = own_folder("DSH_HOME", ".dsh")?;
         let files = ["skills", ".env", ".credentials.yaml", "settings.yaml"].map(|name| own.join(name));
         Ok([skills::folders(folder, ".dsh"), files.into()].concat())
+    }
+
+    fn transcripts(&self, id: &str) -> Result<Option<PathBuf>> {
+        Ok(Some(own_folder("DSH_HOME", ".dsh")?.join(if is_digest(id) { "attachments" } else { "sessions" })))
+    }
+
+    /// It keeps images apart, by their digests, and every turn fails if one is missing.
+    fn lineage(&self, conversation: String) -> Result<Vec<String>> {
+        let sessions = own_folder("DSH_HOME", ".dsh")?.join("sessions");
+        let folders =
+            sessions.read_dir().into_iter().flatten().flatten().map(|folder| folder.path().join(&conversation));
+        let files = folders.flat_map(|folder| folder.read_dir()).flatten().flatten().map(|file| file.path());
+        let logs = files.filter(|file| file.extension().is_some_and(|it| it == "zstd"));
+        let logs = logs.filter_map(|log| zstd::Decoder::new(File::open(log).ok()?).ok());
+        let mut ids = BTreeSet::from([conversation.clone()]);
+        for line in logs.flat_map(|log| BufReader::new(log).lines().map_while(Result::ok)) {
+            let digests = line.split("\"sha256:").skip(1).filter_map(|rest| rest.split('"').next());
+            ids.extend(digests.filter(|digest| is_digest(digest)).map(String::from));
+        }
+        Ok(ids.into_iter().collect())
     }
 
     fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
@@ -73,6 +97,10 @@ impl Driver for Dsh {
             .expect("there is only one");
         Ok(Prepared { side: Some(side), ..Manner { plugin: true, ..Manner::default() }.speak(launch) })
     }
+}
+
+fn is_digest(id: &str) -> bool {
+    id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// What is changed in dsh's own list of components.

@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::Manner;
+use super::kimi_sessions::relocate;
 use crate::home::file_fault;
 use crate::locale::Result;
 use crate::model::agent::Mode;
@@ -35,6 +36,7 @@ impl Driver for Kimi {
             counts_tokens: true,
             variables: &["KIMI_"],
             profiles: false,
+            secretary: false,
             compacts: true,
             forks_while_open: false,
             tested_version: Some("2.11.1"),
@@ -48,7 +50,17 @@ impl Driver for Kimi {
         Ok([skills::folders(folder, ".kimi-code"), files.into()].concat())
     }
 
-    fn prepare(&self, command: &mut Command, launch: Launch, _: Option<&Profile>, scratch: &Path) -> Result<Prepared> {
+    fn transcripts(&self, _: &str) -> Result<Option<PathBuf>> {
+        Ok(Some(own_home()?.join("sessions")))
+    }
+
+    fn prepare(
+        &self,
+        command: &mut Command,
+        mut launch: Launch,
+        _: Option<&Profile>,
+        scratch: &Path,
+    ) -> Result<Prepared> {
         command.arg("acp").env("KIMI_CODE_NO_AUTO_UPDATE", "1").env_remove(TRUST_VARIABLE);
         let own = own_home()?;
         let (plans, skill_rules) = (launch.mode == Mode::Plan, launch.skill_rules(".kimi-code"));
@@ -59,7 +71,12 @@ impl Driver for Kimi {
         if launch.trust && !plans && !launch.surveys {
             command.env(TRUST_VARIABLE, "1");
         }
-        let journals = Some(own.join("sessions"));
+        let (sessions, folder) = (own.join("sessions"), launch.folder.to_string_lossy());
+        if let Some(earlier) = launch.conversation.as_mut().filter(|earlier| !earlier.borrowed) {
+            relocate(&sessions, &earlier.id, &earlier.folder, &folder).map_err(file_fault(&sessions))?;
+            earlier.folder = folder.into();
+        }
+        let journals = Some(sessions);
         Ok(Manner { mode_ids: MODE_IDS, plugin: false, announces_skills: true, journals }.speak(launch))
     }
 }

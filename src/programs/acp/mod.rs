@@ -6,6 +6,7 @@ mod dialect;
 mod dsh;
 mod kimi;
 mod kimi_journal;
+mod kimi_sessions;
 mod options;
 mod survey;
 mod updates;
@@ -63,6 +64,7 @@ impl Driver for Other {
             counts_tokens: false,
             variables: &[],
             profiles: false,
+            secretary: false,
             compacts: false,
             forks_while_open: false,
             tested_version: None,

@@ -14,8 +14,8 @@ use serde_json::json;
 
 use self::dialect::StreamJson;
 use self::survey::Survey;
-use super::driver::{Capabilities, Driver, Prepared, SecretaryDriver};
-use super::{Launch, Transcript, own_folder};
+use super::driver::{Capabilities, Driver, Prepared};
+use super::{Launch, own_folder};
 use crate::home::{file_fault, replace_file};
 use crate::locale::Result;
 use crate::model::Word;
@@ -46,15 +46,12 @@ impl Driver for Claude {
             counts_tokens: true,
             variables: &["ANTHROPIC_", "CLAUDE_"],
             profiles: true,
+            secretary: true,
             compacts: true,
             forks_while_open: true,
             tested_version: Some("2.1.358"),
             install: "npm install -g @anthropic-ai/claude-code",
         }
-    }
-
-    fn as_secretary(&self) -> Option<&dyn SecretaryDriver> {
-        Some(self)
     }
 
     fn sources(&self, folder: &Path) -> Result<Vec<PathBuf>> {
@@ -123,13 +120,10 @@ impl Driver for Claude {
 
         Ok(StreamJson::new(launch, news).into())
     }
-}
 
-impl SecretaryDriver for Claude {
-    fn transcript(&self, conversation: &str) -> Result<Transcript> {
+    fn transcripts(&self, conversation: &str) -> Result<Option<PathBuf>> {
         // It resumes a transcript from any folder under `projects`, and appends to it there.
-        let folder = find_transcript(conversation)?.unwrap_or(projects()?.join("banz"));
-        Ok(Transcript { folder, conversation: conversation.into() })
+        Ok(Some(find_transcript(conversation)?.unwrap_or(projects()?.join("banz"))))
     }
 }
 

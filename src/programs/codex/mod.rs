@@ -7,6 +7,8 @@ mod items;
 mod survey;
 mod thread;
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -39,6 +41,7 @@ impl Driver for Codex {
             counts_tokens: true,
             variables: &["CODEX_"],
             profiles: true,
+            secretary: false,
             compacts: true,
             forks_while_open: true,
             tested_version: Some("0.177.4"),
@@ -52,6 +55,22 @@ impl Driver for Codex {
         Ok([skills::folders(folder, ".codex"), files.into()].concat())
     }
 
+    fn transcripts(&self, _: &str) -> Result<Option<PathBuf>> {
+        threads().map(Some)
+    }
+
+    /// A fork's file only points at its parent's.
+    fn lineage(&self, thread: String) -> Result<Vec<String>> {
+        let files: Vec<_> =
+            walkdir::WalkDir::new(threads()?).into_iter().flatten().map(|file| file.into_path()).collect();
+        let parent = |thread: &String| {
+            let file = files.iter().find(|file| file.to_string_lossy().ends_with(&format!("{thread}.jsonl")))?;
+            let first: serde_json::Value = BufReader::new(File::open(file).ok()?).lines().next()?.ok()?.parse().ok()?;
+            first["payload"]["history_base"]["thread_id"].as_str().map(String::from)
+        };
+        Ok(std::iter::successors(Some(thread), parent).take(files.len() + 1).collect())
+    }
+
     fn prepare(&self, command: &mut Command, launch: Launch, profile: Option<&Profile>, _: &Path) -> Result<Prepared> {
         let plan = ThreadPlan::new(&launch, profile);
         command.args(["app-server", "-c", &plan.trust_setting()]);
@@ -63,4 +82,8 @@ impl Driver for Codex {
         }
         Ok(AppServer::new(plan, launch).into())
     }
+}
+
+fn threads() -> Result<PathBuf> {
+    Ok(own_folder("CODEX_HOME", ".codex")?.join("sessions"))
 }

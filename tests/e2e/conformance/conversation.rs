@@ -256,7 +256,8 @@ fn follows_its_agent_to_another_folder(bench: &Bench) {
     desk.ok(format!("inbox allow {}", bench.asked(&session).0));
     desk.settles(&session, "idle");
     assert!(desk.path("elsewhere/ran").exists());
-    assert_has(model.call_about("make a file").body, "OSPREY");
+    let sent = model.call_about("make a file").history();
+    assert!(sent.contains("OSPREY") && !sent.contains("[banz]"));
 }
 
 /// Leaves a command running that ends when the file `go` appears, and the model in the turn that follows.

@@ -21,6 +21,7 @@ macro_rules! on_every_program {
 
 mod conversation;
 mod messages;
+mod moves;
 mod settings;
 mod spending;
 

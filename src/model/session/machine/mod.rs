@@ -11,12 +11,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::goal::Verdict;
-use super::{Change, Command, Effects, FilingEdit, Input, Order, Session, State, Switch, Switched};
+use super::{Change, Command, Effects, FilingEdit, HandOver, Input, Order, Owner, Session, State, Switch, Switched};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
 use crate::model::agent::Mode;
 use crate::model::event::{Body, Event, Live, Seq};
-use crate::model::id::{DeviceId, ItemId};
+use crate::model::id::ItemId;
 use crate::model::item::Kind;
 use crate::model::question::Question;
 use crate::model::record::Record;
@@ -161,7 +161,7 @@ impl Machine {
             Input::Rest => self.terminate(),
             Input::Cut(why) => self.cut(why),
             Input::Drain(draining) => self.draining = draining,
-            Input::HandOver { device, name } => self.hand_over(device, &name)?,
+            Input::HandOver(hand_over) => self.hand_over(hand_over)?,
             Input::Delete => return self.delete(),
             Input::Reports(reports) => reports.into_iter().for_each(|report| self.hear(report)),
             Input::Deadline => self.time_out(),
@@ -182,7 +182,7 @@ impl Machine {
         self.give_up_steers();
         self.cut(phrase!("turn-cut"));
         self.session.turn = None;
-        self.held = !self.session.pursues_a_goal();
+        self.held = !take(&mut self.session.carries_on) && !self.session.pursues_a_goal();
     }
 
     /// The person wants it to go on, whatever had stopped it.
@@ -269,13 +269,17 @@ impl Machine {
         self.terminate();
     }
 
-    fn hand_over(&mut self, device: DeviceId, name: &str) -> Result<()> {
-        if !self.draining || self.run != Run::Down {
+    fn hand_over(&mut self, HandOver { device, name, owner, starts }: HandOver) -> Result<()> {
+        if !self.draining || self.run != Run::Down || self.session.starts != starts {
             return Err(phrase!("move-disturbed"));
         }
         self.log(Body::Notice(phrase!("session-moved", device = name)));
+        // The secretary goes on only once it has looked at its claim.
+        self.session.carries_on = self.has_work_to_give() && owner != Owner::Secretary;
         self.held = true;
-        self.session.device = device;
+        // They were given for another machine.
+        self.session.grants.clear();
+        (self.session.device, self.session.owner) = (device, owner);
         self.effects.successor = Some(device);
         Ok(())
     }

@@ -42,8 +42,9 @@ impl Machine {
                 self.terminate();
             }
             Report::Forked(conversation) => {
-                self.session.conversation = Some(conversation);
-                self.log(Body::Notice(phrase!("forked")));
+                if self.session.conversation.replace(conversation).is_some_and(|earlier| earlier.borrowed) {
+                    self.log(Body::Notice(phrase!("forked")));
+                }
             }
             Report::Mode(mode) => self.session.running = Some(mode),
             Report::TurnBegan(conversation) => {

@@ -23,6 +23,7 @@ impl Acp {
                 out.reports.extend(self.launch.forked(id));
                 self.resume(out);
             }
+            "forked" if self.launch.borrowed().is_none() => self.begin_anew(out),
             "forked" => out.report(Report::Failed(start_refused(text_of(&params["error"])))),
             "compacted" => {
                 let tokens = serde_json::from_value(remove(&mut params, "tokens"));

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Acp, Awaited};
 use crate::locale::Fault;
 use crate::model::agent::{Engine, Mode};
-use crate::model::session::{Change, Conversation, Report, Switched};
+use crate::model::session::{Change, Report, Switched};
 use crate::phrase;
 use crate::programs::acp::kimi_journal::Wires;
 use crate::programs::acp::options::{Options, Setting};
@@ -133,21 +133,20 @@ impl Acp {
     }
 
     pub(super) fn resume(&mut self, out: &mut Output) {
-        // In another folder dsh refuses, and Kimi goes on working in the old one.
-        let resumable =
-            |earlier: &&Conversation| self.can_resume && earlier.folder == self.launch.folder.to_string_lossy();
-        let Some(earlier) = self.launch.conversation.as_ref().filter(resumable) else {
+        let Some(earlier) = self.launch.conversation.as_ref().filter(|_| self.can_resume) else {
             return self.begin_anew(out);
         };
         self.session = earlier.id.clone();
-        let place = self.place(Some(&self.session));
-        match earlier.borrowed {
-            false => self.rpc.request(out, Awaited::Start(Step::Resume), "session/resume", place),
-            true if self.can_fork => self.rpc.request(out, Awaited::Start(Step::Fork), "session/fork", place),
-            true if self.manner.plugin => {
-                out.send_aside(&json!({"fork": {"source": self.session, "id": self.launch.new_conversation_id()}}))
+        let (place, has_moved) =
+            (self.place(Some(&self.session)), earlier.folder != self.launch.folder.to_string_lossy());
+        match (earlier.borrowed, has_moved) {
+            (false, false) => self.rpc.request(out, Awaited::Start(Step::Resume), "session/resume", place),
+            // dsh resumes only in the folder that a conversation began in, but a copy can begin anywhere.
+            _ if self.manner.plugin => {
+                out.send_aside(&json!({"fork": {"source": self.session, "id": uuid::Uuid::new_v4()}}));
             }
-            true => self.begin_anew(out),
+            (true, false) if self.can_fork => self.rpc.request(out, Awaited::Start(Step::Fork), "session/fork", place),
+            _ => self.begin_anew(out),
         }
     }
 

@@ -1,0 +1,76 @@
+//! Moving a session to another device, an agent's and the secretary's alike: drain it, send what
+//! its program knows, and commit.
+//!
+//! Until the commit it is the source's, whatever fails. From the commit on it is the target's.
+
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::Host;
+use super::session::{SessionActor, Tell};
+use crate::home::unblock;
+use crate::locale::Result;
+use crate::model::id::{DeviceId, SessionId};
+use crate::model::record::Record;
+use crate::model::session::{HandOver, Input, Owner};
+use crate::net::wire::Parcel;
+use crate::phrase;
+
+/// How long a running turn may take to end by itself, before it is cut short.
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
+const TRANSFER_TIMEOUT: Duration = Duration::from_mins(10);
+pub const ARRIVAL_TIMEOUT: Duration = Duration::from_secs(30);
+
+impl Host {
+    /// `also` is asked at the last moment for what has to be in the same commit. If this is
+    /// dropped, the session is left draining.
+    pub(super) async fn hand_over(
+        &self,
+        session: SessionId,
+        (device, owner): (DeviceId, Owner),
+        also: impl FnOnce() -> Result<Vec<Record>>,
+    ) -> Result<()> {
+        let steps = async {
+            tracing::info!(to = ?device, "draining a session for a move");
+            match timeout(DRAIN_TIMEOUT, self.end_program(session, Input::Drain(true))).await {
+                Ok(drained) => drained?,
+                Err(_) => self.end_program(session, Input::Cut(phrase!("turn-cut-by-move"))).await?,
+            }
+            let sending = timeout(TRANSFER_TIMEOUT, self.send_files_of(session, device));
+            let starts = sending.await.map_err(|error| phrase!("link-lost", detail = error))??;
+            let hand_over = HandOver { device, name: self.device_name(device), owner, starts };
+            self.tell(session, Tell { also: also()?, ..Input::HandOver(hand_over).into() }).await
+        };
+        let outcome = steps.await.map(drop);
+        match outcome {
+            Ok(()) => _ = self.remove_attachments(session).await,
+            Err(_) => _ = self.tell(session, Input::Drain(false)).await,
+        }
+        outcome
+    }
+
+    /// Returns how often its program had been started when they were read.
+    async fn send_files_of(&self, session: SessionId, to: DeviceId) -> Result<u64> {
+        let session = self.store.read(|view| view.existing_session(session))?;
+        if let Some(conversation) = session.conversation {
+            for id in self.programs.lineage(conversation.program.clone(), conversation.id).await? {
+                self.send_parcel(to, Parcel::Transcript { program: conversation.program.clone(), conversation: id })
+                    .await?;
+            }
+        }
+        self.send_parcel(to, Parcel::Attachments(session.id)).await.map(|()| session.starts)
+    }
+
+    pub(super) async fn remove_attachments(&self, session: SessionId) -> Result<()> {
+        let files = self.home.attachments(session);
+        unblock(move || files.remove()).await
+    }
+
+    /// On the target. Returns once all of the session is here, and it goes on with its work.
+    pub(super) async fn adopt(&self, session: SessionId) -> Result<()> {
+        let arrived = self.store.until(|view| Ok(view.has_arrived(session)?.then_some(())));
+        timeout(ARRIVAL_TIMEOUT, arrived).await.map_err(|_| phrase!("history-not-here"))??;
+        self.address::<SessionActor>(session).await.map(drop)
+    }
+}

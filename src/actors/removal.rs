@@ -1,0 +1,31 @@
+//! What each member does when it hears that a device was removed.
+
+use super::link::{Dial, LinkActor};
+use super::{Host, now};
+use crate::locale::Result;
+use crate::model::id::DeviceId;
+use crate::model::outbox::Outcome;
+use crate::model::record::Record;
+use crate::phrase;
+
+impl Host {
+    /// Cuts it off, and vouches for what it had written by then: members hear at different
+    /// moments, and agree in the end because each accepts what any of them had.
+    pub(super) async fn settle_removal(&self, device: DeviceId) -> Result<()> {
+        let records = self.store.read(|view| {
+            let accepted = view.unvouched_logs_of(device)?;
+            let is_news = !accepted.is_empty() || view.is_member(device)?;
+            let mut records = Vec::from_iter(is_news.then_some(Record::Removed { device, accepted }));
+            for filed in view.inbox(usize::MAX)? {
+                if view.session(filed.item.session)?.is_some_and(|session| session.device == device) {
+                    records.push(Record::close(filed.item.id, now(), phrase!("closed-device-removed")));
+                }
+            }
+            let undeliverable = view.outbox()?.into_iter().filter(|(pending, _)| pending.to == device);
+            records.extend(undeliverable.map(|(pending, _)| Record::settle(pending.id, Outcome::Dropped)));
+            Ok(records)
+        })?;
+        self.store.write(records).await?;
+        self.send::<LinkActor, _, _>(device, Dial { hints: None }).await
+    }
+}
