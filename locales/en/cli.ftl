@@ -39,6 +39,8 @@ node-stopped = The node has stopped.
 invite-intro = The code is good once, for { $minutes } min. On the other computer, start a node and run:
 invite-by-address = Or, if it isn't on the same network:
 joined = Joined. This device and { $device } now share their agents, sessions and inbox.
+server-holds-history = { $device } is a server, and holds all of your history, unencrypted.
+online-via = online, through { $device }
 renamed = It is now called { $name }.
 removed = { $device } was removed. Each device cuts it off when it hears. What it already holds isn't erased.
 pending-waits = Pending { $id }: { $target } gets "{ $changes }" when { $device } is back.
@@ -199,6 +201,7 @@ label =
     .goal = Goal
     .usage = Usage
     .pursuing = working on its goal
+    .role = Role
 
 ## Values, by how they are typed
 
@@ -241,6 +244,8 @@ word =
     .cleared = cleared
     .program = program
     .skill = skill
+    .computer = computer
+    .server = server
 
 ## Help
 
@@ -299,6 +304,7 @@ help-arguments =
     .which = The device to rename [default: this one]
     .member = A device's name or id
     .edit = A pending edit's id, or the start of it
+    .role = A server relays for your other devices, and runs no agents. The role is kept
 help-node = Run this device's node, and pair devices
 help-node-start = Start the node in the background
 help-node-run = Run the node in this terminal

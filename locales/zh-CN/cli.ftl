@@ -39,6 +39,8 @@ node-stopped = 节点已停止。
 invite-intro = 邀请码只能使用一次，{ $minutes } 分钟内有效。请在另一台电脑上启动节点，然后运行：
 invite-by-address = 如果它不在同一个局域网，则运行：
 joined = 已加入。本设备与 { $device } 现在共享智能体、会话和收件箱。
+server-holds-history = { $device } 是服务器，保存着你的全部历史，且未加密。
+online-via = 在线，经由 { $device }
 renamed = 已改名为 { $name }。
 removed = 已移除 { $device }。每台设备得知后都会断开它。它已有的内容不会被抹掉。
 pending-waits = 待处理 { $id }：{ $device } 恢复在线后，对 { $target } 应用“{ $changes }”。
@@ -199,6 +201,7 @@ label =
     .goal = 目标
     .usage = 用量
     .pursuing = 按目标工作中
+    .role = 角色
 
 ## 各取值的显示名称
 
@@ -241,6 +244,8 @@ word =
     .cleared = 已清除
     .program = 智能体程序
     .skill = 技能
+    .computer = 电脑
+    .server = 服务器
 
 ## 帮助
 
@@ -299,6 +304,7 @@ help-arguments =
     .which = 要改名的设备 [默认：本设备]
     .member = 设备的名称或 ID
     .edit = 待处理修改的 ID，或它的开头
+    .role = 服务器为你的其他设备中转，不运行智能体。角色会被记住
 help-node = 运行本设备的节点，配对设备
 help-node-start = 在后台启动节点
 help-node-run = 在当前终端中运行节点

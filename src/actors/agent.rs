@@ -68,6 +68,7 @@ impl Handler<Edit> for AgentActor {
 }
 
 async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -> Result<Agent> {
+    host.check_not_server()?;
     let (known, repeat) = host.store.read(|view| Ok((view.agent(id)?, view.applied(request)?)))?;
     let current = known.unwrap_or_else(|| Agent::blank(id, host.me));
     if repeat && current.revision > 0 {

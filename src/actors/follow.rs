@@ -25,7 +25,7 @@ pub struct Follower {
     language: Language,
     lane: broadcast::Receiver<Burst>,
     commits: broadcast::Receiver<Commit>,
-    presence: watch::Receiver<super::peers::Lines>,
+    presence: watch::Receiver<super::presence::Lines>,
     _interest: Interest,
     next: Seq,
     /// The last events before `next`: shown, but not yet seen in the store.

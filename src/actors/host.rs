@@ -16,7 +16,8 @@ use super::feed::Feed;
 use super::link::LinkActor;
 use super::node::NodeActor;
 use super::now;
-use super::peers::{LastConferred, Presence};
+use super::peers::LastConferred;
+use super::presence::Presence;
 use super::router::RouterActor;
 use super::secretary::SecretaryActor;
 use super::session::SessionActor;
@@ -25,7 +26,7 @@ use crate::home::config::Config;
 use crate::home::{Home, Identity};
 use crate::locale::{Fault, Result};
 use crate::model::Latest;
-use crate::model::device::Device;
+use crate::model::device::{Device, Role};
 use crate::model::id::DeviceId;
 use crate::model::record::Record;
 use crate::model::session::Input;
@@ -42,10 +43,16 @@ const FAREWELL_TIMEOUT: Duration = Duration::from_secs(1);
 pub struct Settings {
     pub home: Home,
     pub config: Config,
-    /// A new name for this device.
-    pub name: Option<String>,
+    pub news: News,
     pub web: SocketAddr,
     pub token: String,
+}
+
+/// What this device is from now on. What is left out stays as it was.
+#[derive(Default)]
+pub struct News {
+    pub name: Option<String>,
+    pub role: Option<Role>,
 }
 
 #[derive(Clone)]
@@ -95,7 +102,7 @@ impl Deref for Host {
 impl Host {
     /// The caller holds the home's lock, and runs an actix system.
     pub async fn boot(settings: Settings) -> Result<Self> {
-        let Settings { home, config, name, web, token } = settings;
+        let Settings { home, config, news: News { name, role }, web, token } = settings;
         name.as_deref().map(check_name).transpose()?;
         let identity = Arc::new(Identity::load(&home)?);
         let network = Network::bind(&home, config.node.listen, &identity)?;
@@ -120,6 +127,9 @@ impl Host {
             stopping: watch::Sender::default(),
         }));
         host.describe_device(name).await?;
+        if let Some(role) = role {
+            host.take_role(role).await?;
+        }
         // Before any request, so that nobody sees an approval that died with the last node.
         let interrupted = host.store.read(|view| view.active_sessions())?;
         join_all(interrupted.iter().map(|session| host.address::<SessionActor>(session.id))).await;
@@ -142,6 +152,18 @@ impl Host {
             }
         }
         self.publish_addresses().await
+    }
+
+    async fn take_role(&self, role: Role) -> Result<()> {
+        let (known, agents, secretary) =
+            self.store.read(|view| Ok((view.this_device()?, view.agents()?, view.secretary()?)))?;
+        let is_in_use = agents.iter().any(|agent| agent.device == self.me)
+            || secretary.active_claim().is_some_and(|claim| claim.holder == self.me);
+        match role {
+            _ if role == known.role => Ok(()),
+            Role::Server if is_in_use => Err(phrase!("cannot-be-server")),
+            _ => self.store.write([Record::Device(Device { revision: known.revision + 1, role, ..known })]).await,
+        }
     }
 
     pub(super) async fn publish_addresses(&self) -> Result<()> {

@@ -13,6 +13,7 @@ mod mail;
 mod moving;
 mod node;
 mod peers;
+mod presence;
 mod removal;
 mod router;
 mod secretary;
@@ -24,7 +25,7 @@ mod tests;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use self::follow::Follower;
-pub use self::host::{Host, Settings};
+pub use self::host::{Host, News, Settings};
 use crate::model::Millis;
 
 fn now() -> Millis {

@@ -1,18 +1,17 @@
 //! Asking other devices.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant, SystemTime};
 
 use futures_util::future::join_all;
-use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::Host;
 use super::link::{Dial, LinkActor};
+use super::presence::Route;
 use crate::locale::Result;
+use crate::model::device::Role;
 use crate::model::fault::Class;
 use crate::model::id::{DeviceId, LogId, short};
-use crate::net::Peer;
 use crate::net::wire::{Causal, Errand, Purpose};
 use crate::phrase;
 
@@ -23,30 +22,35 @@ pub const REACH_TIMEOUT: Duration = Duration::from_secs(2);
 const SLEEP_MIN: Duration = Duration::from_secs(5);
 
 pub type LastConferred = tokio::sync::Mutex<Option<(SystemTime, Instant)>>;
-pub type Lines = HashMap<DeviceId, Peer>;
-/// The connections that are up. Each link keeps its own entry true.
-pub type Presence = watch::Sender<Lines>;
 
 impl Host {
     pub(super) fn is_online(&self, device: DeviceId) -> bool {
-        device == self.me || self.presence.borrow().contains_key(&device)
+        device == self.me || self.presence.borrow().route(device).is_some()
+    }
+
+    pub(super) fn is_server(&self) -> Result<bool> {
+        Ok(self.store.read(|view| view.this_device())?.role == Role::Server)
+    }
+
+    pub(super) fn check_not_server(&self) -> Result<()> {
+        if self.is_server()? { Err(phrase!("not-on-server", device = self.device_name(self.me))) } else { Ok(()) }
     }
 
     pub(super) fn device_name(&self, device: DeviceId) -> String {
         self.store.read(|view| view.device(device)).ok().flatten().map_or_else(|| short(device), |known| known.name)
     }
 
-    pub(super) async fn reach(&self, device: DeviceId) -> Result<Peer> {
+    pub(super) async fn reach(&self, device: DeviceId) -> Result<Route> {
         let mut lines = self.presence.subscribe();
         if self.store.read(|view| view.is_removed(device))? {
             return Err(phrase!("device-removed", device = self.device_name(device)));
         }
         if !self.is_online(device) {
             self.send::<LinkActor, _, _>(device, Dial { hints: None }).await?;
-            _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.contains_key(&device))).await;
+            _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.route(device).is_some())).await;
         }
-        let peer = lines.borrow().get(&device).cloned();
-        peer.ok_or_else(|| phrase!("device-offline", device = self.device_name(device)))
+        let route = lines.borrow().route(device);
+        route.ok_or_else(|| phrase!("device-offline", device = self.device_name(device)))
     }
 
     /// Has `device`, which may be this one, run an errand. The reply is JSON.
@@ -54,16 +58,16 @@ impl Host {
         if device == self.me {
             return self.run_errand(errand).await;
         }
-        let peer = self.reach(device).await?;
+        let route = self.reach(device).await?;
         let purpose = Purpose::Errand(self.causal(errand)?);
-        let exchange = async { peer.open(&purpose).await?.receive::<Causal<Result<String>>>().await };
+        let exchange = async { route.open(&purpose).await?.receive::<Causal<Result<String>>>().await };
         match exchange.await {
             Ok(reply) => {
                 self.come_level(reply.after).await;
                 reply.body
             }
             // The connection gave way to a newer one.
-            Err(_) if self.presence.borrow().get(&device).is_some_and(|line| !line.is_same(&peer)) => {
+            Err(_) if self.presence.borrow().route(device).is_some_and(|now| !now.peer.is_same(&route.peer)) => {
                 Err(phrase!("again"))
             }
             Err(_) => Err(phrase!("no-reply", device = self.device_name(device))),
@@ -84,10 +88,16 @@ impl Host {
         timeout(REACH_TIMEOUT + Duration::from_secs(1), attempts).await.unwrap_or(false)
     }
 
-    /// [`Self::catch_up_with`] every device that is connected. Returns whether there is any.
+    /// [`Self::catch_up_with`] every device that can be reached. Returns whether there is any.
     pub(super) async fn catch_up(&self) -> bool {
-        let devices: Vec<_> = self.presence.borrow().keys().copied().collect();
-        !join_all(devices.into_iter().map(|device| self.catch_up_with(device))).await.is_empty()
+        let devices = self.store.read(|view| view.devices()).unwrap_or_default().into_iter().map(|device| device.id);
+        !join_all(
+            devices
+                .filter(|&device| device != self.me && self.is_online(device))
+                .map(|device| self.catch_up_with(device)),
+        )
+        .await
+        .is_empty()
     }
 
     /// Tries every device briefly, if this one has started or slept since it last did. Meanwhile

@@ -75,7 +75,9 @@ impl Node {
             .unwrap();
         let (home, web) = (Home::locate(Some(folder.path().into())).unwrap(), config.node.web.0);
         Self {
-            host: Host::boot(Settings { home, config, name: None, web, token: String::new() }).await.unwrap(),
+            host: Host::boot(Settings { home, config, news: Default::default(), web, token: String::new() })
+                .await
+                .unwrap(),
             folder,
         }
     }

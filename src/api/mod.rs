@@ -12,7 +12,7 @@ use std::net::TcpListener;
 
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::actors::{Host, Settings};
+use crate::actors::{Host, News, Settings};
 use crate::home::Home;
 use crate::home::config::Config;
 use crate::locale::Result;
@@ -22,7 +22,7 @@ use crate::phrase;
 const FRAME_BYTES_MAX: usize = 32 << 20;
 
 /// Runs a node until it is told to stop. `ready` is called once it takes requests.
-pub async fn run_node(home: Home, config: Config, name: Option<String>, ready: impl AsyncFnOnce(&Host)) -> Result<()> {
+pub async fn run_node(home: Home, config: Config, news: News, ready: impl AsyncFnOnce(&Host)) -> Result<()> {
     let _lock = home.lock()?;
     let watch = |kind| signal(kind).map_err(|error| phrase!("io-error", detail = error));
     let (mut terminate, mut interrupt) = (watch(SignalKind::terminate())?, watch(SignalKind::interrupt())?);
@@ -32,7 +32,7 @@ pub async fn run_node(home: Home, config: Config, name: Option<String>, ready: i
         listener.set_nonblocking(true)?;
         Ok((listener.local_addr()?, tokio::net::TcpListener::from_std(listener)?))
     })?;
-    let host = Host::boot(Settings { token: home.token()?, home, config, name, web }).await?;
+    let host = Host::boot(Settings { token: home.token()?, home, config, news, web }).await?;
     tracing::info!(id = ?host.me, version = env!("CARGO_PKG_VERSION"), "started");
     ready(&host).await;
 

@@ -9,6 +9,7 @@ use clap::{ArgAction, ArgGroup, Parser, Subcommand};
 use crate::home::config::Loopback;
 use crate::model::Word;
 use crate::model::agent::{EngineEdit, Mode, Program};
+use crate::model::device::Role;
 use crate::model::secretary::Level;
 use crate::model::session::WorkStatus;
 
@@ -106,6 +107,8 @@ pub struct NodeOptions {
     pub web: Option<Loopback>,
     #[arg(long)]
     pub no_mdns: bool,
+    #[arg(long, value_parser = word::<Role>())]
+    pub role: Option<Role>,
 }
 
 #[derive(Clone, clap::Args)]

@@ -7,6 +7,7 @@ use super::args::NodeOptions;
 use super::output::Output;
 use super::{Cli, Error, Result};
 use crate::actors::Host;
+use crate::actors::News;
 use crate::api::run_node;
 use crate::home::config::Config;
 use crate::locale::Fault;
@@ -59,7 +60,12 @@ fn serve(cli: &Cli, options: NodeOptions, ready: impl AsyncFnOnce(&Host)) -> Ver
     config.node.web = options.web.unwrap_or(config.node.web);
     config.node.mdns &= !options.no_mdns;
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
-    actix::System::new().block_on(run_node(cli.home.clone(), config, options.name, ready))
+    actix::System::new().block_on(run_node(
+        cli.home.clone(),
+        config,
+        News { name: options.name, role: options.role },
+        ready,
+    ))
 }
 
 pub fn background(cli: &Cli, options: NodeOptions) -> Result {
@@ -69,6 +75,7 @@ pub fn background(cli: &Cli, options: NodeOptions) -> Result {
     }
     let mut node = Command::new(std::env::current_exe()?);
     node.args(["node", "run", "--detached", "--home"]).arg(cli.home.path());
+    node.args(options.role.map(|role| format!("--role={role}")));
     node.args(options.name.map(|name| format!("--name={name}")));
     node.args(options.listen.map(|address| format!("--listen={address}")));
     node.args(options.web.map(|address| format!("--web={}", address.0)));

@@ -4,6 +4,7 @@ use super::args::{Config, Node};
 use super::output::{PLAIN, TROUBLE};
 use super::{Cli, Result, launch};
 use crate::home::config;
+use crate::model::device::Role;
 use crate::model::id::short;
 use crate::model::reply::{DeviceView, Invitation};
 use crate::model::request::{
@@ -28,6 +29,7 @@ pub fn run(cli: &Cli, command: Node) -> Result {
                 ("name", node.name.clone()),
                 ("id", node.id.to_string()),
                 ("owner", node.account.clone().unwrap_or_default()),
+                ("role", out.word(node.role)),
                 ("version", node.version.clone()),
                 ("pid", node.pid.to_string()),
                 ("listen", node.listen.to_string()),
@@ -42,14 +44,22 @@ pub fn run(cli: &Cli, command: Node) -> Result {
                     DeviceView { online: true, .. } => "online",
                     DeviceView { online: false, .. } => "offline",
                 };
-                [device.name.clone(), short(device.id), out.label(state)]
+                let relayed =
+                    device.via.as_ref().map(|server| out.language.say(&phrase!("online-via", device = server)));
+                [device.name.clone(), short(device.id), out.word(device.role), relayed.unwrap_or(out.label(state))]
             };
-            out.table(["name", "id", "state"], devices.iter().map(row), &phrase!("nothing"))
+            out.table(["name", "id", "role", "state"], devices.iter().map(row), &phrase!("nothing"))
         }),
         Node::Invite => out.show(&cli.call(NodeInvite {})?, |invitation| invite(cli, invitation)),
         Node::Join { code, addr } => {
             let inviter = cli.call_confirming(|confirmed| NodeJoin { code: code.clone(), address: addr, confirmed })?;
-            out.report(&inviter, |inviter| phrase!("joined", device = inviter.name))
+            out.show(&inviter, |inviter| {
+                out.say(&phrase!("joined", device = inviter.name))?;
+                let servers = cli.call(NodeList {})?.into_iter().filter(|device| device.role == Role::Server);
+                servers
+                    .map(|server| phrase!("server-holds-history", device = server.name))
+                    .try_for_each(|it| out.say(&it))
+            })
         }
         Node::Rename { name, which } => {
             out.report(&cli.call(NodeRename { device: which, name })?, |device| phrase!("renamed", name = device.name))

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
+use super::device::Role;
 use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
 use super::item::Kind;
 use super::line::Author;
@@ -43,6 +44,7 @@ pub struct NodeView {
     pub name: String,
     pub id: DeviceId,
     pub account: Option<String>,
+    pub role: Role,
     pub pid: u32,
     pub version: String,
     pub listen: SocketAddr,
@@ -58,6 +60,9 @@ pub struct DeviceView {
     pub id: DeviceId,
     pub online: bool,
     pub this: bool,
+    pub role: Role,
+    /// The server through which it is reached, if it isn't directly.
+    pub via: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{FutureExt, SinkExt, StreamExt, TryStreamExt};
 use quinn::{Connection, RecvStream, SendStream};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio_util::bytes::Bytes;
+use tokio_util::bytes::{Bytes, BytesMut};
 use tokio_util::codec::{FramedRead, FramedWrite, LengthDelimitedCodec};
 
 use crate::locale::{Fault, Result};
@@ -45,6 +45,16 @@ impl Channel {
 
     pub async fn send(&mut self, frame: &impl Serialize) -> Result<()> {
         self.out.send(Bytes::from(encode(frame))).await.map_err(lost)
+    }
+
+    /// Passes each one's frames to the other, until `onward` has no more to say.
+    pub async fn splice(self, onward: Self) -> Result<()> {
+        let there = self.input.map_ok(BytesMut::freeze).forward(onward.out).then(|_| std::future::pending());
+        let back = onward.input.map_ok(BytesMut::freeze).forward(self.out);
+        tokio::select! {
+            ended = there => ended,
+            ended = back => ended.map_err(lost),
+        }
     }
 
     /// Safe to cancel.

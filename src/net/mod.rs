@@ -193,9 +193,14 @@ impl Peer {
     }
 
     pub async fn open(&self, purpose: &Purpose) -> Result<Channel> {
-        let mut channel = Channel::open(&self.connection, MEMBER_FRAME_BYTES).await?;
+        let mut channel = self.open_bare().await?;
         channel.send(purpose).await?;
         Ok(channel)
+    }
+
+    /// For a stream that brings its own purpose.
+    pub async fn open_bare(&self) -> Result<Channel> {
+        Channel::open(&self.connection, MEMBER_FRAME_BYTES).await
     }
 
     /// Its first frame is a [`Purpose`].

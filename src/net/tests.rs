@@ -1,7 +1,14 @@
 use futures_util::future::join;
 use tempfile::TempDir;
 
+use super::wire::{Causal, Errand, Parcel};
 use super::*;
+use crate::locale::Language;
+use crate::model::access::Caller;
+use crate::model::event::{Live, Piece};
+use crate::model::id::{LogId, RequestId, SessionId};
+use crate::model::request::{Call, SessionSend};
+use crate::store::codec::encode;
 
 struct Side {
     network: Network,
@@ -85,4 +92,35 @@ fn a_joiner_that_goes_on_without_the_code_is_not_admitted() {
         };
         assert_eq!(join(guess, answer).await, (Err(phrase!("code-wrong")), Err(phrase!("code-wrong"))));
     });
+}
+
+/// One frame a line, in hexadecimal. Once released, they are only added to.
+const GOLDEN: &str = include_str!("../../tests/fixtures/wire.hex");
+
+fn samples() -> Vec<Vec<u8>> {
+    let (device, session, log) = (DeviceId([1; 32]), SessionId::derive(&[]), LogId::derive(&[]));
+    let request = SessionSend::plain(session.to_string(), "你好".into()).into();
+    let call = Call { id: RequestId::derive(&[]), caller: Caller::Person, language: Language::Chinese, request };
+    let purposes = [
+        Purpose::Sync,
+        Purpose::Watch,
+        Purpose::Errand(Causal { after: (log, 7), body: Errand::Call(call.into()) }),
+        Purpose::Errand(Causal { after: (log, 7), body: Errand::Adopt(session) }),
+        Purpose::Files(Parcel::Attachments(session), Vec::new()),
+        Purpose::Neighbours,
+        Purpose::Relay(device),
+    ];
+    let others = [
+        encode(&Hello { boot: 1 }),
+        encode(&[(log, 7)]),
+        encode(&(session, [Live::Delta(3, Piece::Reply("ok".into()))])),
+        encode(&Causal { after: (log, 8), body: Result::<String>::Err(phrase!("no-such-session", name = "x")) }),
+    ];
+    purposes.iter().map(encode).chain(others).collect()
+}
+
+#[test]
+fn frames_are_the_bytes_that_other_versions_expect() {
+    let written: Vec<_> = samples().iter().map(|frame| data_encoding::HEXLOWER.encode(frame)).collect();
+    assert_eq!(written, GOLDEN.lines().collect::<Vec<_>>());
 }

@@ -27,6 +27,10 @@ pub enum Purpose {
     Errand(Causal<Errand>),
     /// The files' bytes follow, in order and in pieces. Answered by one `Result<()>`.
     Files(Parcel, Vec<BundleFile>),
+    /// A server answers with the set of devices that it is connected to, whenever that changes.
+    Neighbours,
+    /// A server passes the rest of the stream, which starts with another purpose, to this device.
+    Relay(DeviceId),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

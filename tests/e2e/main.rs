@@ -7,6 +7,8 @@ mod commands;
 mod conformance;
 mod devices;
 mod faults;
+#[cfg(target_os = "linux")]
+mod lan;
 mod mesh;
 mod migration;
 mod modes;

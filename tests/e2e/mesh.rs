@@ -183,3 +183,30 @@ fn a_move_needs_a_twin_asks_about_differences_and_takes_the_queue_along() {
     assert_has(laptop.fails(format!("session move {session} --to desk")), "desk is offline");
     laptop.converse(&session, "third");
 }
+
+#[test]
+fn a_server_hosts_nothing_and_can_only_talk_to_the_secretary() {
+    let model = Model::start();
+    let (desk, server) = (Machine::started("desk", &model), Machine::new("server", &model));
+    server.ok(server.start_line() + " --role server");
+    assert_has(server.ok(server.join_line(&desk, &desk.invite())), "server is a server, and holds all of your history");
+    desk.create_agent("");
+    desk.ok("secretary enable");
+    server.ok("node stop");
+    server.start();
+    server.until_online(&desk, true);
+    for refused in [
+        "agent create mine --folder . --program claude",
+        "secretary set --level act-for-me",
+        "secretary disable",
+        "node migrate",
+    ] {
+        assert_has(server.fails(refused), "server is a server");
+    }
+    assert_has(desk.fails("node migrate --to server"), "server is a server");
+    server.ok("secretary say hello");
+    model.call_about("hello");
+
+    desk.ok("node stop");
+    assert_has(desk.fails(desk.start_line() + " --role server"), "has agents");
+}

@@ -1,5 +1,6 @@
 //! What the tests and the tour share: real nodes and the real programs, with a scripted model.
 
+mod lan;
 mod machine;
 mod model;
 mod program;
@@ -7,6 +8,7 @@ mod terminal;
 
 use std::time::{Duration, Instant};
 
+pub use lan::Lan;
 pub use machine::Machine;
 pub use model::{ERRAND_REPLY, Gate, Model, Step};
 pub use program::{Program, QUESTION};
@@ -14,7 +16,7 @@ use serde_json::Value;
 pub use terminal::Terminal;
 
 /// Only reached when something is wrong, so it can be generous.
-pub const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(45);
 
 #[track_caller]
 pub fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {

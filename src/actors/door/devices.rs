@@ -37,6 +37,7 @@ impl Serve for NodeStatus {
             name: host.device_name(host.me),
             id: host.me,
             account: visit.read(|reader| reader.account_name())?,
+            role: visit.read(|reader| reader.view.this_device())?.role,
             pid: std::process::id(),
             version: env!("CARGO_PKG_VERSION").into(),
             listen: host.network.address,

@@ -41,9 +41,14 @@ const RETRIES_MAX: u32 = 3;
 trait Serve: Method {
     /// Unless a request says otherwise, here or in its aim, only the person may make it.
     const READS_ONLY: bool = false;
+    /// A server faces the network, and so is no place from which to change the secretary.
+    const NOT_ON_SERVER: bool = false;
 
     /// Also replaces the names in the request with ids, so that it means the same everywhere.
-    fn aim(&mut self, _visit: &Visit, _reader: &Reader) -> Result<Aim> {
+    fn aim(&mut self, visit: &Visit, _reader: &Reader) -> Result<Aim> {
+        if Self::NOT_ON_SERVER {
+            visit.host.check_not_server()?;
+        }
         Ok(Aim { device: None, stake: if Self::READS_ONLY { Stake::Read } else { Stake::Personal } })
     }
 

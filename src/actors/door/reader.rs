@@ -27,7 +27,12 @@ impl Reader<'_> {
     }
 
     pub fn device(&self, device: Device) -> DeviceView {
+        let first_stop = self.host.presence.borrow().route(device.id).map(|route| route.peer.device);
         DeviceView {
+            role: device.role,
+            via: first_stop
+                .filter(|&stop| stop != device.id && device.id != self.host.me)
+                .map(|stop| self.device_name(stop)),
             name: device.name,
             id: device.id,
             online: self.host.is_online(device.id),

@@ -88,6 +88,8 @@ impl Visit {
 }
 
 impl Serve for SecretaryEnable {
+    const NOT_ON_SERVER: bool = true;
+
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         if !visit.is_repeat()? {
             visit.host.catch_up().await;
@@ -108,6 +110,8 @@ impl Serve for SecretaryEnable {
 }
 
 impl Serve for SecretarySet {
+    const NOT_ON_SERVER: bool = true;
+
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         let current = visit.secretary()?;
         self.handoff.as_deref().map(handoff::source).transpose()?;
@@ -129,6 +133,8 @@ impl Serve for SecretarySet {
 }
 
 impl Serve for SecretaryDisable {
+    const NOT_ON_SERVER: bool = true;
+
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         let enabled = Some(Latest::after(visit.secretary()?.enabled.as_ref(), now(), false));
         visit.instruct_secretary(Secretary { enabled, ..Secretary::default() }, visit.read(clear_desk)?).await
@@ -155,6 +161,8 @@ impl Serve for SecretarySay {
 }
 
 impl Serve for NodeMigrate {
+    const NOT_ON_SERVER: bool = true;
+
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         let host = &visit.host;
         let to = visit.device_or_this(self.to.as_deref())?;

@@ -16,7 +16,10 @@ impl Host {
             match errand {
                 Errand::Call(call) => return self.serve_forwarded(*call).await,
                 Errand::CatchUp => self.store.flush().await?,
-                Errand::Check(engine) => self.programs.check_secretary(engine).await?,
+                Errand::Check(engine) => {
+                    self.check_not_server()?;
+                    self.programs.check_secretary(engine).await?;
+                }
                 Errand::Move { to, engine } => self.move_secretary(to, engine).await?,
                 Errand::Inspect { agent, choice } => return self.inspect(agent, choice).await.map(|it| json(&it)),
                 Errand::Adopt(session) => self.adopt(session).await?,

@@ -1,6 +1,7 @@
 //! A link keeps one connection to one other device, whichever of the two dialled it.
 
 mod errands;
+mod relay;
 mod serve;
 mod transfer;
 
@@ -182,10 +183,7 @@ impl LinkActor {
     }
 
     fn use_line(&mut self, peer: Option<Peer>) {
-        self.host.presence.send_modify(|lines| match &peer {
-            Some(peer) => _ = lines.insert(self.device, peer.clone()),
-            None => _ = lines.remove(&self.device),
-        });
+        self.host.presence.send_modify(|lines| lines.set(self.device, peer.clone()));
         if let Some((earlier, _)) = std::mem::replace(&mut self.line, peer.map(|peer| (peer, Instant::now()))) {
             earlier.close();
         }

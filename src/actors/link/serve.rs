@@ -9,6 +9,7 @@ use futures_util::{StreamExt, TryFutureExt};
 use tokio_stream::StreamMap;
 use tokio_stream::wrappers::BroadcastStream;
 
+use super::relay;
 use crate::actors::Host;
 use crate::locale::{Fault, Result};
 use crate::model::event::Live;
@@ -25,6 +26,7 @@ pub async fn serve(host: Host, peer: Peer) -> Fault {
     let Err(fault) = tokio::select! {
         ended = sync::pull(&peer, &host.store, &lengths) => ended,
         ended = watch(&host, &peer) => ended,
+        ended = relay::hear_neighbours(&host, &peer) => ended,
         ended = answer_streams(&host, &peer, &lengths) => ended,
     };
     fault
@@ -46,9 +48,18 @@ async fn answer_streams(host: &Host, peer: &Peer, lengths: &PeerLengths) -> Resu
 }
 
 async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Result<()> {
-    match channel.receive().await? {
+    let purpose = match channel.receive().await {
+        Err(fault) if fault.class() == Class::Malformed => {
+            let reply: Result<String> = Err(phrase!("peer-too-old", device = host.device_name(host.me)));
+            return channel.send(&host.causal(reply)?).await.and(Err(fault));
+        }
+        purpose => purpose?,
+    };
+    match purpose {
+        Purpose::Neighbours => relay::tell_neighbours(host, channel).await,
+        Purpose::Relay(to) => relay::pass_on(host, channel, to).await,
         Purpose::Sync => match sync::push(channel, &host.store, lengths).await? {},
-        Purpose::Watch => match relay(host, channel).await? {},
+        Purpose::Watch => match send_bursts(host, channel).await? {},
         Purpose::Errand(errand) => {
             let level = host.come_level(errand.after).await;
             let reply = match errand.body {
@@ -82,7 +93,7 @@ async fn watch(host: &Host, peer: &Peer) -> Result<Infallible> {
 }
 
 /// The other end of [`watch`].
-async fn relay(host: &Host, mut channel: Channel) -> Result<Infallible> {
+async fn send_bursts(host: &Host, mut channel: Channel) -> Result<Infallible> {
     let mut lanes = StreamMap::new();
     loop {
         tokio::select! {
