@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use actix::{Arbiter, ArbiterHandle};
+use futures_util::TryFutureExt;
 use futures_util::future::join_all;
 use tokio::sync::watch;
 use tokio::time::timeout;
@@ -174,6 +175,11 @@ impl Host {
         self.store.write([Record::Device(Device { revision: known.revision + 1, addresses, ..known })]).await
     }
 
+    /// For work that nobody waits for. Only from an actor.
+    pub(super) fn spawn(&self, work: impl AsyncFnOnce(Self) -> Result<()> + 'static) {
+        actix::spawn(work(self.clone()).unwrap_or_else(|fault| tracing::warn!("{fault}")));
+    }
+
     pub fn request_stop(&self) {
         self.stopping.send_replace(true);
     }
@@ -212,12 +218,15 @@ impl Host {
         self.programs.families.includes(pid).await
     }
 
+    pub(super) fn check_not_removed(&self) -> Result<()> {
+        let is_removed = self.is_removed.load(Ordering::Relaxed) || self.store.read(|view| view.is_removed(self.me))?;
+        if is_removed { Err(phrase!("removed-here")) } else { Ok(()) }
+    }
+
     pub(super) fn problems(&self) -> Vec<Fault> {
         let Actors { node, router, secretary, agents, sessions, links } = &self.actors;
-        let is_removed =
-            self.is_removed.load(Ordering::Relaxed) || self.store.read(|view| view.is_removed(self.me)) == Ok(true);
         [
-            Vec::from_iter(is_removed.then(|| phrase!("removed-here"))),
+            Vec::from_iter(self.check_not_removed().err()),
             node.given_up(),
             router.given_up(),
             secretary.given_up(),

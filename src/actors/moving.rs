@@ -11,6 +11,7 @@ use super::Host;
 use super::session::{SessionActor, Tell};
 use crate::home::unblock;
 use crate::locale::Result;
+use crate::model::fault::Class;
 use crate::model::id::{DeviceId, SessionId};
 use crate::model::record::Record;
 use crate::model::session::{HandOver, Input, Owner};
@@ -35,10 +36,18 @@ impl Host {
             tracing::info!(to = ?device, "draining a session for a move");
             match timeout(DRAIN_TIMEOUT, self.end_program(session, Input::Drain(true))).await {
                 Ok(drained) => drained?,
-                Err(_) => self.end_program(session, Input::Cut(phrase!("turn-cut-by-move"))).await?,
+                Err(_) => {
+                    self.reach(device).await?;
+                    self.end_program(session, Input::Cut(phrase!("turn-cut-by-move"))).await?;
+                }
             }
             let sending = timeout(TRANSFER_TIMEOUT, self.send_files_of(session, device));
-            let starts = sending.await.map_err(|error| phrase!("link-lost", detail = error))??;
+            let starts = match sending.await.map_err(|error| phrase!("link-lost", detail = error))? {
+                Err(fault) if fault.class() == Class::Offline => {
+                    Err(phrase!("move-failed", device = self.device_name(device)))
+                }
+                sent => sent,
+            }?;
             let hand_over = HandOver { device, name: self.device_name(device), owner, starts };
             self.tell(session, Tell { also: also()?, ..Input::HandOver(hand_over).into() }).await
         };

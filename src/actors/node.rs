@@ -25,10 +25,12 @@ use crate::model::fault::Class;
 use crate::model::id::DeviceId;
 use crate::model::invite::{Code, Invite};
 use crate::model::record::Record;
+use crate::model::session::Owner;
 use crate::model::text::check_name;
 use crate::net::discovery::{Discovery, Sighting};
 use crate::net::{Arrival, Standing};
 use crate::phrase;
+use crate::store::{Commit, LogKind};
 
 /// Connections that haven't shown who they are. More are refused until some have.
 const GREETINGS_MAX: usize = 32;
@@ -46,6 +48,8 @@ pub struct NodeActor {
     last_complaint: Option<Instant>,
     /// Those whose removal has been seen to since this actor started.
     removed: HashSet<DeviceId>,
+    /// How many sessions had been deleted when that was last seen to.
+    deletions: u64,
 }
 
 /// Replaces any earlier invitation.
@@ -61,7 +65,10 @@ struct Admit {
     device: Device,
 }
 
-struct AccountChanged;
+struct AccountChanged {
+    /// Another device had a part in it.
+    is_news: bool,
+}
 
 struct Knocked(Incoming);
 
@@ -98,6 +105,7 @@ impl Supervised for NodeActor {
             greetings: 0,
             last_complaint: None,
             removed: HashSet::new(),
+            deletions: 0,
         })
     }
 }
@@ -111,7 +119,11 @@ impl Actor for NodeActor {
         let commits = BroadcastStream::new(self.host.store.commits());
         let changes =
             commits.filter(|commit| std::future::ready(commit.as_ref().map_or(true, |it| it.changes_views())));
-        post_all(context, stream::iter([AccountChanged]).chain(changes.map(|_| AccountChanged)));
+        let own = self.host.store.control();
+        let is_news =
+            move |commit: Commit| commit.logs.iter().any(|&(kind, log)| kind == LogKind::Control && log != own);
+        let changes = stream::iter([true]).chain(changes.map(move |commit| commit.map_or(true, is_news)));
+        post_all(context, changes.map(|is_news| AccountChanged { is_news }));
         if self.host.store.read(|view| view.devices()).is_ok_and(|devices| devices.len() > 1) {
             self.browse_or_log(context);
         }
@@ -121,23 +133,15 @@ impl Actor for NodeActor {
 impl Handler<AccountChanged> for NodeActor {
     type Result = ();
 
-    fn handle(&mut self, _: AccountChanged, _: &mut Context<Self>) {
+    fn handle(&mut self, AccountChanged { is_news }: AccountChanged, _: &mut Context<Self>) {
         let host = &self.host;
         let Ok((devices, secretary)) = host.store.read(|view| Ok((view.devices()?, view.secretary()?))) else { return };
         devices.iter().filter(|device| device.id != host.me).for_each(|device| host.start::<LinkActor>(device.id));
         if secretary.active_claim().is_some_and(|claim| claim.holder == host.me) {
             host.start::<SecretaryActor>(());
         }
-        let Ok((removed, pending)) = host.store.read(|view| Ok((view.removed_devices()?, view.next_pending()?))) else {
-            return;
-        };
-        for device in removed.into_iter().filter(|&device| device != host.me && self.removed.insert(device)) {
-            let host = host.clone();
-            actix::spawn(async move { host.settle_removal(device).await });
-        }
-        if pending.is_some() && host.settling.try_lock().is_ok() {
-            let host = host.clone();
-            actix::spawn(async move { host.settle_outbox().await });
+        if is_news && let Err(fault) = self.take_news() {
+            tracing::warn!("{fault}");
         }
     }
 }
@@ -251,6 +255,30 @@ impl Handler<Admit> for NodeActor {
 }
 
 impl NodeActor {
+    /// Sets going what other devices have asked of this one through their logs.
+    fn take_news(&mut self) -> Result<()> {
+        let host = self.host.clone();
+        host.store.read(|view| {
+            for device in view.removed_devices()?.into_iter().filter(|&it| it != host.me && self.removed.insert(it)) {
+                host.spawn(async move |host| host.settle_removal(device).await);
+            }
+            if view.next_pending()?.is_some() && host.settling.try_lock().is_ok() {
+                host.spawn(async |host| host.settle_outbox().await);
+            }
+            if std::mem::replace(&mut self.deletions, view.deletions()?) != self.deletions {
+                host.spawn(async |host| host.sweep_deleted().await);
+            }
+            // The request to adopt one can be lost.
+            let running = host.actors.sessions.keys();
+            let arrivals = view
+                .active_sessions()?
+                .into_iter()
+                .filter(|it| it.owner != Owner::Secretary && !running.contains(&it.id));
+            arrivals.for_each(|session| host.spawn(async move |host| host.adopt(session.id).await));
+            Ok(())
+        })
+    }
+
     fn browse(&mut self, context: &mut Context<Self>) -> Result<()> {
         if !self.host.config.node.mdns {
             return Ok(());

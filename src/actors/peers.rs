@@ -50,7 +50,11 @@ impl Host {
             _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.route(device).is_some())).await;
         }
         let route = lines.borrow().route(device);
-        route.ok_or_else(|| phrase!("device-offline", device = self.device_name(device)))
+        route.ok_or_else(|| {
+            self.check_not_removed()
+                .err()
+                .unwrap_or_else(|| phrase!("device-offline", device = self.device_name(device)))
+        })
     }
 
     /// Has `device`, which may be this one, run an errand. The reply is JSON.

@@ -1,11 +1,13 @@
-//! What each member does when it hears that a device was removed.
+//! What each member does when it hears that a device was removed, or a session deleted.
 
 use super::link::{Dial, LinkActor};
 use super::{Host, now};
+use crate::home::unblock;
 use crate::locale::Result;
-use crate::model::id::DeviceId;
+use crate::model::id::{DeviceId, SessionId};
 use crate::model::outbox::Outcome;
 use crate::model::record::Record;
+use crate::model::session::Input;
 use crate::phrase;
 
 impl Host {
@@ -21,11 +23,25 @@ impl Host {
                     records.push(Record::close(filed.item.id, now(), phrase!("closed-device-removed")));
                 }
             }
-            let undeliverable = view.outbox()?.into_iter().filter(|(pending, _)| pending.to == device);
+            let undeliverable = view.outbox()?.iter().filter(|(pending, _)| pending.to == device);
             records.extend(undeliverable.map(|(pending, _)| Record::settle(pending.id, Outcome::Dropped)));
             Ok(records)
         })?;
         self.store.write(records).await?;
         self.send::<LinkActor, _, _>(device, Dial { hints: None }).await
+    }
+
+    /// Ends what is left here of deleted sessions, such as the attachments of a move that failed.
+    pub(super) async fn sweep_deleted(&self) -> Result<()> {
+        let is_deleted =
+            |session: &SessionId| self.store.read(|view| Ok(view.check_not_deleted(*session).is_err())) == Ok(true);
+        for session in self.actors.sessions.keys().into_iter().filter(is_deleted) {
+            _ = self.tell(session, Input::Stop).await;
+        }
+        let home = self.home.clone();
+        for session in unblock(move || home.sessions_with_attachments()).await.into_iter().filter(is_deleted) {
+            self.remove_attachments(session).await?;
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What a session's model, effort or mode can be set to.
 
-use super::output::{BOLD, DIM, Output, aligned, styled};
+use super::output::{BOLD, DIM, Output, aligned, fitted, styled};
 use crate::model::agent::PROGRAM_DEFAULT;
 use crate::model::offer::Entry;
 use crate::model::reply::{Palette, SessionView};
@@ -41,6 +41,6 @@ pub fn listing(out: Output, setting: Slash, choices: &[Entry], session: &Session
         [format!("{mark} {}", place + 1), choice.name.clone(), choice.description.clone()]
     };
     let rows = aligned(choices.iter().enumerate().map(row));
-    let line = |row: &str| if row.starts_with('*') { styled(BOLD, row) + "\n" } else { format!("{row}\n") };
+    let line = |row: &str| if row.starts_with('*') { styled(BOLD, &fitted(row)) + "\n" } else { fitted(row) + "\n" };
     styled(DIM, &out.label(&setting.to_string())) + "\n" + &rows.lines().map(line).collect::<String>()
 }

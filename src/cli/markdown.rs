@@ -164,8 +164,23 @@ fn spans(line: &str) -> Vec<Span> {
             _ => {}
         }
     }
+    embolden(&mut spans);
     // Such as the definition of a link, which only another line would use.
     if spans.is_empty() { vec![(PLAIN, line.into())] } else { spans }
+}
+
+/// CommonMark leaves `**加粗：**后文` as it is, for want of a space behind it. Models write that.
+fn embolden(spans: &mut [Span]) {
+    let is_star = |span: &Span| *span == (PLAIN, "*".into());
+    for at in 0..spans.len().saturating_sub(4) {
+        if let [a, b, (style @ PLAIN, text), c, d] = &mut spans[at..at + 5]
+            && [&*a, b, c, d].into_iter().all(is_star)
+            && !text.is_ascii()
+        {
+            *style = BOLD;
+            [a, b, c, d].into_iter().for_each(|(_, star)| star.clear());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -185,6 +200,7 @@ mod tests {
             ("[docs](https://a.example) <https://b.example>", "docs (https://a.example) https://b.example\n"),
             ("````md\n```\n# kept\n````\n[a]: /b", "  ```\n  # kept\n[a]: /b\n"),
             ("| 名字 | n |\n|--|--:|\n| `a\\|b` | - |\nend", "名字  n\n────  ─\na|b   -\nend\n"),
+            ("以及**加粗：**后文 2 ** 3 ** 4", "以及加粗：后文 2 ** 3 ** 4\n"),
             ("| no table", "| no table\n"),
         ] {
             assert_eq!(anstream::adapter::strip_str(&rendered(source)).to_string(), shown);

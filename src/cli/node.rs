@@ -48,7 +48,8 @@ pub fn run(cli: &Cli, command: Node) -> Result {
                     device.via.as_ref().map(|server| out.language.say(&phrase!("online-via", device = server)));
                 [device.name.clone(), short(device.id), out.word(device.role), relayed.unwrap_or(out.label(state))]
             };
-            out.table(["name", "id", "role", "state"], devices.iter().map(row), &phrase!("nothing"))
+            out.table(["name", "id", "role", "state"], devices.iter().map(row), &phrase!("nothing"))?;
+            cli.call(NodeStatus {})?.problems.iter().try_for_each(|problem| out.line(TROUBLE, problem))
         }),
         Node::Invite => out.show(&cli.call(NodeInvite {})?, |invitation| invite(cli, invitation)),
         Node::Join { code, addr } => {

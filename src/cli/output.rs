@@ -151,12 +151,13 @@ pub fn wrapped(line: &str, indent: &str) -> String {
 /// Cut to one row of the terminal.
 pub fn fitted(row: &str) -> String {
     // The editor indents what it shows below the line.
-    let (room, mut width) = (window().map_or(usize::MAX, |(columns, _)| columns.saturating_sub(3)), 0);
+    let (room, mut width) = (window().map_or(usize::MAX, |(columns, _)| columns.saturating_sub(4)), 0);
     let fits = |letter: &char| {
         width += letter.width().unwrap_or_default();
         width <= room
     };
-    row.chars().take_while(fits).collect()
+    let kept: String = row.chars().take_while(fits).collect();
+    if kept.len() < row.len() { kept + "…" } else { kept }
 }
 
 pub fn styled(style: Style, text: &str) -> String {

@@ -14,7 +14,9 @@ pub fn run(cli: &Cli, command: Pending) -> Result {
         Pending::List => out.show(&cli.call(PendingList {})?, |edits| {
             if edits.is_empty() { out.say(&phrase!("nothing")) } else { list(out, edits) }
         }),
-        Pending::Keep { edit } => out.report(&cli.call(PendingKeep { edit })?, |_| phrase!("pending-kept")),
+        Pending::Keep { edit } => out.show(&cli.call(PendingKeep { edit })?, |waiting| {
+            if waiting.is_empty() { out.say(&phrase!("pending-kept")) } else { list(out, waiting) }
+        }),
         Pending::Drop { edit } => out.report(&cli.call(PendingDrop { edit })?, |_| phrase!("pending-dropped")),
     }
 }

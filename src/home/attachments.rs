@@ -14,6 +14,10 @@ impl Home {
     pub fn attachments(&self, session: SessionId) -> Attachments {
         Attachments(self.0.join("attachments").join(session.to_string()))
     }
+
+    pub fn sessions_with_attachments(&self) -> Vec<SessionId> {
+        ids_in(&self.0.join("attachments")).map(SessionId).collect()
+    }
 }
 
 impl Attachments {
@@ -48,9 +52,8 @@ impl Attachments {
     }
 
     pub fn copy_to(&self, other: &Self) -> Result<()> {
-        let names = self.0.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let ids = names.filter_map(|name| name.to_str()?.parse().ok().map(AttachmentId));
-        ids.filter_map(|id| self.find(id).ok())
+        ids_in(&self.0)
+            .filter_map(|id| self.find(AttachmentId(id)).ok())
             .try_for_each(|it| other.put(it.name.clone(), &self.read(&it)?).map(drop))
     }
 
@@ -60,4 +63,8 @@ impl Attachments {
             _ => Ok(()),
         }
     }
+}
+
+fn ids_in(folder: &Path) -> impl Iterator<Item = uuid::Uuid> + use<> {
+    folder.read_dir().into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }

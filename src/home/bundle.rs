@@ -1,6 +1,7 @@
 //! Files that go with a session when it moves: its program's transcript, or its attachments.
 
 use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -26,10 +27,16 @@ pub struct BundleFile {
 
 impl BundleFile {
     fn describe(name: PathBuf, path: &Path) -> Result<Self> {
-        let mut hasher = blake3::Hasher::new();
-        File::open(path).and_then(|file| hasher.update_reader(file).map(drop)).map_err(file_fault(path))?;
-        Ok(Self { name, len: hasher.count(), hash: *hasher.finalize().as_bytes() })
+        let (len, hash) = File::open(path).and_then(digest).map_err(file_fault(path))?;
+        Ok(Self { name, len, hash })
     }
+}
+
+/// The length and the hash.
+fn digest(content: impl Read) -> io::Result<(u64, [u8; 32])> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(content)?;
+    Ok((hasher.count(), hasher.finalize().into()))
 }
 
 impl Bundle {
@@ -54,7 +61,13 @@ impl Bundle {
         if !self.owns(&file.name) || BundleFile::describe(file.name.clone(), received)? != *file {
             return Err(phrase!("transcript-damaged", name = file.name.display()));
         }
-        replace_file(&self.folder.join(&file.name), File::open(received).map_err(file_fault(received))?)
+        // A fork brings its parent's transcript along, and the parent may have gone on here.
+        let path = self.folder.join(&file.name);
+        if File::open(&path).and_then(|known| digest(known.take(file.len))).is_ok_and(|it| it == (file.len, file.hash))
+        {
+            return Ok(());
+        }
+        replace_file(&path, File::open(received).map_err(file_fault(received))?)
     }
 
     fn owns(&self, name: &Path) -> bool {
@@ -83,5 +96,10 @@ mod tests {
 
         bundle.install(&file("abc/tool/1.txt"), &received).unwrap();
         assert_eq!(bundle.files().unwrap(), [file("abc/tool/1.txt")]);
+
+        let grown = bundle.folder.join("abc/tool/1.txt");
+        std::fs::write(&grown, "words, and more").unwrap();
+        bundle.install(&file("abc/tool/1.txt"), &received).unwrap();
+        assert_eq!(std::fs::read_to_string(grown).unwrap(), "words, and more");
     }
 }

@@ -6,20 +6,32 @@ use super::id::short;
 use crate::locale::Phrase;
 use crate::phrase;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Checkout {
-    /// `None` outside a repository, and before its first commit.
-    pub commit: Option<String>,
-    /// A digest of what isn't committed, if anything isn't.
-    pub changes: Option<String>,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Checkout {
+    /// Also outside a repository.
+    NoCommit,
+    At(String, Changes),
+}
+
+/// What isn't committed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Changes {
+    None,
+    Digest(String),
+    Unknown,
 }
 
 impl Checkout {
+    pub fn may_differ_from(&self, other: &Self) -> bool {
+        self != other || matches!(self, Self::At(_, Changes::Unknown))
+    }
+
     pub fn describe(&self) -> Phrase {
-        match (&self.commit, &self.changes) {
-            (None, _) => phrase!("checkout-none"),
-            (Some(commit), None) => phrase!("checkout-clean", commit = short(commit)),
-            (Some(commit), Some(_)) => phrase!("checkout-changed", commit = short(commit)),
+        match self {
+            Self::NoCommit => phrase!("checkout-none"),
+            Self::At(commit, Changes::None) => phrase!("checkout-clean", commit = short(commit)),
+            Self::At(commit, Changes::Digest(_)) => phrase!("checkout-changed", commit = short(commit)),
+            Self::At(commit, Changes::Unknown) => phrase!("checkout-unknown", commit = short(commit)),
         }
     }
 }

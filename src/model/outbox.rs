@@ -61,9 +61,11 @@ impl Merge for Slip {
     }
 }
 
+/// An edit that isn't done with, and why it was refused, if it was.
+pub type Open = (Pending, Option<Fault>);
+
 impl Slip {
-    /// With why it was refused, if it was.
-    pub fn open(self) -> Option<(Pending, Option<Fault>)> {
+    pub fn open(self) -> Option<Open> {
         match self.outcome {
             None => Some((self.pending?, None)),
             Some(Outcome::Refused(why)) => Some((self.pending?, Some(why))),

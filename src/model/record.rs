@@ -11,7 +11,7 @@ use super::agent::Agent;
 use super::device::Device;
 use super::id::{AccountId, DeviceId, ItemId, LogId, RequestId, SessionId};
 use super::item::{Closed, Custody, Item, Marks};
-use super::outbox::{Outcome, Slip};
+use super::outbox::{Outcome, Pending, Slip};
 use super::secretary::Secretary;
 use super::session::Session;
 use super::{Latest, Millis};
@@ -55,6 +55,10 @@ pub enum Record {
 }
 
 impl Record {
+    pub fn defer(pending: Pending) -> Self {
+        Self::Slip { id: pending.id, slip: Slip { pending: Some(pending), outcome: None } }
+    }
+
     pub fn settle(id: RequestId, outcome: Outcome) -> Self {
         Self::Slip { id, slip: Slip { pending: None, outcome: Some(outcome) } }
     }

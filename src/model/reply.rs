@@ -119,7 +119,7 @@ pub struct AgentView {
 pub struct PendingView {
     pub id: RequestId,
     pub device: String,
-    /// An agent's name, or the start of a session's id.
+    /// An agent as `NAME@DEVICE`, or the start of a session's id.
     pub target: String,
     pub changes: String,
     /// Why the device refused it, if it has.

@@ -60,7 +60,7 @@ macro_rules! with_requests {
             "node_remove" NodeRemove { device: String, #[serde(default)] confirmed: bool } -> DeviceView;
             "account_name" AccountName { name: String } -> NodeView;
             "pending_list" PendingList {} -> Vec<PendingView>;
-            "pending_keep" PendingKeep { edit: String } -> Done;
+            "pending_keep" PendingKeep { edit: String } -> Vec<PendingView>;
             "pending_drop" PendingDrop { edit: String } -> Done;
             "node_stop" NodeStop {} -> Done;
             "node_migrate" NodeMigrate {
@@ -226,6 +226,11 @@ impl Request {
     /// Whether it is an [`Edit`](super::outbox::Edit).
     pub fn can_wait(&self) -> bool {
         matches!(self, Self::AgentSet(_) | Self::SessionSet(_) | Self::SessionFile(_))
+    }
+
+    /// Whether it has to come after the edits that have waited.
+    pub fn may_edit(&self) -> bool {
+        self.can_wait() || matches!(self, Self::SessionSend(send) if send.text.starts_with('/'))
     }
 }
 

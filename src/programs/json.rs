@@ -61,15 +61,19 @@ pub fn tool_use(name: &str, input: Value) -> ToolUse {
     let key = keys.next().filter(|_| keys.next().is_none());
     let subject = key.and_then(|key| arguments.remove(key)).as_ref().map(text_of).unwrap_or_default().into();
     let is_text = |name: &str| arguments.get(name).is_some_and(Value::is_string);
-    let edit = match key {
-        Some("file_path" | "path") if is_text("old_string") && is_text("new_string") => ["old_string", "new_string"],
-        Some("file_path" | "path") if is_text("content") => ["", "content"],
-        _ => ["", ""],
+    let is_file = matches!(key, Some("file_path" | "path"));
+    let (replaces, writes) = (is_file && is_text("old_string") && is_text("new_string"), is_file && is_text("content"));
+    let appends = arguments.get("mode").is_some_and(|mode| mode == "append");
+    let mut take = |name: &str| arguments.remove(name).unwrap_or_default();
+    let diff = match (replaces, writes) {
+        (true, _) => diff::replacing(text_of(&take("old_string")), text_of(&take("new_string"))),
+        (_, true) if appends => diff::replacing("", text_of(&take("content"))),
+        (_, true) => diff::writing(text_of(&take("content"))),
+        _ => String::new(),
     };
-    let [old, new] = edit.map(|name| if name.is_empty() { Value::Null } else { arguments[name].take() });
     arguments.retain(|name, value| !value.is_null() && (name != "replace_all" || *value != false));
     let rest = if arguments.is_empty() { String::new() } else { Value::Object(arguments).to_string() };
-    ToolUse { tool: name.into(), subject, rest, diff: diff::replacing(text_of(&old), text_of(&new)) }
+    ToolUse { tool: name.into(), subject, rest, diff }
 }
 
 /// From `[{question, options: [{label, description}], multiSelect}]`.

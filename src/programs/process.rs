@@ -21,10 +21,10 @@ use super::driver::{Dialect, Output, Prepared};
 use super::family::{Family, GRACE};
 use super::journal::{Journal, PAUSE_MIN};
 use super::lines::{Lines, Oversized};
-use super::{Launch, Programs, existing_folder};
+use super::{Launch, Programs, diff, existing_folder};
 use crate::home::{file_fault, unblock};
 use crate::locale::{Fault, Result};
-use crate::model::event::Body;
+use crate::model::event::{Ask, Body};
 use crate::model::session::{Order, Report};
 use crate::phrase;
 
@@ -252,6 +252,15 @@ impl Process {
     }
 
     async fn report(&mut self, reports: &mpsc::Sender<Vec<Report>>) {
+        for report in &mut self.output.reports {
+            if let Report::Asked { ask: Ask::Tool(call), .. } = report
+                && diff::is_whole_file(call)
+            {
+                let (asked, folder) = (call.clone(), self.folder.clone());
+                let diff = unblock(move || diff::against_the_file(&asked, folder.as_ref())).await;
+                diff.into_iter().for_each(|diff| call.diff = diff);
+            }
+        }
         if !self.output.reports.is_empty() {
             self.ready = self.ready || self.output.reports.contains(&Report::Ready);
             _ = reports.send(std::mem::take(&mut self.output.reports)).await;

@@ -111,8 +111,11 @@ impl Tables {
     }
 
     fn fold_slip(&self, txn: &mut RwTxn, id: RequestId, more: Slip) -> Result<()> {
-        let key =
-            |slip: &Slip| slip.clone().open().map(|(pending, _)| [&pending.at.to_be_bytes(), id.as_ref()].concat());
+        let key = |slip: &Slip| {
+            slip.clone()
+                .open()
+                .map(|(pending, _)| [pending.to.as_ref(), &pending.at.to_be_bytes(), id.as_ref()].concat())
+        };
         let mut slip = self.slips.get(txn, id)?.unwrap_or_default();
         let before = key(&slip);
         slip.merge(more);

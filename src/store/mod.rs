@@ -132,7 +132,12 @@ impl Store {
 
     /// Takes a closure so that no snapshot is held across an `await`, which would grow the file.
     pub fn read<T>(&self, read: impl FnOnce(&View) -> Result<T>) -> Result<T> {
-        read(&View { txn: self.shared.env.read_txn()?, tables: &self.shared.tables, me: self.shared.me })
+        read(&View {
+            txn: self.shared.env.read_txn()?,
+            tables: &self.shared.tables,
+            me: self.shared.me,
+            outbox: Default::default(),
+        })
     }
 
     /// Queues the batch at once. The future ends when it is on disk.

@@ -82,7 +82,7 @@ pub struct Tables {
     /// By a removed device and a log: how much of that it may have signed.
     pub accepted: Table<u64>,
     pub slips: Table<Slip>,
-    /// The open ones among those, the oldest first.
+    /// The open ones among those, by the device that they are for, the oldest first.
     pub outbox: Table<RequestId>,
 
     views: Vec<Raw>,

@@ -97,6 +97,13 @@ fn a_deleted_log_is_dropped_and_then_refused_from_a_device_that_has_not_heard() 
         let events = vec![Arc::new(Event { at: 0, body: Body::Assistant { text: "last".into() } })];
         let tail = Some(Tail { session: session(), first: 60, events, successor: None });
         host.store.write(Batch { tail, records: vec![Record::Deleted(session())] }).await.unwrap();
+        host.store
+            .write(Batch {
+                tail: Some(Tail { session: session(), first: 61, events: Vec::new(), successor: None }),
+                records: Vec::new(),
+            })
+            .await
+            .unwrap();
         relay.pull(&host, host.store.control()).await.unwrap();
         for device in [&host, &relay] {
             device.store.ingest(stale.page(session(), 0).into_iter().collect()).await.unwrap();

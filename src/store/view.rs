@@ -1,5 +1,6 @@
 //! Reading: one consistent snapshot of the logs and their views.
 
+use std::cell::OnceCell;
 use std::net::SocketAddr;
 use std::ops::{Bound, Range};
 
@@ -16,7 +17,7 @@ use crate::model::device::Device;
 use crate::model::event::{Body, Event, Seq};
 use crate::model::id::{AgentId, DeviceId, ItemId, LogId, RequestId, SessionId};
 use crate::model::item::Filed;
-use crate::model::outbox::{Pending, Slip};
+use crate::model::outbox::{Open, Pending, Slip};
 use crate::model::secretary::Secretary;
 use crate::model::session::Session;
 use crate::phrase;
@@ -28,6 +29,8 @@ pub struct View<'a> {
     pub(super) txn: RoTxn<'a, WithoutTls>,
     pub(super) tables: &'a Tables,
     pub me: DeviceId,
+    /// A list asks for it once for each row.
+    pub(super) outbox: OnceCell<Result<Vec<Open>>>,
 }
 
 impl View<'_> {
@@ -78,18 +81,30 @@ impl View<'_> {
     }
 
     /// The edits that are waiting or were refused, the oldest first, each with why if it was.
-    pub fn outbox(&self) -> Result<Vec<(Pending, Option<Fault>)>> {
-        let open = |id| Ok(self.tables.slips.get(&self.txn, id)?.and_then(Slip::open));
-        self.tables.outbox.values(&self.txn)?.filter_map(|id| id.and_then(open).transpose()).collect()
+    pub fn outbox(&self) -> Result<&[Open]> {
+        let read = || {
+            let mut edits = self.open_slips(self.tables.outbox.values(&self.txn)?).collect::<Result<Vec<_>>>()?;
+            edits.sort_by_key(|(pending, _)| pending.at);
+            Ok(edits)
+        };
+        self.outbox.get_or_init(read).as_deref().map_err(Fault::clone)
     }
 
     /// The oldest edit that waits for this device.
     pub fn next_pending(&self) -> Result<Option<Pending>> {
-        Ok(self
-            .outbox()?
-            .into_iter()
-            .find(|(pending, problem)| pending.to == self.me && problem.is_none())
-            .map(|it| it.0))
+        let mut edits = self.open_slips(self.tables.outbox.values_under(&self.txn, self.me.as_ref())?);
+        Ok(edits.find(|edit| !matches!(edit, Ok((_, Some(_))))).transpose()?.map(|(pending, _)| pending))
+    }
+
+    fn open_slips(&self, ids: impl Iterator<Item = Result<RequestId>>) -> impl Iterator<Item = Result<Open>> {
+        ids.filter_map(|id| {
+            id.and_then(|id| Ok(self.tables.slips.get(&self.txn, id)?.and_then(Slip::open))).transpose()
+        })
+    }
+
+    /// It only grows.
+    pub fn deletions(&self) -> Result<u64> {
+        Ok(self.tables.deleted.raw.len(&self.txn)?)
     }
 
     pub fn this_device(&self) -> Result<Device> {

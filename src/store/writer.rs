@@ -90,7 +90,10 @@ struct Writing<'a> {
 impl Writing<'_> {
     fn append(&mut self, batch: Batch) -> Result<Result<()>> {
         let me = self.shared.me;
-        if let Some(tail) = batch.tail {
+        // Another device can delete a session that runs here, if it takes its host to be removed.
+        if let Some(tail) = batch.tail
+            && !self.shared.tables.is_deleted(&self.txn, tail.session.into())?
+        {
             let mut head =
                 self.head(tail.session.into())?.unwrap_or(Head::empty(tail.session.into(), LogKind::Session, me));
             if head.seal.len != tail.first || head.seal.writer != me {

@@ -160,6 +160,9 @@ fn the_palette_pickers_attachments_and_earlier_messages() {
     window.expect("It counts now.");
     window.expect("idle · sonnet · low · ask");
 
+    window.press(&["/mo", "Tab"]);
+    window.expect("/mode");
+    window.clear_line();
     window.press(&["C-r", "before"]);
     window.expect("(before) >");
     window.clear_line();

@@ -119,6 +119,8 @@ fn a_removed_device_is_cut_off_and_members_agree_on_what_it_had_written() {
     desk.ok("node remove laptop --yes");
     until_shown(&laptop, "node status", |it| it["problems"].to_string().contains("was removed"));
     assert_has(desk.fails(format!("session send {waiting} more")), "was removed");
+    assert_has(laptop.fails("node invite"), "was removed");
+    assert_eq!(desk.json(format!("session wait {waiting}"))["state"], "stopped");
     assert!(desk.list("inbox list").is_empty() && desk.list("agent list").is_empty());
     desk.ok("node stop");
     server.start();
@@ -130,9 +132,10 @@ fn a_removed_device_is_cut_off_and_members_agree_on_what_it_had_written() {
     until_shown(&server, "node list", |it| names(it) == ["desk", "server"]);
     let after = laptop.open("after it heard");
     laptop.settles(&after, "idle");
-    until_shown(&desk, &format!("session wait {before}"), |it| it["state"] == "idle");
+    let has_it_whole =
+        |member: &Machine| until_shown(member, &format!("session log {before} --last 1"), |line| line["text"] == "ok");
     for member in [&desk, &server] {
-        assert_eq!(member.said(&before, "assistant"), ["ok"]);
+        has_it_whole(member);
         assert_has(member.fails(format!("session show {after}")), "no session");
         until_shown(member, "inbox list", |it| it[0].is_null());
     }
@@ -141,7 +144,7 @@ fn a_removed_device_is_cut_off_and_members_agree_on_what_it_had_written() {
 
     let newcomer = Machine::started("newcomer", &model);
     newcomer.join(&desk);
-    until_shown(&newcomer, &format!("session wait {before}"), |it| it["state"] == "idle");
+    has_it_whole(&newcomer);
     assert_eq!(names(&newcomer.json("node list")), ["desk", "newcomer", "server"]);
 }
 
@@ -179,6 +182,9 @@ fn a_move_needs_a_twin_asks_about_differences_and_takes_the_queue_along() {
     assert_eq!(laptop.said(&session, "assistant"), ["Half done", "ok"]);
     assert_eq!(["first", "second"].map(|message| model.call_about(message).key), ["dummy-desk", "dummy-laptop"]);
 
+    desk.ok("agent set dev@desk --trust false --mode plan");
+    assert_has(laptop.fails(format!("session move {session} --to desk")), "will run in the mode plan");
+    assert_has(laptop.fails(format!("session move {session} --to desk")), "its files weren't compared");
     desk.ok("node stop");
     assert_has(laptop.fails(format!("session move {session} --to desk")), "desk is offline");
     laptop.converse(&session, "third");

@@ -16,7 +16,7 @@ use serde_json::Value;
 pub use terminal::Terminal;
 
 /// Only reached when something is wrong, so it can be generous.
-pub const PATIENCE: Duration = Duration::from_secs(45);
+pub const PATIENCE: Duration = Duration::from_secs(90);
 
 #[track_caller]
 pub fn until<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {

@@ -109,6 +109,7 @@ impl Serve for NodeStop {
 impl Serve for NodeInvite {
     async fn serve(self, visit: &Visit) -> Result<Invitation> {
         let host = &visit.host;
+        host.check_not_removed()?;
         Ok(Invitation {
             code: host.send::<NodeActor, _, _>((), NewInvite).await?.to_string(),
             valid_seconds: host.config.node.invite_valid.as_secs(),
@@ -121,6 +122,7 @@ impl Serve for NodeInvite {
 impl Serve for NodeJoin {
     async fn serve(self, visit: &Visit) -> Result<DeviceView> {
         let host = &visit.host;
+        host.check_not_removed()?;
         let code: Code = self.code.parse()?;
         let (devices, secretary) = visit.read(|reader| Ok((reader.view.devices()?, reader.view.secretary()?)))?;
         let me = match <[Device; 1]>::try_from(devices) {

@@ -29,9 +29,10 @@ impl Serve for SessionWait {
                 visit.host.catch_up_with(session.device).await;
             }
             let settled = visit.host.store.until(|view| {
-                let length = view.log_length(session.id)?;
+                let (length, is_orphan) =
+                    (view.log_length(session.id)?, session.device != view.me && view.is_removed(session.device)?);
                 Ok(Some(view.existing_session(session.id)?)
-                    .filter(|session| session.state != State::Working && length >= session.events))
+                    .filter(|session| is_orphan || session.state != State::Working && length >= session.events))
             });
             settled.await
         };

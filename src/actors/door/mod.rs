@@ -119,7 +119,7 @@ impl Host {
 
     /// A forwarded call is checked afresh, and never forwarded again.
     pub(super) async fn serve_forwarded(&self, call: Call) -> Result<String> {
-        if call.request.can_wait() {
+        if call.request.may_edit() {
             self.settle_outbox().await?;
         }
         Visit::new(self, &call).pass(call.request, false).await

@@ -32,10 +32,14 @@ impl Serve for SessionMove {
         let twin = twin
             .ok_or_else(|| phrase!("no-twin", device = to.name, name = agent.name, program = agent.engine.program))?;
 
+        if session.next_mode(&twin) == Mode::Bypass && twin.mode != Mode::Bypass {
+            return Err(phrase!("brings-bypass", device = to.name));
+        }
+
         let inspection = host.ask(to.id, Errand::Inspect { agent: twin.id, choice: session.choice.clone() });
         let (here, there) = tokio::join!(host.programs.checkout(&agent), inspection);
         let there: Checkout = parse_params(&there?)?;
-        let difference = (here != there).then(|| {
+        let difference = here.may_differ_from(&there).then(|| {
             let [here, there] = [here, there].map(|checkout| visit.language.say(&checkout.describe()));
             phrase!(
                 "checkouts-differ",
@@ -45,8 +49,10 @@ impl Serve for SessionMove {
                 there = there
             )
         });
-        let bypass = (session.next_mode(&twin) == Mode::Bypass).then(|| phrase!("moves-into-bypass", device = to.name));
-        let doubts: Vec<_> = difference.iter().chain(&bypass).map(|doubt| visit.language.say(doubt)).collect();
+        let (mode, next_mode) = (session.running.unwrap_or(session.next_mode(&agent)), session.next_mode(&twin));
+        let other_mode = (mode != next_mode || next_mode == Mode::Bypass)
+            .then(|| phrase!("moves-into-mode", device = to.name, mode = next_mode));
+        let doubts: Vec<_> = difference.iter().chain(&other_mode).map(|doubt| visit.language.say(doubt)).collect();
         if !doubts.is_empty() && !self.confirmed {
             return Err(phrase!("confirm-move", doubts = doubts.join(" ")));
         }

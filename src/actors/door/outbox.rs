@@ -1,20 +1,26 @@
 //! Edits for a device that is off: keeping them, showing them, and applying them when it is back.
 
+use std::time::Duration;
+
 use futures_util::FutureExt;
 
 use super::{Reader, Serve, Visit, json};
 use crate::actors::agent::{self, AgentActor};
 use crate::actors::{Host, now};
-use crate::locale::{Fault, Language, Result};
+use crate::locale::{Language, Result};
 use crate::model::access::Caller;
+use crate::model::fault::Class;
 use crate::model::id::{DeviceId, RequestId, short};
-use crate::model::outbox::{Edit, Outcome, PENDING_MAX, Pending, Slip};
+use crate::model::outbox::{Edit, Open, Outcome, PENDING_MAX, Pending};
 use crate::model::record::Record;
 use crate::model::reply::{Applied, Done, PendingView};
 use crate::model::request::{Call, PendingDrop, PendingKeep, PendingList, Request};
 use crate::model::revisions::Base;
 use crate::model::session::{Applies, Choice};
 use crate::phrase;
+
+/// For a session that is in the middle of another change.
+const RETRY_PAUSE: Duration = Duration::from_millis(200);
 
 impl Reader<'_> {
     /// For a request that can wait. What can be checked here is.
@@ -47,21 +53,24 @@ impl Reader<'_> {
     }
 
     pub(super) fn pending(&self, wanted: impl Fn(&Edit) -> bool) -> Result<Vec<PendingView>> {
-        let describe = |(pending, problem): (Pending, Option<Fault>)| {
+        let describe = |(pending, problem): &Open| {
             let agent = pending.edit.agent().map(|agent| self.view.agent(agent)).transpose()?.flatten();
             Ok(PendingView {
                 id: pending.id,
                 device: self.device_name(pending.to),
-                target: agent.map(|agent| agent.name).or(pending.edit.session().map(short)).unwrap_or_default(),
+                target: agent
+                    .map(|agent| format!("{}@{}", agent.name, self.device_name(agent.device)))
+                    .or(pending.edit.session().map(short))
+                    .unwrap_or_default(),
                 changes: pending.edit.summary(),
-                problem: problem.map(|why| self.language.say(&why)),
+                problem: problem.as_ref().map(|why| self.language.say(why)),
             })
         };
-        self.view.outbox()?.into_iter().filter(|(pending, _)| wanted(&pending.edit)).map(describe).collect()
+        self.view.outbox()?.iter().filter(|(pending, _)| wanted(&pending.edit)).map(describe).collect()
     }
 
     fn find_pending(&self, prefix: &str) -> Result<Pending> {
-        let mut found: Vec<_> = self.view.outbox()?.into_iter().map(|(pending, _)| pending).collect();
+        let mut found: Vec<_> = self.view.outbox()?.iter().map(|(pending, _)| pending.clone()).collect();
         found.retain(|pending| !prefix.is_empty() && pending.id.to_string().starts_with(prefix));
         super::names::one(found, prefix, |it| it.id.to_string(), phrase!("no-such-pending", name = prefix))
     }
@@ -70,17 +79,14 @@ impl Reader<'_> {
 impl Visit {
     /// Gives the reply that the request would have had.
     pub(super) async fn defer(&self, to: DeviceId, edit: Edit) -> Result<String> {
-        let waiting = self.read(|reader| reader.view.outbox())?;
+        let waiting = self.read(|reader| reader.view.outbox().map(<[_]>::to_vec))?;
         if waiting.len() >= PENDING_MAX {
             return Err(phrase!("too-many-pending", max = PENDING_MAX));
         }
         let at = now().max(waiting.last().map_or(0, |(latest, _)| latest.at.saturating_add(1)));
         let pending = Pending { id: self.id, from: self.host.me, to, at, edit: edit.clone() };
         // Not marked as applied: its own id keeps a repeat from being a second edit.
-        self.host
-            .store
-            .write([Record::Slip { id: self.id, slip: Slip { pending: Some(pending), outcome: None } }])
-            .await?;
+        self.host.store.write([Record::defer(pending)]).await?;
         self.read(|reader| {
             Ok(match edit {
                 Edit::Agent { agent, .. } => json(&reader.agent(reader.find_agent(&agent.to_string())?)?),
@@ -99,7 +105,17 @@ impl Host {
         let _alone = self.settling.lock().await;
         while let Some(pending) = self.store.read(|view| view.next_pending())?.filter(|_| !self.is_stopping()) {
             let id = pending.id;
+            let session = pending.edit.session().map(|id| self.store.read(|view| view.session(id))).transpose()?;
+            if let Some(moved) = session.flatten().filter(|session| session.device != self.me) {
+                let onward = Pending { id: RequestId::derive(&[id.as_ref()]), to: moved.device, ..pending };
+                self.store.write([Record::defer(onward), Record::settle(id, Outcome::Dropped)]).await?;
+                continue;
+            }
             let outcome = match self.apply(pending).await {
+                Err(fault) if fault.class() == Class::Again => {
+                    tokio::time::sleep(RETRY_PAUSE).await;
+                    continue;
+                }
                 Err(_) if self.is_stopping() => break,
                 applied => applied.map_or_else(Outcome::Refused, |()| Outcome::Applied),
             };
@@ -134,11 +150,12 @@ impl Serve for PendingDrop {
 }
 
 impl Serve for PendingKeep {
-    async fn serve(self, visit: &Visit) -> Result<Done> {
+    async fn serve(self, visit: &Visit) -> Result<Vec<PendingView>> {
         let Pending { id, edit, .. } = visit.read(|reader| reader.find_pending(&self.edit))?;
         let again = RequestId::derive(&[visit.id.as_ref()]);
         let call = Call { id: again, caller: visit.caller, language: visit.language, request: edit.into() };
         visit.host.call(call).boxed().await?;
-        visit.commit(vec![Record::settle(id, Outcome::Dropped)]).await.map(|()| Done {})
+        visit.commit(vec![Record::settle(id, Outcome::Dropped)]).await?;
+        Ok(visit.read(|reader| reader.pending(|_| true))?.into_iter().filter(|pending| pending.id == again).collect())
     }
 }

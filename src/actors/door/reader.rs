@@ -91,13 +91,15 @@ impl Reader<'_> {
         let mut engine = session.engine(&engine)?;
         // A choice that is on its way shows at once.
         for (pending, problem) in self.view.outbox()? {
-            if let (Edit::Choice(target, choice), None) = (pending.edit, problem)
-                && target == session.id
+            if let (Edit::Choice(target, choice), None) = (&pending.edit, problem)
+                && *target == session.id
             {
-                engine = engine.edited(choice.into())?;
+                engine = engine.edited(choice.clone().into())?;
             }
         }
-        let mut asks = session.asks.clone();
+        let is_orphan = session.device != self.host.me && self.view.is_removed(session.device)?;
+        let removal = is_orphan.then(|| phrase!("device-removed", device = self.device_name(session.device)));
+        let mut asks = if is_orphan { Vec::new() } else { session.asks.clone() };
         if session.owner == Owner::Secretary {
             let requests = self.view.desk()?.into_iter().filter(|filed| filed.item.kind() == Kind::Confirm);
             asks.extend(requests.map(|filed| filed.item.id));
@@ -108,7 +110,7 @@ impl Reader<'_> {
             agent: name,
             device: self.device_name(session.device),
             online: self.host.is_online(session.device),
-            state: session.state,
+            state: if is_orphan { State::Stopped } else { session.state },
             model: engine.model,
             effort: engine.effort,
             mode,
@@ -120,7 +122,7 @@ impl Reader<'_> {
             goal: session.goal.as_ref().map(|goal| self.goal(session, goal)).transpose()?,
             usage: session.usage,
             pending: self.pending(|edit| edit.session() == Some(session.id))?,
-            error: session.problem.as_ref().map(|fault| self.language.explain(fault)),
+            error: removal.as_ref().or(session.problem.as_ref()).map(|fault| self.language.explain(fault)),
             updated: session.updated,
         })
     }

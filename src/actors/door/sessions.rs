@@ -191,8 +191,8 @@ impl Serve for SessionDelete {
     }
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
-        let Session { id: session, device, .. } = visit.read(|reader| reader.find_session(&self.session))?;
-        if device != visit.host.me {
+        let session = visit.session_id(&self.session)?;
+        if !visit.read(|reader| reader.view.has_arrived(session))? {
             return visit.commit(vec![Record::Deleted(session)]).await.map(|()| Done {});
         }
         visit.host.end_program(session, Input::Stop).await?;

@@ -164,8 +164,7 @@ impl LinkActor {
 
     fn pause(&mut self, context: &mut Context<Self>) {
         // It may be this device that is somewhere else now.
-        let host = self.host.clone();
-        actix::spawn(async move { host.publish_addresses().await });
+        self.host.spawn(async |host| host.publish_addresses().await);
         self.pausing = Some(post_until_dropped(context, after(self.pause, PauseOver)));
         self.pause = LONGEST_PAUSE.min(self.pause * 2);
     }

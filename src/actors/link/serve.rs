@@ -64,6 +64,7 @@ async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Res
             let level = host.come_level(errand.after).await;
             let reply = match errand.body {
                 Errand::CatchUp if !level => Err(phrase!("again")),
+                Errand::Call(call) if !level && call.request.may_edit() => Err(phrase!("again")),
                 errand => host.run_errand(errand).await,
             };
             channel.send(&host.causal(reply)?).await

@@ -95,7 +95,8 @@ impl Attached<'_> {
                 .tell(ATTENTION, &if ask.for_session { phrase!("attach-keys") } else { phrase!("attach-keys-once") });
         }
         if !is_above || ask.questions.len() > 1 {
-            self.say(ATTENTION, &question.map_or(ask.title.clone(), Question::in_full))?;
+            let text = question.map_or(ask.title.clone(), Question::in_full);
+            self.say(ATTENTION, &format!("{}/{} {text}", self.answers.len() + 1, ask.questions.len().max(1)))?;
         }
         self.tell(
             ATTENTION,

@@ -48,9 +48,7 @@ impl Editor {
             .with_hinter(Box::new(menu.clone()))
             .with_completer(Box::new(menu))
             .with_quick_completions(true)
-            .with_menu(ReedlineMenu::EngineCompleter(Box::new(
-                ColumnarMenu::default().with_name(MENU).with_marker("> "),
-            )))
+            .with_menu(completions())
             .with_poll_interval(REFRESH)
             .with_external_printer(screen.clone())
             .with_break_signal(screen.breaking.clone())
@@ -78,12 +76,20 @@ impl Editor {
                 }
                 Signal::HostCommand(_) => {
                     self.reedline.run_edit_commands(&[EditCommand::Clear]);
+                    // An open menu can only be closed by replacing it.
+                    self.reedline = std::mem::replace(&mut self.reedline, Reedline::create())
+                        .clear_menus()
+                        .with_menu(completions());
                     continue;
                 }
                 _ => Key::Leave,
             });
         }
     }
+}
+
+fn completions() -> ReedlineMenu {
+    ReedlineMenu::EngineCompleter(Box::new(ColumnarMenu::default().with_name(MENU).with_marker("> ")))
 }
 
 /// The prompt. Without a screen, it is what stays behind once a line is sent.

@@ -253,12 +253,13 @@ impl Attached<'_> {
             it.effort.clone(),
             Some(out.word(it.mode)),
             Some(out.word(it.status)),
-            it.goal.as_ref().filter(|goal| !goal.status.is_final()).map(|goal| session::progress(out, goal)),
             (it.queued > 0).then(|| format!("{} {}", out.label("queued"), it.queued)),
         ];
         let files = self.attachments.iter().map(|file| format!("[{}]", file.name));
         let status: Vec<_> = parts.into_iter().flatten().chain(files).collect();
-        screen.set_status(styled(DIM, &fitted(&status.join(" · "))), it.model.clone());
+        let goal = it.goal.as_ref().filter(|goal| !goal.status.is_final()).map(|goal| session::progress(out, goal));
+        let rows: Vec<_> = goal.into_iter().chain([status.join(" · ")]).map(|row| styled(DIM, &fitted(&row))).collect();
+        screen.set_status(rows.join("\n"), it.model.clone());
     }
 
     fn tell(&self, style: Style, phrase: &Phrase) -> Result {

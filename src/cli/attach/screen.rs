@@ -53,7 +53,8 @@ impl Screen {
     pub fn write_on(&self, lines: &str, unfinished: String) {
         self.change(|content| {
             content.finished.extend(lines.lines().map(String::from));
-            content.unfinished = unfinished;
+            // The editor takes a tab for one column, and would then redraw in the wrong place.
+            content.unfinished = unfinished.replace('\t', "    ");
         });
     }
 

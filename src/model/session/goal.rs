@@ -110,6 +110,12 @@ impl Goal {
         }
     }
 
+    pub fn take_back_round(&mut self) {
+        for count in [&mut self.rounds, &mut self.rounds_unattended, &mut self.rounds_without_work] {
+            *count = count.saturating_sub(1);
+        }
+    }
+
     pub fn note_work(&mut self) {
         self.rounds_without_work = 0;
     }

@@ -288,6 +288,17 @@ fn why_a_goal_stopped_stays_in_the_inbox_and_a_replaced_goals_verdict_counts_for
 }
 
 #[test]
+fn a_goal_goes_on_after_a_move_that_failed() {
+    let mut world = World::pursuing();
+    world.step(Input::Drain(true));
+    world.step(Input::Cut(phrase!("turn-cut")));
+    world.hear(Report::Exited(phrase!("turn-cut")));
+    world.step(Input::Drain(false));
+    world.hear(Report::Ready);
+    assert_eq!(world.goal(), (GoalStatus::Active, 2));
+}
+
+#[test]
 fn a_program_that_ignores_a_steer_or_an_interrupt_holds_nothing_up_for_long() {
     let mut world = World::new();
     world.send();

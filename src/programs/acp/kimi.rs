@@ -73,7 +73,7 @@ impl Driver for Kimi {
         }
         let (sessions, folder) = (own.join("sessions"), launch.folder.to_string_lossy());
         if let Some(earlier) = launch.conversation.as_mut().filter(|earlier| !earlier.borrowed) {
-            relocate(&sessions, &earlier.id, &earlier.folder, &folder).map_err(file_fault(&sessions))?;
+            relocate(&sessions, &earlier.id, &folder).map_err(file_fault(&sessions))?;
             earlier.folder = folder.into();
         }
         let journals = Some(sessions);

@@ -8,15 +8,22 @@ use serde_json::{Value, json};
 
 const SLUG_CHARS_MAX: usize = 40;
 
-/// Makes the session that was last in `old` one of `new`. A crash on the way loses nothing.
-pub fn relocate(sessions: &Path, id: &str, old: &str, new: &str) -> io::Result<()> {
-    let (last, target) = (place(sessions, old).join(id), place(sessions, new).join(id));
-    // It may have been started in a third folder since, and had no turn there.
-    let others = sessions.read_dir().into_iter().flatten().flatten().map(|folder| folder.path().join(id));
-    let mut places = [last, target.clone()].into_iter().chain(others);
-    let Some(source) = places.find(|place| place.is_dir()).filter(|source| *source != target) else { return Ok(()) };
+/// Makes the session one of the folder `new`, wherever it was. A crash on the way loses nothing.
+pub fn relocate(sessions: &Path, id: &str, new: &str) -> io::Result<()> {
+    let target = place(sessions, new).join(id);
+    let places = sessions.read_dir().into_iter().flatten().flatten().map(|folder| folder.path().join(id));
+    let mut copies: Vec<_> = places.filter(|place| place.join("state.json").is_file()).collect();
+    // A session that has been here before finds its older self. Its log only ever grows.
+    if copies.len() > 1 {
+        let records = |copy: &Path| {
+            File::open(copy.join("agents/main/wire.jsonl"))
+                .map_or(0, |log| BufReader::new(log).split(b'\n').map_while(Result::ok).count())
+        };
+        copies.sort_by_cached_key(|copy| (records(copy), *copy == target));
+    }
+    let Some(source) = copies.pop().filter(|source| *source != target) else { return Ok(()) };
     let state: Value = serde_json::from_slice(&fs::read(source.join("state.json"))?)?;
-    let old = state["cwd"].as_str().unwrap_or(old);
+    let old = state["cwd"].as_str().unwrap_or_default();
     let [old, new] = [old, new].map(|folder| {
         let quoted = json!(folder.trim_end_matches('/')).to_string();
         quoted[1..quoted.len() - 1].to_owned()

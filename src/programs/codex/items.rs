@@ -40,7 +40,7 @@ fn touched(change: &Value) -> String {
 /// Of a file that is added or deleted, Codex gives the content instead.
 fn hunks(change: &Value) -> String {
     match (text_of(&change["kind"]["type"]), text_of(&change["diff"])) {
-        ("add", content) => diff::replacing("", content),
+        ("add", content) => diff::writing(content),
         ("delete", content) => diff::replacing(content, ""),
         (_, hunks) => hunks.trim_end_matches('\n').into(),
     }

@@ -149,4 +149,9 @@ fn shows_thoughts_and_diffs_as_they_come(bench: &Bench) {
     desk.ok(format!("inbox allow {item}"));
     until("the edit", || (desk.read("project/list") == "one\n二\n").then_some(()));
     assert_eq!([follower.screen().matches("Let me see").count(), follower.screen().matches("+二").count()], [1, 1]);
+
+    desk.settles(&session, "idle");
+    model.on("overwrite", [program.write(&file)]);
+    desk.ok(format!("session send {session} overwrite"));
+    assert_has(bench.asked(&session).1, "-one\n-二\n+CONTENT");
 }

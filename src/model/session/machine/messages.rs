@@ -19,6 +19,10 @@ impl Machine {
         check_message(&text)?;
         self.check_room()?;
         check_count(attachments.len())?;
+        // The files of a session that is moving may have been sent already.
+        if self.draining && !attachments.is_empty() {
+            return Err(phrase!("again"));
+        }
         match from {
             Sender::Person => self.session.secretary_rounds = 0,
             Sender::Secretary => self.session.secretary_rounds += 1,

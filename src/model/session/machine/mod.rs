@@ -160,7 +160,11 @@ impl Machine {
             Input::Rest if self.has_work_in_flight() => return Err(phrase!("fork-busy")),
             Input::Rest => self.terminate(),
             Input::Cut(why) => self.cut(why),
-            Input::Drain(draining) => self.draining = draining,
+            Input::Drain(draining) => {
+                self.draining = draining;
+                // A round that was cut for a move that failed is taken up again.
+                self.held &= draining || !self.session.pursues_a_goal();
+            }
             Input::HandOver(hand_over) => self.hand_over(hand_over)?,
             Input::Delete => return self.delete(),
             Input::Reports(reports) => reports.into_iter().for_each(|report| self.hear(report)),

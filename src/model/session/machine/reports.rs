@@ -65,10 +65,12 @@ impl Machine {
             }
             Report::Steered { id, taken } => self.finish_steering(id, taken),
             Report::Switched(outcome) => self.finish_switch(outcome),
-            Report::Returned => {
-                let message = self.session.turn.take().filter(|message| message.purpose != Purpose::Pursue);
-                message.into_iter().for_each(|message| self.session.queue.push_front(message));
-            }
+            Report::Returned => match self.session.turn.take() {
+                Some(Message { purpose: Purpose::Pursue, .. }) => {
+                    self.session.goal.iter_mut().for_each(Goal::take_back_round)
+                }
+                message => message.into_iter().for_each(|message| self.session.queue.push_front(message)),
+            },
             Report::Uninterruptible => self.break_off(),
             Report::OwnTurnEnded(_) if self.session.turn.is_some() || self.run != Run::Busy => {}
             Report::TurnEnded(end) | Report::OwnTurnEnded(end) => self.finish_turn(end),

@@ -74,6 +74,8 @@ enum Turn {
     Prompted(Option<Prompt>),
     /// Kept in case it is no command after all.
     Command(Prompt),
+    /// It goes on, with what didn't fit in an answer.
+    Remarked(String),
     Compacting,
 }
 

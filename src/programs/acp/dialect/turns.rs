@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 
 use super::{Acp, Awaited, Turn};
 use crate::model::event::Body;
-use crate::model::id::RequestId;
 use crate::model::session::{Conversation, Enclosure, Image, Prompt, Report, TurnEnd};
 use crate::phrase;
 use crate::programs::acp::kimi;
@@ -131,10 +130,17 @@ impl Acp {
 
     pub(super) fn take_prompt_reply(&mut self, reply: Result<Value, String>, out: &mut Output) {
         match (take(&mut self.turn), &reply) {
-            (_, Err(error)) if error.contains(BUSY_CODE) => {
+            (turn, Err(error)) if error.contains(BUSY_CODE) => {
+                match turn {
+                    // The message itself has had its turn.
+                    Turn::Remarked(remarks) => {
+                        self.preface.push(remarks);
+                        self.end_turn(TurnEnd::Completed, out);
+                    }
+                    _ => out.report(Report::Returned),
+                }
                 self.was_busy = true;
-                self.note_own_turn(true, out);
-                return out.report(Report::Returned);
+                return self.note_own_turn(true, out);
             }
             (Turn::Prompted(Some(without_images)), Err(error)) if error.starts_with("Invalid params") => {
                 out.say(Body::Notice(phrase!("images-refused", detail = shortened(error))));
@@ -147,8 +153,8 @@ impl Acp {
         let (remarks, code) = (take(&mut self.remarks), take(&mut self.failure));
         let end = match reply.as_ref().map(|reply| text_of(&reply["stopReason"])) {
             Ok("end_turn") if !remarks.is_empty() => {
-                let id = RequestId::derive(&[]);
-                return self.say(Prompt { id, text: remarks.join("\n"), typed: false, enclosures: Vec::new() }, out);
+                self.send_prompt(text_blocks([remarks.join("\n")]), out);
+                return self.turn = Turn::Remarked(remarks.join("\n"));
             }
             Ok("end_turn") => TurnEnd::Completed,
             Ok("cancelled") => TurnEnd::Interrupted,
