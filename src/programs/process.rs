@@ -38,6 +38,8 @@ const LAST_WORDS: Duration = Duration::from_millis(50);
 
 const JOURNAL_LAG_MAX: Duration = Duration::from_secs(1);
 
+type Reports = ReceiverStream<Vec<Report>>;
+
 /// Dropping it stops the program.
 pub struct Running {
     /// Bounded by the session, which orders one thing for each that the program or a person asks.
@@ -53,11 +55,18 @@ impl Running {
 impl Programs {
     /// The reports end with [`Report::Exited`], also if it couldn't start. While they aren't
     /// read, the program waits.
-    pub fn start(&self, launch: Result<Launch>) -> (Running, ReceiverStream<Vec<Report>>) {
+    pub fn start(&self, launch: Result<Launch>) -> (Running, Reports) {
+        let (running, reports, run) = self.plan_run(launch);
+        // Beside the actors, so that a report reaches its session without a trip through the runtime.
+        tokio::task::spawn_local(run);
+        (running, reports)
+    }
+
+    pub(super) fn plan_run(&self, launch: Result<Launch>) -> (Running, Reports, impl Future<Output = ()> + use<>) {
         let (orders, mut inbox) = mpsc::unbounded_channel();
         let (reports, outbox) = mpsc::channel(1);
         let programs = self.clone();
-        tokio::spawn(async move {
+        let whole = async move {
             let run = async {
                 let mut launch = launch?;
                 let program = launch.engine.program.clone();
@@ -77,8 +86,8 @@ impl Programs {
             let ended = AssertUnwindSafe(run).catch_unwind().await;
             let (Ok(cause) | Err(cause)) = ended.unwrap_or_else(|_| Err(phrase!("turn-cut")));
             _ = reports.send(vec![Report::Exited(cause)]).await;
-        });
-        (Running { orders }, ReceiverStream::new(outbox))
+        };
+        (Running { orders }, ReceiverStream::new(outbox), whole)
     }
 
     async fn spawn(&self, launch: Launch) -> Result<Process> {

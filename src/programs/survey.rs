@@ -98,7 +98,8 @@ impl Programs {
     }
 
     async fn survey(&self, launch: Launch) -> Result<Offer> {
-        let (_running, reports) = self.start(Ok(launch));
+        let (_running, reports, run) = self.plan_run(Ok(launch));
+        tokio::spawn(run);
         let mut reports = reports.flat_map(futures_util::stream::iter);
         let outcome = async {
             loop {
