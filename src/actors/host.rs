@@ -158,8 +158,7 @@ impl Host {
     async fn take_role(&self, role: Role) -> Result<()> {
         let (known, agents, secretary) =
             self.store.read(|view| Ok((view.this_device()?, view.agents()?, view.secretary()?)))?;
-        let is_in_use = agents.iter().any(|agent| agent.device == self.me)
-            || secretary.active_claim().is_some_and(|claim| claim.holder == self.me);
+        let is_in_use = agents.iter().any(|agent| agent.device == self.me) || secretary.is_held_by(self.me);
         match role {
             _ if role == known.role => Ok(()),
             Role::Server if is_in_use => Err(phrase!("cannot-be-server")),

@@ -137,7 +137,7 @@ impl Handler<AccountChanged> for NodeActor {
         let host = &self.host;
         let Ok((devices, secretary)) = host.store.read(|view| Ok((view.devices()?, view.secretary()?))) else { return };
         devices.iter().filter(|device| device.id != host.me).for_each(|device| host.start::<LinkActor>(device.id));
-        if secretary.active_claim().is_some_and(|claim| claim.holder == host.me) {
+        if secretary.is_held_by(host.me) {
             host.start::<SecretaryActor>(());
         }
         if is_news && let Err(fault) = self.take_news() {

@@ -33,8 +33,7 @@ impl Host {
 
     /// Ends what is left here of deleted sessions, such as the attachments of a move that failed.
     pub(super) async fn sweep_deleted(&self) -> Result<()> {
-        let is_deleted =
-            |session: &SessionId| self.store.read(|view| Ok(view.check_not_deleted(*session).is_err())) == Ok(true);
+        let is_deleted = |session: &SessionId| self.store.read(|view| view.is_deleted(*session)) == Ok(true);
         for session in self.actors.sessions.keys().into_iter().filter(is_deleted) {
             _ = self.tell(session, Input::Stop).await;
         }

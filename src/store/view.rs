@@ -142,8 +142,17 @@ impl View<'_> {
         Ok(self.session(id)?.is_some_and(|session| session.device == self.me && length >= session.events))
     }
 
+    /// Whether its host is another device, and has been removed.
+    pub fn is_orphan(&self, session: &Session) -> Result<bool> {
+        Ok(session.device != self.me && self.is_removed(session.device)?)
+    }
+
+    pub fn is_deleted(&self, id: SessionId) -> Result<bool> {
+        self.tables.is_deleted(&self.txn, id.into())
+    }
+
     pub fn check_not_deleted(&self, id: SessionId) -> Result<()> {
-        if self.tables.is_deleted(&self.txn, id.into())? { Err(phrase!("no-such-session", name = id)) } else { Ok(()) }
+        if self.is_deleted(id)? { Err(phrase!("no-such-session", name = id)) } else { Ok(()) }
     }
 
     /// At most two sessions, starting with the first whose id is `from` or above.

@@ -88,7 +88,7 @@ impl Serve for NodeRemove {
             return Err(phrase!("remove-self"));
         }
         if !self.confirmed {
-            return Err(match secretary.active_claim().is_some_and(|claim| claim.holder == device.id) {
+            return Err(match secretary.is_held_by(device.id) {
                 true => phrase!("confirm-remove-holder", device = device.name),
                 false => phrase!("confirm-remove", device = device.name),
             });

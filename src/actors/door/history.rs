@@ -29,8 +29,7 @@ impl Serve for SessionWait {
                 visit.host.catch_up_with(session.device).await;
             }
             let settled = visit.host.store.until(|view| {
-                let (length, is_orphan) =
-                    (view.log_length(session.id)?, session.device != view.me && view.is_removed(session.device)?);
+                let (length, is_orphan) = (view.log_length(session.id)?, view.is_orphan(&session)?);
                 Ok(Some(view.existing_session(session.id)?)
                     .filter(|session| is_orphan || session.state != State::Working && length >= session.events))
             });

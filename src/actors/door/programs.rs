@@ -18,9 +18,7 @@ impl Visit {
         let users = self.local_agents()?.into_iter().filter(|agent| uses(&agent.engine.profile));
         let mut agents: Vec<_> = users.map(|agent| agent.name).collect();
         let secretary = self.read(|reader| reader.view.secretary())?;
-        if secretary.active_claim().is_some_and(|claim| claim.holder == self.host.me)
-            && uses(&secretary.engine_on(self.host.me).profile)
-        {
+        if secretary.is_held_by(self.host.me) && uses(&secretary.engine_on(self.host.me).profile) {
             agents.push(self.language.say(&phrase!("secretary-name")));
         }
         Ok(ProfileView {

@@ -97,7 +97,7 @@ impl Reader<'_> {
                 engine = engine.edited(choice.clone().into())?;
             }
         }
-        let is_orphan = session.device != self.host.me && self.view.is_removed(session.device)?;
+        let is_orphan = self.view.is_orphan(session)?;
         let removal = is_orphan.then(|| phrase!("device-removed", device = self.device_name(session.device)));
         let mut asks = if is_orphan { Vec::new() } else { session.asks.clone() };
         if session.owner == Owner::Secretary {

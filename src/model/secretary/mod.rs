@@ -86,6 +86,10 @@ impl Secretary {
         self.claim.filter(|_| self.enabled.as_ref().is_some_and(|enabled| enabled.value))
     }
 
+    pub fn is_held_by(&self, device: DeviceId) -> bool {
+        self.active_claim().is_some_and(|claim| claim.holder == device)
+    }
+
     pub fn require_claim(&self) -> Result<Claim> {
         self.active_claim().ok_or_else(|| phrase!("secretary-off"))
     }
