@@ -9,7 +9,7 @@ use super::supervisor::{Registry, Supervised};
 use super::{Host, now};
 use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit};
-use crate::model::id::{AgentId, RequestId, SessionId};
+use crate::model::id::{AgentId, ContactId, RequestId, SessionId};
 use crate::model::record::Record;
 use crate::model::revisions::Base;
 use crate::model::session::{Input, Owner, Session};
@@ -31,6 +31,7 @@ pub struct Edit {
 pub struct Open {
     pub session: SessionId,
     pub secretary_rounds: u32,
+    pub guest: Option<ContactId>,
 }
 
 /// Also stops its sessions.
@@ -110,14 +111,15 @@ impl Handler<Delete> for AgentActor {
 impl Handler<Open> for AgentActor {
     type Result = AtomicResponse<Self, Result<()>>;
 
-    fn handle(&mut self, Open { session: id, secretary_rounds }: Open, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, Open { session: id, secretary_rounds, guest }: Open, _: &mut Context<Self>) -> Self::Result {
         let (host, agent) = (self.host.clone(), self.id);
         alone(self, async move {
             if host.store.read(|view| view.check_not_deleted(id).and(view.session(id)))?.is_none() {
                 let agent =
                     host.store.read(|view| view.agent(agent))?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
                 host.programs.check_agent(&agent).await?;
-                let session = Session { secretary_rounds, ..Session::new(id, host.me, Owner::Agent(agent.id), now()) };
+                let session =
+                    Session { secretary_rounds, guest, ..Session::new(id, host.me, Owner::Agent(agent.id), now()) };
                 host.clone().start_new(id, move || SessionActor::new(host, session, 0));
             }
             Ok(())

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tokio::sync::{broadcast, watch};
 
 use super::Host;
+use super::abroad::GuestFollower;
 use super::door::Reader;
 use super::feed::{Burst, Interest};
 use crate::locale::{Language, Result};
@@ -19,7 +20,30 @@ const LINES_PER_BATCH_MAX: usize = 512;
 /// Past this, a follower waits for the store instead of running further ahead of it.
 const UNSTORED_MAX: usize = 8192;
 
-pub struct Follower {
+pub enum Follower {
+    Own(OwnFollower),
+    Guest(GuestFollower),
+}
+
+impl Follower {
+    /// The lines below this are on disk, and so will never be taken back.
+    pub fn stored(&self) -> Seq {
+        match self {
+            Self::Own(follower) => follower.stored(),
+            Self::Guest(follower) => follower.stored(),
+        }
+    }
+
+    /// Waits until there is something. Safe to cancel.
+    pub async fn next(&mut self) -> Result<Vec<Update>> {
+        match self {
+            Self::Own(follower) => follower.next().await,
+            Self::Guest(follower) => follower.next().await,
+        }
+    }
+}
+
+pub struct OwnFollower {
     host: Host,
     session: SessionId,
     language: Language,
@@ -34,7 +58,7 @@ pub struct Follower {
     store_has_news: bool,
 }
 
-impl Follower {
+impl OwnFollower {
     pub(super) fn new(host: Host, session: SessionId, from: Seq, language: Language) -> Self {
         Self {
             lane: host.feed.subscribe(session),
@@ -51,12 +75,10 @@ impl Follower {
         }
     }
 
-    /// The lines below this are on disk, and so will never be taken back.
     pub fn stored(&self) -> Seq {
         self.next - self.unstored.len() as Seq
     }
 
-    /// Waits until there is something. Safe to cancel.
     pub async fn next(&mut self) -> Result<Vec<Update>> {
         let mut updates = Vec::new();
         while updates.is_empty() {
@@ -117,7 +139,7 @@ impl Follower {
             // A state is shown only after the lines that led to it.
             let session = view.existing_session(self.session)?;
             if session.events <= self.next && !self.store_has_news {
-                let current = Reader { host: &host, view, language: self.language }.session(&session)?;
+                let current = Reader::new(&host, view, self.language).session(&session)?;
                 if self.shown.replace(current.clone()).as_ref() != Some(&current) {
                     updates.push(Update::Session(current.into()));
                 }

@@ -1,9 +1,9 @@
 //! What the actors of one node share, and the order in which a node starts and stops.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use actix::{Arbiter, ArbiterHandle};
@@ -12,7 +12,9 @@ use futures_util::future::join_all;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::abroad::GuestLines;
 use super::agent::AgentActor;
+use super::contact::ContactActor;
 use super::feed::Feed;
 use super::link::LinkActor;
 use super::node::NodeActor;
@@ -32,7 +34,7 @@ use crate::model::id::DeviceId;
 use crate::model::record::Record;
 use crate::model::session::Input;
 use crate::model::text::{check_name, name_from};
-use crate::net::Network;
+use crate::net::{Network, Rebuff};
 use crate::phrase;
 use crate::programs::{Families, Programs};
 use crate::store::Store;
@@ -65,18 +67,20 @@ pub struct Parts {
     pub token: String,
     pub(super) home: Home,
     pub(super) config: Config,
+    pub(super) identity: Arc<Identity>,
     pub(super) store: Store,
     pub(super) network: Network,
     pub(super) programs: Programs,
     pub(super) feed: Feed,
     pub(super) presence: Presence,
+    pub(super) guest_lines: GuestLines,
     pub(super) last_conferred: LastConferred,
     /// Held while a name is checked and taken, since agents' actors run side by side.
     pub(super) agent_names: tokio::sync::Mutex<()>,
     /// Held while edits that have waited are applied, so that no later one overtakes them.
     pub(super) settling: tokio::sync::Mutex<()>,
-    /// A member has turned this device away as removed.
-    pub(super) is_removed: AtomicBool,
+    /// What links have found wrong, each under the device that it was found with.
+    pub(super) link_problems: watch::Sender<BTreeMap<DeviceId, Fault>>,
     pub(super) arbiter: ArbiterHandle,
     pub(super) actors: Actors,
     stopping: watch::Sender<bool>,
@@ -90,6 +94,7 @@ pub(super) struct Actors {
     pub agents: Registry<AgentActor>,
     pub sessions: Registry<SessionActor>,
     pub links: Registry<LinkActor>,
+    pub contacts: Registry<ContactActor>,
 }
 
 impl Deref for Host {
@@ -110,7 +115,8 @@ impl Host {
         let programs = Programs::new(&home, config.programs.clone(), Families::open(&home)?);
         let host = Self(Arc::new(Parts {
             me: identity.id(),
-            store: Store::open(&home.folder("store")?, identity)?,
+            store: Store::open(&home.folder("store")?, identity.clone())?,
+            identity,
             web,
             token,
             home,
@@ -119,10 +125,11 @@ impl Host {
             programs,
             feed: Feed::default(),
             presence: Presence::default(),
+            guest_lines: GuestLines::default(),
             last_conferred: LastConferred::default(),
             agent_names: tokio::sync::Mutex::default(),
             settling: tokio::sync::Mutex::default(),
-            is_removed: AtomicBool::default(),
+            link_problems: watch::Sender::default(),
             arbiter: Arbiter::current(),
             actors: Actors::default(),
             stopping: watch::Sender::default(),
@@ -218,20 +225,24 @@ impl Host {
     }
 
     pub(super) fn check_not_removed(&self) -> Result<()> {
-        let is_removed = self.is_removed.load(Ordering::Relaxed) || self.store.read(|view| view.is_removed(self.me))?;
-        if is_removed { Err(phrase!("removed-here")) } else { Ok(()) }
+        let removal = Rebuff::Removed.fault();
+        let was_told = self.link_problems.borrow().values().any(|problem| *problem == removal);
+        if was_told || self.store.read(|view| view.is_removed(self.me))? { Err(removal) } else { Ok(()) }
     }
 
     pub(super) fn problems(&self) -> Vec<Fault> {
-        let Actors { node, router, secretary, agents, sessions, links } = &self.actors;
+        let Actors { node, router, secretary, agents, sessions, links, contacts } = &self.actors;
+        let of_links: BTreeSet<_> =
+            self.link_problems.borrow().values().cloned().chain(self.check_not_removed().err()).collect();
         [
-            Vec::from_iter(self.check_not_removed().err()),
+            Vec::from_iter(of_links),
             node.given_up(),
             router.given_up(),
             secretary.given_up(),
             agents.given_up(),
             sessions.given_up(),
             links.given_up(),
+            contacts.given_up(),
         ]
         .concat()
     }

@@ -3,7 +3,10 @@
 //! Invariant: they share one thread, so none waits for a commit, a process or a file outside the
 //! node's own folder without yielding it. None keeps anything that it couldn't rebuild from the store.
 
+mod abroad;
 mod agent;
+mod complaints;
+mod contact;
 mod door;
 mod feed;
 mod follow;
@@ -22,12 +25,6 @@ mod supervisor;
 #[cfg(test)]
 mod tests;
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 pub use self::follow::Follower;
 pub use self::host::{Host, News, Settings};
-use crate::model::Millis;
-
-fn now() -> Millis {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as Millis)
-}
+use crate::home::now;

@@ -46,7 +46,7 @@ impl Host {
             return Err(phrase!("device-removed", device = self.device_name(device)));
         }
         if !self.is_online(device) {
-            self.send::<LinkActor, _, _>(device, Dial { hints: None }).await?;
+            self.send::<LinkActor, _, _>(device.into(), Dial { hints: None }).await?;
             _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.route(device).is_some())).await;
         }
         let route = lines.borrow().route(device);

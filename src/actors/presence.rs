@@ -28,7 +28,7 @@ impl Lines {
     }
 
     pub fn set_neighbours(&mut self, server: &Peer, devices: BTreeSet<DeviceId>) {
-        if let Some((_, neighbours)) = self.0.get_mut(&server.device).filter(|(line, _)| line.is_same(server)) {
+        if let Some((_, neighbours)) = self.0.get_mut(&server.who.device).filter(|(line, _)| line.is_same(server)) {
             *neighbours = devices;
         }
     }
@@ -49,7 +49,7 @@ impl Lines {
 
 impl Route {
     pub async fn open(&self, purpose: &Purpose) -> Result<Channel> {
-        if self.peer.device == self.to {
+        if self.peer.who.device == self.to {
             return self.peer.open(purpose).await;
         }
         let mut channel = self.peer.open(&Purpose::Relay(self.to)).await?;

@@ -19,7 +19,7 @@ impl Host {
             let is_news = !accepted.is_empty() || view.is_member(device)?;
             let mut records = Vec::from_iter(is_news.then_some(Record::Removed { device, accepted }));
             for filed in view.inbox(usize::MAX)? {
-                if view.session(filed.item.session)?.is_some_and(|session| session.device == device) {
+                if view.session_behind(&filed.item)?.is_some_and(|session| session.device == device) {
                     records.push(Record::close(filed.item.id, now(), phrase!("closed-device-removed")));
                 }
             }
@@ -28,7 +28,7 @@ impl Host {
             Ok(records)
         })?;
         self.store.write(records).await?;
-        self.send::<LinkActor, _, _>(device, Dial { hints: None }).await
+        self.send::<LinkActor, _, _>(device.into(), Dial { hints: None }).await
     }
 
     /// Ends what is left here of deleted sessions, such as the attachments of a move that failed.

@@ -18,7 +18,7 @@ pub struct RouterActor {
 
 struct Route {
     item: Item,
-    session: Session,
+    session: Option<Session>,
 }
 
 answers! {
@@ -48,13 +48,13 @@ impl Handler<Route> for RouterActor {
     fn handle(&mut self, Route { item, session }: Route, _: &mut Context<Self>) -> Result<Custody> {
         let secretary = self.host.store.read(|view| view.secretary())?;
         let profile = self.profiles.iter().find(|(name, _)| *name == secretary.handoff());
-        Ok(profile.map(|(_, rules)| rules.route(&item, &session, &secretary)).unwrap_or_default())
+        Ok(profile.map(|(_, rules)| rules.route(&item, session.as_ref(), &secretary)).unwrap_or_default())
     }
 }
 
 impl Host {
     /// The record that raises `item`. If the router can't say, the item stays with the person.
-    pub(super) async fn route(&self, item: Item, session: Session) -> Record {
+    pub(super) async fn route(&self, item: Item, session: Option<Session>) -> Record {
         let custody = self.send::<RouterActor, _, _>((), Route { item: item.clone(), session }).await;
         Record::raise(item, custody.unwrap_or_default())
     }

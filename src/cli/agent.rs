@@ -39,6 +39,10 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
         }
         Agent::Show { agent } => out.show(&cli.call(AgentShow { agent })?, |agent| {
             let agent = agent.clone();
+            if agent.borrowed {
+                let (name, program) = (("name", agent.name), ("program", agent.program.to_string()));
+                return out.fields([name, ("description", agent.description), ("owner", agent.owner), program]);
+            }
             out.fields([
                 ("name", agent.name),
                 ("description", agent.description),
@@ -58,6 +62,7 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
                         .only()
                         .map_or(out.label("all"), |on| if on.is_empty() { out.label("none") } else { listed(on) }),
                 ),
+                ("scope", listed(&agent.scope)),
                 ("instructions", agent.instructions),
                 ("revision", agent.revision.to_string()),
             ])?;
@@ -70,7 +75,8 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
         }),
         Agent::List => out.show(&cli.call(AgentList {})?, |agents| {
             let row = |agent: AgentView| {
-                [agent.name, agent.device, agent.program.to_string(), out.word(agent.mode), agent.folder]
+                let folder = if agent.borrowed { out.label("borrowed") } else { agent.folder };
+                [agent.name, agent.device, agent.program.to_string(), out.word(agent.mode), folder]
             };
             out.table(
                 ["name", "device", "program", "mode", "folder"],
@@ -96,6 +102,11 @@ fn edit(name: Option<String>, options: AgentOptions) -> Result<AgentEdit> {
             [word] if word == "all" || word == PROGRAM_DEFAULT => Some(Skills::All),
             [word] if word == "none" => Some(Skills::Only([].into())),
             names => Some(Skills::Only(names.iter().cloned().collect())),
+        },
+        scope: match &options.share[..] {
+            [] => None,
+            [word] if word == "none" => Some(Vec::new()),
+            _ => Some(options.share),
         },
         confirmed: false,
     })

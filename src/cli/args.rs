@@ -49,6 +49,12 @@ pub enum Command {
     #[command(subcommand)]
     Secretary(Secretary),
     #[command(subcommand)]
+    Contact(Contact),
+    #[command(subcommand)]
+    Chat(Chat),
+    #[command(subcommand)]
+    Org(Org),
+    #[command(subcommand)]
     Pending(Pending),
     #[command(subcommand)]
     Account(Account),
@@ -129,7 +135,7 @@ impl From<EngineOptions> for EngineEdit {
     }
 }
 
-const AGENT_FIELDS: [&str; 11] = [
+const AGENT_FIELDS: [&str; 12] = [
     "name",
     "folder",
     "program",
@@ -141,6 +147,7 @@ const AGENT_FIELDS: [&str; 11] = [
     "instructions",
     "description",
     "skill",
+    "share",
 ];
 
 #[derive(Subcommand)]
@@ -189,6 +196,8 @@ pub struct AgentOptions {
     pub description: Option<String>,
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub skill: Vec<String>,
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub share: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -326,7 +335,14 @@ pub enum Secretary {
         options: SecretaryOptions,
     },
     #[command(arg_required_else_help = true)]
-    Set(SecretaryOptions),
+    Set {
+        #[command(flatten)]
+        options: SecretaryOptions,
+        #[arg(long)]
+        name: Option<String>,
+        #[arg(long)]
+        signs: Option<bool>,
+    },
     Disable,
     Status,
     Open,
@@ -357,6 +373,68 @@ pub struct SecretaryOptions {
 pub enum Handoff {
     Show { name: String },
     Use { name: String },
+}
+
+#[derive(Subcommand)]
+pub enum Contact {
+    Invite {
+        #[arg(long = "name", value_name = "NAME")]
+        known_as: Option<String>,
+    },
+    Add {
+        code: String,
+        #[arg(long, value_name = "IP:PORT")]
+        addr: Option<SocketAddr>,
+        #[arg(long = "name", value_name = "NAME")]
+        known_as: Option<String>,
+    },
+    List,
+    Rename {
+        contact: String,
+        name: String,
+    },
+    Remove {
+        contact: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Chat {
+    Send {
+        contact: String,
+        text: String,
+    },
+    Log {
+        contact: String,
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Org {
+    Create {
+        name: String,
+        contacts: Vec<String>,
+    },
+    Add {
+        org: String,
+        #[arg(required = true)]
+        contacts: Vec<String>,
+    },
+    Remove {
+        org: String,
+        #[arg(required = true)]
+        contacts: Vec<String>,
+    },
+    Rename {
+        org: String,
+        name: String,
+    },
+    List,
+    Delete {
+        org: String,
+    },
 }
 
 #[derive(Subcommand)]

@@ -57,7 +57,7 @@ fn show(cli: &Cli, item: &ItemView) -> Result {
             ("id", item.id.to_string()),
             ("kind", out.word(item.kind)),
             ("from", source(out, item)),
-            ("session", short(item.session)),
+            ("session", item.session.map(short).unwrap_or_default()),
             ("holder", if item.closed.is_some() { String::new() } else { holder(out, item) }),
             ("note", item.note.clone().unwrap_or_default()),
             ("closed", item.closed.clone().unwrap_or_default()),
@@ -71,7 +71,13 @@ fn show(cli: &Cli, item: &ItemView) -> Result {
 }
 
 fn source(out: Output, item: &ItemView) -> String {
-    out.unless_offline(format!("{}@{}", item.agent, item.device), item.online)
+    let agent = item.session.map(|_| out.unless_offline(format!("{}@{}", item.agent, item.device), item.online));
+    match (agent, item.contact.clone()) {
+        (Some(agent), Some(name)) if name != item.device => {
+            out.language.say(&phrase!("for-guest", agent = agent, name = name))
+        }
+        (agent, sender) => agent.or(sender).unwrap_or_else(|| out.word(Author::Banz)),
+    }
 }
 
 fn holder(out: Output, item: &ItemView) -> String {

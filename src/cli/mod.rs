@@ -14,6 +14,7 @@ mod markdown;
 mod node;
 mod output;
 mod pending;
+mod people;
 mod program;
 mod secretary;
 mod session;
@@ -79,6 +80,9 @@ fn run(args: Args, out: Output) -> Result {
     match args.command {
         None => launch::bare(&cli),
         Some(Command::Node(command)) => node::run(&cli, command),
+        Some(Command::Contact(command)) => people::contact(&cli, command),
+        Some(Command::Chat(command)) => people::chat(&cli, command),
+        Some(Command::Org(command)) => people::org(&cli, command),
         Some(Command::Pending(command)) => pending::run(&cli, command),
         Some(Command::Account(args::Account::Name { name })) => node::name_account(&cli, name),
         Some(Command::Config(command)) => node::config(&cli, command),

@@ -1,7 +1,7 @@
 //! `banz node` and `banz config`.
 
 use super::args::{Config, Node};
-use super::output::{PLAIN, TROUBLE};
+use super::output::{Output, PLAIN, TROUBLE};
 use super::{Cli, Result, launch};
 use crate::home::config;
 use crate::model::device::Role;
@@ -51,7 +51,10 @@ pub fn run(cli: &Cli, command: Node) -> Result {
             out.table(["name", "id", "role", "state"], devices.iter().map(row), &phrase!("nothing"))?;
             cli.call(NodeStatus {})?.problems.iter().try_for_each(|problem| out.line(TROUBLE, problem))
         }),
-        Node::Invite => out.show(&cli.call(NodeInvite {})?, |invitation| invite(cli, invitation)),
+        Node::Invite => out.show(&cli.call(NodeInvite {})?, |invitation| {
+            out.say(&phrase!("invite-intro", minutes = invitation.valid_seconds.div_ceil(60)))?;
+            list_ways_in(out, "node join", invitation)
+        }),
         Node::Join { code, addr } => {
             let inviter = cli.call_confirming(|confirmed| NodeJoin { code: code.clone(), address: addr, confirmed })?;
             out.show(&inviter, |inviter| {
@@ -82,18 +85,16 @@ pub fn name_account(cli: &Cli, name: String) -> Result {
     })
 }
 
-fn invite(cli: &Cli, Invitation { code, valid_seconds, addresses, mdns }: &Invitation) -> Result {
-    let out = cli.out;
-    out.say(&phrase!("invite-intro", minutes = valid_seconds.div_ceil(60)))?;
+pub fn list_ways_in(out: Output, command: &str, Invitation { code, addresses, mdns, .. }: &Invitation) -> Result {
     if *mdns {
-        out.line(PLAIN, &format!("  banz node join {code}"))?;
+        out.line(PLAIN, &format!("  banz {command} {code}"))?;
     }
     if *mdns && !addresses.is_empty() {
         out.say(&phrase!("invite-by-address"))?;
     }
-    addresses.iter().try_for_each(|address| out.line(PLAIN, &format!("  banz node join {code} --addr {address}")))?;
+    addresses.iter().try_for_each(|address| out.line(PLAIN, &format!("  banz {command} {code} --addr {address}")))?;
     if !mdns && addresses.is_empty() {
-        out.line(PLAIN, &format!("  banz node join {code} --addr IP:PORT"))?;
+        out.line(PLAIN, &format!("  banz {command} {code} --addr IP:PORT"))?;
     }
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::io::Write;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{Table, presets};
@@ -11,6 +10,7 @@ use textwrap::WordSplitter;
 use unicode_width::UnicodeWidthChar;
 
 use super::Result;
+use crate::home::now;
 use crate::locale::{Language, Phrase};
 use crate::model::reply::Failure;
 use crate::model::{Millis, Word};
@@ -119,8 +119,7 @@ impl Output {
     }
 
     pub fn ago(self, then: Millis) -> String {
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-        self.language.say(&match now.saturating_sub(then / 1000) / 60 {
+        self.language.say(&match now().saturating_sub(then) / 60_000 {
             0 => phrase!("just-now"),
             minutes @ ..60 => phrase!("minutes-ago", count = minutes),
             minutes @ ..2880 => phrase!("hours-ago", count = minutes / 60),

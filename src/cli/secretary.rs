@@ -4,7 +4,6 @@ use super::args::{Handoff, Secretary};
 use super::output::PLAIN;
 use super::{Cli, Result, attach, session, text};
 use crate::locale::Phrase;
-use crate::model::agent::EngineEdit;
 use crate::model::id::short;
 use crate::model::reply::{HandoffView, SecretaryState, SecretaryView, TakeBack};
 use crate::model::request::{
@@ -29,9 +28,13 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
         Secretary::Enable { device, options } => {
             settings(cli.call(SecretaryEnable { device, engine: options.engine.into(), level: options.level })?)
         }
-        Secretary::Set(options) => {
-            settings(cli.call(SecretarySet { engine: options.engine.into(), level: options.level, handoff: None })?)
-        }
+        Secretary::Set { options, name, signs } => settings(cli.call(SecretarySet {
+            engine: options.engine.into(),
+            level: options.level,
+            handoff: None,
+            name,
+            signs,
+        })?),
         Secretary::Disable => settings(cli.call(SecretaryDisable {})?),
         Secretary::Status => out.show(&cli.call(SecretaryStatus {})?, |secretary| status(cli, secretary)),
         Secretary::Open => {
@@ -92,7 +95,7 @@ fn profiles(cli: &Cli, command: Option<Handoff>) -> Result {
             out.show(&cli.call(HandoffShow { name })?, |it| out.line(PLAIN, it.rules.trim_end()))
         }
         Some(Handoff::Use { name }) => {
-            cli.call(SecretarySet { engine: EngineEdit::default(), level: None, handoff: Some(name.clone()) })?;
+            cli.call(SecretarySet { handoff: Some(name.clone()), ..SecretarySet::nothing() })?;
             out.report(&cli.call(HandoffShow { name })?, |it| {
                 phrase!("handoff-chosen", name = it.name, description = it.description)
             })

@@ -170,11 +170,15 @@ fn board(out: Output, sessions: Vec<SessionView>) -> Result {
     out.show(&columns, |columns| {
         columns.iter().try_for_each(|(status, cards)| {
             out.line(BOLD, &format!("{} ({})", out.word(*status), cards.len()))?;
-            let card =
-                |it: &SessionView| [format!("  {}", short(it.id)), it.agent.clone(), state(out, it), labelled(it)];
+            let card = |it: &SessionView| [format!("  {}", short(it.id)), agent(out, it), state(out, it), labelled(it)];
             out.write(&aligned(cards.iter().map(card)).lines().map(|line| format!("{line}\n")).collect::<String>())
         })
     })
+}
+
+fn agent(out: Output, session: &SessionView) -> String {
+    let for_guest = |name: &String| out.language.say(&phrase!("for-guest", agent = session.agent, name = name));
+    session.guest.as_ref().map_or(session.agent.clone(), for_guest)
 }
 
 fn labelled(session: &SessionView) -> String {
@@ -185,7 +189,7 @@ fn list(out: Output, sessions: &Vec<SessionView>) -> Result {
     let row = |it: &SessionView| {
         [
             short(it.id),
-            it.agent.clone(),
+            agent(out, it),
             it.device.clone(),
             state(out, it),
             out.word(it.status),
@@ -243,7 +247,7 @@ fn details(out: Output, session: &SessionView) -> Result {
     out.fields([
         ("id", session.id.to_string()),
         ("title", session.title.clone()),
-        ("agent", session.agent.clone()),
+        ("agent", agent(out, session)),
         ("device", session.device.clone()),
         ("state", state(out, session)),
         ("status", out.word(session.status)),
@@ -256,7 +260,7 @@ fn details(out: Output, session: &SessionView) -> Result {
         ("effort", session.effort.clone().unwrap_or_default()),
         ("mode", out.word(session.mode)),
         ("goal", goal(out, session).unwrap_or_default()),
-        ("usage", spending(out, session.usage)),
+        ("usage", if session.owner.is_some() { String::new() } else { spending(out, session.usage) }),
     ])?;
     pending::list(out, &session.pending)
 }

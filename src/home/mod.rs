@@ -11,12 +11,14 @@ use std::fs::{DirBuilder, File, TryLockError};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use self::attachments::Attachments;
 pub use self::bundle::{Bundle, BundleFile};
 pub use self::identity::{Identity, random_bytes};
 pub use self::profiles::Profiles;
 use crate::locale::{Fault, Result};
+use crate::model::Millis;
 use crate::phrase;
 
 #[derive(Clone, Debug)]
@@ -116,4 +118,8 @@ pub fn file_fault(path: &Path) -> impl Fn(io::Error) -> Fault {
 /// Runs file or process work off the thread that the actors share.
 pub async fn unblock<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+pub fn now() -> Millis {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as Millis)
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Answer, Sender};
-use super::id::DeviceId;
+use super::id::{ContactId, DeviceId};
 use super::item::{Action, Custody, Filed, Matter, Phase};
 use super::secretary::{Level, Rank, Secretary};
 use crate::locale::Result;
@@ -15,6 +15,7 @@ pub enum Caller {
     /// A process that descends from an agent's program.
     Program,
     Secretary(Mandate),
+    Guest(ContactId),
 }
 
 /// What the node stamps on each call of the secretary's.
@@ -26,11 +27,18 @@ pub struct Mandate {
     pub turn: Sender,
     /// The person has seen this very action, and allowed it.
     pub allowed: bool,
+    /// The turn has read another person's words, which give no orders.
+    #[serde(default)]
+    pub swayed: bool,
 }
 
 impl Caller {
     pub fn sender(self) -> Sender {
-        if matches!(self, Self::Secretary(_)) { Sender::Secretary } else { Sender::Person }
+        match self {
+            Self::Person | Self::Program => Sender::Person,
+            Self::Secretary(_) => Sender::Secretary,
+            Self::Guest(_) => Sender::Guest,
+        }
     }
 }
 
@@ -44,6 +52,8 @@ pub enum Stake {
     Act(Box<Act>),
     /// Handing an item back.
     Return(Custody),
+    /// Using an agent that is shared with this contact, or a session that they opened with it.
+    Shared(ContactId),
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +79,8 @@ pub enum Decision {
 /// Both the secretary's device and the device that would act decide, each on what it knows.
 pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Option<&Filed>) -> Result<Decision> {
     let mandate = match (caller, stake) {
+        (Caller::Guest(guest), Stake::Shared(with)) if guest == *with => return Ok(Decision::Allow),
+        (Caller::Guest(_), _) => return Err(phrase!("not-shared")),
         (Caller::Person, Stake::Return(_)) => return Err(phrase!("secretary-only")),
         (Caller::Person, _) | (_, Stake::Read) => return Ok(Decision::Allow),
         (Caller::Program, _) => return Err(phrase!("not-the-person")),
@@ -82,13 +94,15 @@ pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Opti
     }
     match stake {
         // Once its item is closed, as by the person, the turn has no more business of its own.
-        Stake::Act(act) if errand.is_some_and(|filed| filed.closed.is_some()) => {
+        Stake::Act(act)
+            if mandate.swayed || errand.is_some_and(|it| it.closed.is_some() || it.item.other.is_some()) =>
+        {
             decide_act(mandate, act, Level::AskFirst)
         }
         Stake::Act(act) => decide_act(mandate, act, secretary.level()),
         Stake::Return(custody) if custody.with_secretary() => Ok(Decision::Allow),
         Stake::Return(_) => Err(phrase!("item-not-yours")),
-        Stake::Read | Stake::Personal => Err(phrase!("not-the-person")),
+        Stake::Read | Stake::Personal | Stake::Shared(_) => Err(phrase!("not-the-person")),
     }
 }
 
@@ -99,6 +113,7 @@ fn decide_act(mandate: Mandate, act: &Act, level: Level) -> Result<Decision> {
     let free = match level {
         _ if act.bypass || act.unseen => false,
         Level::AskFirst => false,
+        Level::Autonomous if matches!(act.action, Action::Chat { .. }) => false,
         Level::Autonomous => act.answers.is_none() && act.device == mandate.holder,
         Level::ActForMe => true,
     };
@@ -109,6 +124,7 @@ fn check_may_answer(mandate: Mandate, filed: &Filed, action: &Action) -> Result<
     let told_to = mandate.turn == Sender::Person && filed.custody.phase != Phase::Taken;
     match filed.item.matter {
         Matter::Confirm(_) => Err(phrase!("own-request")),
+        _ if filed.item.is_a_guests() => Err(phrase!("guest-is-personal")),
         _ if matches!(action, Action::Answer { answer: Answer::AllowForSession, .. }) => Err(phrase!("once-only")),
         Matter::Plan(_) if matches!(action, Action::Answer { answer: Answer::Allow, .. }) => {
             Err(phrase!("plan-is-personal"))
@@ -126,7 +142,7 @@ mod tests {
     use crate::model::Latest;
     use crate::model::Word;
     use crate::model::id::{AgentId, ItemId, RequestId, SessionId};
-    use crate::model::item::{Handing, Item, Proposal};
+    use crate::model::item::{Handing, Item, Other, Proposal};
     use crate::model::secretary::Claim;
 
     const HERE: DeviceId = DeviceId([1; 32]);
@@ -143,7 +159,13 @@ mod tests {
 
     fn mandate() -> Mandate {
         let turn = Sender::Node(Some(Handing { item: ItemId::derive(&[]), round: 1 }));
-        Mandate { rank: secretary(Level::AskFirst).claim.unwrap().rank, holder: HERE, turn, allowed: false }
+        Mandate {
+            rank: secretary(Level::AskFirst).claim.unwrap().rank,
+            holder: HERE,
+            turn,
+            allowed: false,
+            swayed: false,
+        }
     }
 
     fn open(device: DeviceId) -> Act {
@@ -153,7 +175,7 @@ mod tests {
 
     fn allow(matter: Matter, custody: Custody) -> Act {
         let id = ItemId::derive(&[]);
-        let item = Item { id, raised: 0, session: SessionId::derive(&[]), title: Phrase::verbatim(""), matter };
+        let item = Item { id, raised: 0, session: None, other: None, title: Phrase::verbatim(""), matter };
         let answers = Some(Filed { item, closed: None, custody });
         Act { action: Action::Answer { item: id, answer: Answer::Allow }, answers, ..open(HERE) }
     }
@@ -180,6 +202,8 @@ mod tests {
         check(open(HERE), [Ask, Allow, Allow]);
         check(open(THERE), [Ask, Ask, Allow]);
         check(allow(Matter::Approval(0), handed()), [Ask, Ask, Allow]);
+        let chat = Action::Chat { to: ContactId::derive(&[]), text: "hi".into() };
+        check(Act { action: chat, ..open(HERE) }, [Ask, Ask, Allow]);
         check(Act { bypass: true, ..open(HERE) }, [Ask, Ask, Ask]);
         check(Act { unseen: true, ..allow(Matter::Approval(0), handed()) }, [Ask, Ask, Ask]);
     }
@@ -195,6 +219,9 @@ mod tests {
         refused(allowed, allow(Matter::Confirm(Box::new(proposal)), handed()), &trusted, handed(), "own-request");
         refused(allowed, allow(Matter::Plan(0), handed()), &trusted, handed(), "plan-is-personal");
         refused(allowed, allow(Matter::Approval(0), Custody::default()), &trusted, handed(), "item-not-yours");
+        let mut guests = allow(Matter::Approval(0), handed());
+        guests.answers.as_mut().unwrap().item.other = Some(Other::Guest(ContactId::derive(&[])));
+        refused(allowed, guests, &trusted, handed(), "guest-is-personal");
         refused(allowed, open(HERE), &trusted, handed().taken(), "item-not-yours");
         refused(allowed, open(HERE), &trusted, handed().taken().handed(), "item-not-yours");
         let moved = Secretary { claim: trusted.claim.map(|claim| claim.moved_to(THERE)), ..trusted.clone() };

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::id::{AgentId, DeviceId};
+use super::id::{AgentId, DeviceId, PartyId};
 use super::revisions::Changed;
 use super::text::{check_length, check_name};
 use crate::locale::Result;
 use crate::phrase;
 
-const DESCRIPTION_CHARS_MAX: usize = 500;
+pub const DESCRIPTION_CHARS_MAX: usize = 500;
 const INSTRUCTIONS_CHARS_MAX: usize = 20_000;
 const MODEL_CHARS_MAX: usize = 200;
 
@@ -129,6 +129,9 @@ pub struct Agent {
     pub trust: bool,
     pub instructions: String,
     pub skills: Skills,
+    /// Who else may use it.
+    #[serde(default)]
+    pub scope: BTreeSet<PartyId>,
     /// By field.
     pub changed: BTreeMap<String, Changed>,
     /// It is kept for its sessions, which can still be read.
@@ -147,8 +150,16 @@ pub struct AgentEdit {
     pub trust: Option<bool>,
     pub instructions: Option<String>,
     pub skills: Option<Skills>,
+    /// Contacts and organisations. The door replaces their names with their ids.
+    pub scope: Option<Vec<String>>,
     /// The second confirmation that `bypass` takes.
     pub confirmed: bool,
+}
+
+impl AgentEdit {
+    pub fn parties(&self) -> Option<BTreeSet<PartyId>> {
+        Some(self.scope.as_ref()?.iter().filter_map(|id| id.parse().ok().map(PartyId)).collect())
+    }
 }
 
 impl Agent {
@@ -166,9 +177,15 @@ impl Agent {
             trust: true,
             instructions: String::new(),
             skills: Skills::All,
+            scope: BTreeSet::new(),
             changed: BTreeMap::new(),
             deleted: false,
         }
+    }
+
+    /// Nothing of the folder's is loaded, and no skill.
+    pub fn as_guests_get_it(self) -> Self {
+        Self { trust: false, skills: Skills::Only([].into()), ..self }
     }
 
     pub fn edited(self, edit: AgentEdit) -> Result<Self> {
@@ -178,6 +195,7 @@ impl Agent {
         // One program's skills mean nothing to another.
         let keeps_program = edit.engine.program.as_ref().is_none_or(|program| *program == self.engine.program);
         let agent = Self {
+            scope: edit.parties().unwrap_or(self.scope),
             revision: self.revision + 1,
             name: edit.name.unwrap_or(self.name),
             description: edit.description.unwrap_or(self.description),

@@ -68,6 +68,7 @@ pub enum Body {
 pub enum Sender {
     Person,
     Secretary,
+    Guest,
     /// The node: to an agent that it should go on, or to the secretary about an item or a request.
     Node(Option<Handing>),
 }

@@ -19,18 +19,34 @@ pub enum Class {
     ContextFull,
     /// A removed device signed it, and no member has been heard to accept it.
     Unvouched,
+    /// Its target is a contact's, and so in none of this account's logs.
+    Abroad,
     Other,
 }
 
-const CLASSES: [(Class, &[&str]); 8] = [
+const CLASSES: [(Class, &[&str]); 9] = [
+    (Class::Abroad, &["owner-only"]),
     (Class::Unvouched, &["log-of-removed"]),
     (Class::UsageLimit, &["usage-limit"]),
     (Class::ContextFull, &["context-full"]),
     (Class::Again, &["again"]),
-    (Class::Offline, &["device-offline", "no-node"]),
+    (Class::Offline, &["device-offline", "contact-offline", "no-node"]),
     (Class::Lost, &["link-lost", "no-reply"]),
     (Class::Malformed, &["bad-frame", "bad-request", "no-such-method"]),
-    (Class::Unknown, &["no-such-agent", "no-such-session", "no-such-item", "no-such-device", "secretary-off"]),
+    (
+        Class::Unknown,
+        &[
+            "no-such-agent",
+            "no-such-session",
+            "no-such-item",
+            "no-such-device",
+            "no-such-contact",
+            "no-such-org",
+            "no-such-party",
+            "not-shared",
+            "secretary-off",
+        ],
+    ),
 ];
 
 impl Fault {

@@ -73,14 +73,19 @@ impl Rules {
         self.rule.iter().find(matches).map_or(Verdict::Keep, |rule| rule.then)
     }
 
-    /// Who first holds an item that `session` raises.
-    pub fn route(&self, item: &Item, session: &Session, secretary: &Secretary) -> Custody {
+    /// Who first holds an item. `session` is the one that raises it.
+    pub fn route(&self, item: &Item, session: Option<&Session>, secretary: &Secretary) -> Custody {
         let kept = Custody::default();
-        if secretary.active_claim().is_none() || session.owner == Owner::Secretary {
+        // It can do nothing in a guest's session.
+        if secretary.active_claim().is_none()
+            || session.is_some_and(|it| it.owner == Owner::Secretary || it.guest.is_some())
+        {
             return kept;
         }
         match self.decide(item.kind()) {
-            Verdict::Hand if session.secretary_rounds >= ROUNDS_MAX && item.kind() != Kind::Approval => {
+            Verdict::Hand
+                if session.is_some_and(|it| it.secretary_rounds >= ROUNDS_MAX) && item.kind() != Kind::Approval =>
+            {
                 kept.handed().then(Phase::Returned(phrase!("note-too-many-rounds")))
             }
             Verdict::Hand => kept.handed(),

@@ -38,8 +38,13 @@ ids! {
     AccountId,
     AgentId,
     AttachmentId,
+    ContactId,
     ItemId,
     LogId,
+    MessageId,
+    OrgId,
+    /// A contact or an organisation.
+    PartyId,
     /// Chosen by the sender of a request.
     RequestId,
     SessionId,
@@ -58,6 +63,18 @@ fn derive(kind: &str, causes: &[&[u8]]) -> Uuid {
 impl From<SessionId> for LogId {
     fn from(session: SessionId) -> Self {
         Self(session.0)
+    }
+}
+
+impl From<ContactId> for PartyId {
+    fn from(contact: ContactId) -> Self {
+        Self(contact.0)
+    }
+}
+
+impl From<OrgId> for PartyId {
+    fn from(org: OrgId) -> Self {
+        Self(org.0)
     }
 }
 

@@ -1,4 +1,4 @@
-//! One-time codes, with which a device joins.
+//! One-time codes, with which a device joins or a contact is added.
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -14,6 +14,13 @@ const PUBLIC_LETTERS: usize = 3;
 pub const SECRET_LETTERS: usize = 9;
 /// Each attempt is one guess at 45 bits.
 const ATTEMPTS_MAX: u32 = 5;
+
+/// What a code is for. One that is given to a contact must never let a device join.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Occasion {
+    Join,
+    Meet,
+}
 
 /// Its first letters come from the inviter's id, and only tell the joiner whom to ask.
 #[derive(Clone, Copy, Debug, PartialEq)]

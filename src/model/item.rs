@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Answer, Sender, Seq};
-use super::id::{AgentId, ItemId, RequestId, SessionId};
+use super::id::{AgentId, ContactId, ItemId, MessageId, RequestId, SessionId};
 use super::{Merge, Millis};
 use crate::locale::{Phrase, Result};
 use crate::phrase;
@@ -25,9 +25,28 @@ words! {
 pub struct Item {
     pub id: ItemId,
     pub raised: Millis,
-    pub session: SessionId,
+    pub session: Option<SessionId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other: Option<Other>,
     pub title: Phrase,
     pub matter: Matter,
+}
+
+/// Another person's part in an item.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Other {
+    Sender(ContactId),
+    /// It is their session, with an agent of the person's.
+    Guest(ContactId),
+    /// It is the person's session, with an agent of theirs.
+    Owner(ContactId),
+}
+
+impl Other {
+    pub fn contact(self) -> ContactId {
+        let (Self::Sender(contact) | Self::Guest(contact) | Self::Owner(contact)) = self;
+        contact
+    }
 }
 
 /// Each number is the event that holds the whole text.
@@ -39,6 +58,12 @@ pub enum Matter {
     Reply(Seq),
     Error(Seq),
     Confirm(Box<Proposal>),
+    Chat {
+        order: Millis,
+        message: MessageId,
+    },
+    /// Trouble with a device. The title says all of it.
+    Trouble,
 }
 
 /// An action of the secretary's that happens only if the person allows it.
@@ -55,6 +80,7 @@ pub enum Action {
     Open { agent: AgentId, text: String },
     Send { session: SessionId, text: String },
     Answer { item: ItemId, answer: Answer },
+    Chat { to: ContactId, text: String },
 }
 
 impl Item {
@@ -63,7 +89,8 @@ impl Item {
             Matter::Approval(_) | Matter::Plan(_) => Kind::Approval,
             Matter::Question(_) => Kind::Question,
             Matter::Reply(_) => Kind::Reply,
-            Matter::Error(_) => Kind::Error,
+            Matter::Error(_) | Matter::Trouble => Kind::Error,
+            Matter::Chat { .. } => Kind::Chat,
             Matter::Confirm(_) => Kind::Confirm,
         }
     }
@@ -75,8 +102,26 @@ impl Item {
             | Matter::Question(seq)
             | Matter::Reply(seq)
             | Matter::Error(seq) => Some(seq),
-            Matter::Confirm(_) => None,
+            Matter::Confirm(_) | Matter::Chat { .. } | Matter::Trouble => None,
         }
+    }
+
+    /// The event that holds its whole text, if that is in this account's logs.
+    pub fn place(&self) -> Option<(SessionId, Seq)> {
+        self.own_session().zip(self.seq())
+    }
+
+    pub fn own_session(&self) -> Option<SessionId> {
+        self.session.filter(|_| !matches!(self.other, Some(Other::Owner(_))))
+    }
+
+    pub fn is_a_guests(&self) -> bool {
+        matches!(self.other, Some(Other::Guest(_)))
+    }
+
+    /// A guest's questions and replies wait in the guest's inbox instead.
+    pub fn is_for_the_person(&self) -> bool {
+        !(self.is_a_guests() && matches!(self.kind(), Kind::Question | Kind::Reply))
     }
 
     pub fn proposal(&self) -> Option<&Proposal> {
@@ -124,7 +169,8 @@ pub struct Closed {
 
 impl Merge for Marks {
     fn merge(&mut self, other: Self) {
-        self.item = self.item.take().or(other.item);
+        // Two devices can each take the same chat message.
+        self.item = self.item.take().into_iter().chain(other.item).min_by_key(|item| item.raised);
         self.closed = self.closed.take().into_iter().chain(other.closed).min();
         self.custody = other.custody.max(std::mem::take(&mut self.custody));
     }

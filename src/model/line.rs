@@ -30,6 +30,9 @@ words! {
         Me = "me",
         Secretary = "secretary",
         Banz = "banz",
+        Guest = "guest",
+        /// Of the agent, in a guest's session.
+        Owner = "owner",
     }
 }
 
@@ -105,6 +108,7 @@ impl From<Sender> for Author {
         match sender {
             Sender::Person => Self::Me,
             Sender::Secretary => Self::Secretary,
+            Sender::Guest => Self::Guest,
             Sender::Node(_) => Self::Banz,
         }
     }

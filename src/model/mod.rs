@@ -42,6 +42,7 @@ pub mod item;
 pub mod line;
 pub mod offer;
 pub mod outbox;
+pub mod people;
 pub mod profile;
 pub mod question;
 pub mod record;

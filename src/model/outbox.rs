@@ -95,7 +95,7 @@ impl Edit {
         listed(fields.filter_map(|(name, value)| match value {
             _ if matches!(&**name, "engine" | "confirmed") => None,
             serde_json::Value::Null => None,
-            serde_json::Value::Array(list) if list.is_empty() => None,
+            serde_json::Value::Array(list) if list.is_empty() && name != "scope" => None,
             serde_json::Value::String(text) => Some(format!("{name}: {}", headline(text))),
             value => Some(format!("{name}: {value}")),
         }))

@@ -9,9 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
 use super::device::Device;
-use super::id::{AccountId, DeviceId, ItemId, LogId, RequestId, SessionId};
+use super::id::{AccountId, ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
 use super::item::{Closed, Custody, Item, Marks};
 use super::outbox::{Outcome, Pending, Slip};
+use super::people::chat::{Envelope, Message};
+use super::people::sharing::Stay;
+use super::people::{Contact, Org, Roster};
 use super::secretary::Secretary;
 use super::session::Session;
 use super::{Latest, Millis};
@@ -50,11 +53,44 @@ pub enum Record {
         account: AccountId,
         change: Secretary,
     },
+    Contact(Contact),
+    Org(Org),
+    Roster(Roster),
+    Chat {
+        id: MessageId,
+        envelope: Envelope,
+    },
+    /// Of a session of the person's with a contact's agent. `None`, for good, once they delete it.
+    Stay {
+        owner: ContactId,
+        session: SessionId,
+        stay: Option<Stay>,
+    },
     /// This request has taken effect, and a repeat of it must not.
     Applied(RequestId),
 }
 
 impl Record {
+    /// Whether it can change who is a contact, or what one is to be sent.
+    pub fn concerns_people(&self) -> bool {
+        match self {
+            Self::Session(session) => session.guest.is_some(),
+            Self::Item { .. } | Self::Applied(_) | Self::Secretary { .. } | Self::Reached { .. } => false,
+            _ => true,
+        }
+    }
+
+    pub fn chat(message: Message) -> Self {
+        Self::Chat {
+            id: message.id,
+            envelope: Envelope { delivered: message.writer.is_none(), message: Some(message) },
+        }
+    }
+
+    pub fn receipt(id: MessageId) -> Self {
+        Self::Chat { id, envelope: Envelope { message: None, delivered: true } }
+    }
+
     pub fn defer(pending: Pending) -> Self {
         Self::Slip { id: pending.id, slip: Slip { pending: Some(pending), outcome: None } }
     }

@@ -8,7 +8,7 @@ use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
 use super::device::Role;
-use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
+use super::id::{AgentId, ContactId, DeviceId, ItemId, MessageId, OrgId, RequestId, SessionId};
 use super::item::Kind;
 use super::line::Author;
 use super::offer::{Entry, Models};
@@ -75,12 +75,47 @@ pub struct Invitation {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ContactView {
+    pub name: String,
+    pub id: ContactId,
+    /// Whether this device is connected to any of theirs.
+    pub online: bool,
+    /// They have removed the person.
+    pub left: bool,
+    pub orgs: Vec<String>,
+    /// The person's agents that they may use.
+    pub agents: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OrgView {
+    pub name: String,
+    pub id: OrgId,
+    pub members: Vec<String>,
+    pub agents: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ChatLine {
+    pub id: MessageId,
+    pub at: Millis,
+    /// `me`, or the contact's name.
+    pub from: String,
+    pub text: String,
+    /// The name of the secretary that wrote it for them.
+    pub secretary: Option<String>,
+    pub delivered: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProgramView {
     pub name: Program,
     pub version: Option<String>,
     pub modes: Vec<Mode>,
     pub profiles: bool,
     pub secretary: bool,
+    /// Whether an agent of it can be shared.
+    pub guests: bool,
     /// Why it may not run here.
     pub problem: Option<String>,
 }
@@ -110,6 +145,10 @@ pub struct AgentView {
     pub trust: bool,
     pub instructions: String,
     pub skills: Skills,
+    /// The contacts and organisations that may use it.
+    pub scope: Vec<String>,
+    /// It is a contact's, who tells only its name, description and program. `device` names them too.
+    pub borrowed: bool,
     pub revision: u64,
     pub pending: Vec<PendingView>,
 }
@@ -139,6 +178,10 @@ pub struct SessionView {
     pub title: String,
     pub agent: String,
     pub device: String,
+    /// The contact whose session it is, with an agent of the person's.
+    pub guest: Option<String>,
+    /// The contact whose agent it is with. `device` names them too.
+    pub owner: Option<String>,
     /// While its host is off, `state` is the last that was heard.
     pub online: bool,
     pub state: State,
@@ -223,9 +266,12 @@ pub struct Applied {
 pub struct ItemView {
     pub id: ItemId,
     pub kind: Kind,
-    pub session: SessionId,
+    /// A chat's item has none, and no agent or device.
+    pub session: Option<SessionId>,
     pub agent: String,
     pub device: String,
+    /// The sender of a chat message, or the guest or the owner in a shared agent's session.
+    pub contact: Option<String>,
     pub online: bool,
     pub title: String,
     pub holder: Author,
@@ -257,6 +303,9 @@ words! {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SecretaryView {
     pub state: SecretaryState,
+    pub name: String,
+    /// Whether its chat messages carry its name.
+    pub signs: bool,
     pub device: Option<String>,
     pub level: Level,
     pub session: Option<SessionId>,

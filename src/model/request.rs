@@ -3,6 +3,7 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,7 +12,7 @@ use super::access::Caller;
 use super::agent::{AgentEdit, EngineEdit, Mode, Program};
 use super::attachment::Attachment;
 use super::event::{Answer, Seq};
-use super::id::{AttachmentId, ItemId, RequestId, SessionId};
+use super::id::{AttachmentId, ItemId, MessageId, RequestId, SessionId};
 use super::item::Action;
 use super::line::Line;
 use super::offer::Offer;
@@ -69,6 +70,24 @@ macro_rules! with_requests {
                 #[serde(default)] force: bool,
                 #[serde(default)] confirmed: bool
             } -> SecretaryView;
+
+            "contact_invite" ContactInvite { name: Option<String> } -> Invitation;
+            "contact_add" ContactAdd { code: String, address: Option<SocketAddr>, name: Option<String> } -> ContactView;
+            "contact_list" ContactList {} -> Vec<ContactView>;
+            "contact_rename" ContactRename { contact: String, name: String } -> ContactView;
+            "contact_remove" ContactRemove { contact: String, #[serde(default)] confirmed: bool } -> Done;
+            "org_create" OrgCreate { name: String, #[serde(default)] members: Vec<String> } -> OrgView;
+            "org_set" OrgSet {
+                org: String,
+                name: Option<String>,
+                #[serde(default)] add: Vec<String>,
+                #[serde(default)] remove: Vec<String>
+            } -> OrgView;
+            "org_list" OrgList {} -> Vec<OrgView>;
+            "org_delete" OrgDelete { org: String, #[serde(default)] confirmed: bool } -> Done;
+            "chat_send" ChatSend { to: String, text: String } -> ChatLine;
+            "chat_log" ChatLog { with: String, before: Option<MessageId>, limit: Option<usize>, clip: Option<usize> } -> Vec<ChatLine>;
+            "chat_read" ChatRead { with: String } -> Done;
 
             "program_list" ProgramList {} -> Vec<ProgramView>;
             "program_offer" ProgramOffer { program: Program, profile: Option<String>, folder: Option<String> } -> Offer;
@@ -147,7 +166,9 @@ macro_rules! with_requests {
             "secretary_set" SecretarySet {
                 #[serde(default)] engine: EngineEdit,
                 level: Option<Level>,
-                handoff: Option<String>
+                handoff: Option<String>,
+                name: Option<String>,
+                signs: Option<bool>
             } -> SecretaryView;
             "secretary_disable" SecretaryDisable {} -> SecretaryView;
             "secretary_status" SecretaryStatus {} -> SecretaryView;
@@ -214,6 +235,11 @@ pub struct SessionFollow {
 
 impl SessionFollow {
     pub const NAME: &str = "session_follow";
+
+    /// The first event wanted, of a log that has this many.
+    pub fn first(&self, length: Seq) -> Seq {
+        self.from.unwrap_or(self.last.map_or(0, |last| length.saturating_sub(last)))
+    }
 }
 
 impl SessionNew {
@@ -234,6 +260,19 @@ impl Request {
     }
 }
 
+impl SecretarySet {
+    pub fn nothing() -> Self {
+        Self { engine: EngineEdit::default(), level: None, handoff: None, name: None, signs: None }
+    }
+}
+
+impl SessionWait {
+    pub fn limit(&self) -> Result<Duration> {
+        let limit = self.timeout_seconds.map_or(Ok(Duration::MAX), Duration::try_from_secs_f64);
+        limit.map_err(|error| phrase!("bad-request", detail = error))
+    }
+}
+
 impl SessionSend {
     pub fn plain(session: String, text: String) -> Self {
         Self { session, text, attachments: Vec::new(), steer: false, confirmed: false }
@@ -246,6 +285,7 @@ impl From<Action> for Request {
             Action::Open { agent, text } => SessionNew { agent: agent.to_string(), text: Some(text) }.into(),
             Action::Send { session, text } => SessionSend::plain(session.to_string(), text).into(),
             Action::Answer { item, answer } => InboxAnswer { item: item.to_string(), answer }.into(),
+            Action::Chat { to, text } => ChatSend { to: to.to_string(), text }.into(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
-use super::id::DeviceId;
+use super::id::{DeviceId, short};
 use super::text::{headline, listed};
 use crate::locale::Result;
 use crate::phrase;
@@ -48,7 +48,7 @@ impl Agent {
         Err(phrase!("agent-changed", name = self.name, fields = listed(conflicts), revision = self.revision))
     }
 
-    fn fields(&self) -> [(&'static str, String); 11] {
+    fn fields(&self) -> [(&'static str, String); 12] {
         let chosen = |choice: &Option<String>| choice.clone().unwrap_or(super::agent::PROGRAM_DEFAULT.into());
         [
             ("name", self.name.clone()),
@@ -62,6 +62,7 @@ impl Agent {
             ("trust", self.trust.to_string()),
             ("instructions", self.instructions.clone()),
             ("skills", self.skills.only().map_or("all".into(), |on| format!("[{}]", listed(on)))),
+            ("scope", format!("[{}]", listed(self.scope.iter().map(short)))),
         ]
     }
 }

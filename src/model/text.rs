@@ -7,6 +7,8 @@ use crate::phrase;
 pub const NAME_CHARS_MAX: usize = 64;
 /// A longer message is refused. Longer output of a program is stored cut, with a mark.
 pub const TEXT_BYTES_MAX: usize = 1 << 20;
+/// No contact or organisation is called one of these: a scope of nobody, and the person in a chat.
+pub const NOBODY: [&str; 2] = ["none", "me"];
 const HEADLINE_CHARS_MAX: usize = 120;
 
 pub fn check_length(field: &str, text: &str, chars_max: usize) -> Result<()> {
@@ -25,11 +27,24 @@ pub fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// For a name that is only shown, and so may have spaces.
+pub fn display_name(name: &str) -> Result<String> {
+    check_length("name", name, NAME_CHARS_MAX)?;
+    Some(on_one_line(name)).filter(|line| !line.is_empty()).ok_or_else(|| phrase!("bad-name", name = name))
+}
+
 /// A valid name made from a host name or a folder's name.
 pub fn name_from(text: &str) -> String {
     let name = text.chars().map(|letter| if fits_name(letter) { letter } else { '-' });
     let name: String = name.take(NAME_CHARS_MAX).collect();
     if name.is_empty() { "unnamed".into() } else { name }
+}
+
+/// `name`, or the first of `name-2`, `name-3` and so on that is free.
+pub fn unused_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem: String = name.chars().take(NAME_CHARS_MAX - 8).collect();
+    let mut names = std::iter::once(name.into()).chain((2..).map(|number| format!("{stem}-{number}")));
+    names.find(|name| !is_taken(name) && !NOBODY.contains(&&**name)).expect("there is no end of numbers")
 }
 
 fn fits_name(letter: char) -> bool {
@@ -38,13 +53,21 @@ fn fits_name(letter: char) -> bool {
 }
 
 pub fn check_message(text: &str) -> Result<()> {
+    check_message_within(text, TEXT_BYTES_MAX)
+}
+
+pub fn check_message_within(text: &str, bytes_max: usize) -> Result<()> {
     if text.trim().is_empty() {
         return Err(phrase!("empty-message"));
     }
-    if text.len() > TEXT_BYTES_MAX {
-        return Err(phrase!("message-too-long", max = TEXT_BYTES_MAX));
+    if text.len() > bytes_max {
+        return Err(phrase!("message-too-long", max = bytes_max));
     }
     Ok(())
+}
+
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The first line, ending in `…` if anything was left out.

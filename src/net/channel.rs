@@ -1,6 +1,7 @@
 //! Length-prefixed frames on one QUIC stream.
 
 use std::fmt::Display;
+use std::io::ErrorKind;
 
 use futures_util::{FutureExt, SinkExt, StreamExt, TryStreamExt};
 use quinn::{Connection, RecvStream, SendStream};
@@ -15,6 +16,8 @@ use crate::store::codec::{decode, encode};
 
 /// Room for the largest attachment. A larger frame ends the stream.
 pub const MEMBER_FRAME_BYTES: usize = 32 << 20;
+/// For what a contact sends unasked.
+pub const CONTACT_FRAME_BYTES: usize = 512 << 10;
 /// For a device that hasn't joined.
 pub const STRANGER_FRAME_BYTES: usize = 64 << 10;
 
@@ -34,8 +37,11 @@ impl Channel {
     }
 
     fn new((out, input): (SendStream, RecvStream), frame_bytes_max: usize) -> Self {
-        let codec = LengthDelimitedCodec::builder().max_frame_length(frame_bytes_max).new_codec();
-        Self { out: FramedWrite::new(out, codec.clone()), input: FramedRead::new(input, codec) }
+        let codec = |bytes_max| LengthDelimitedCodec::builder().max_frame_length(bytes_max).new_codec();
+        Self {
+            out: FramedWrite::new(out, codec(MEMBER_FRAME_BYTES)),
+            input: FramedRead::new(input, codec(frame_bytes_max)),
+        }
     }
 
     /// Lets bulk wait for whatever else there is to send.
@@ -59,7 +65,12 @@ impl Channel {
 
     /// Safe to cancel.
     pub async fn receive<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let frame = self.input.next().await.ok_or_else(|| lost("the stream ended"))?.map_err(lost)?;
+        let frame =
+            self.input.next().await.ok_or_else(|| lost("the stream ended"))?.map_err(|error| match error.kind() {
+                // The codec's own: a frame that is too large, or that ends early. The rest are QUIC's.
+                ErrorKind::InvalidData | ErrorKind::Other => phrase!("broken-frame", detail = error),
+                _ => lost(error),
+            })?;
         decode(&frame).map_err(|error| phrase!("bad-frame", detail = error))
     }
 }

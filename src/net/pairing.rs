@@ -3,23 +3,24 @@
 //! ```text
 //! joiner  → its SPAKE2 message
 //! inviter → its SPAKE2 message and its proof, or a refusal
-//! joiner  → its proof and its description
-//! inviter → the account's devices, once it has stored the new one
+//! joiner  → its proof, and what it has to say of itself
+//! inviter → its own answer to that, once it has stored the newcomer
 //! ```
 
 use std::net::SocketAddr;
 
 use quinn::Connection;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use spake2::{Ed25519Group, Identity, Password, Spake2};
 
 use super::channel::{STRANGER_FRAME_BYTES, lost};
-use super::{Channel, Network, PAIR_PROTOCOL, remote_device};
+use super::{Channel, JOIN_PROTOCOL, MEET_PROTOCOL, Network, canonical, remote_device};
 use crate::locale::Result;
-use crate::model::device::Device;
-use crate::model::id::DeviceId;
-use crate::model::invite::Code;
+use crate::model::id::{ContactId, DeviceId};
+use crate::model::invite::{Code, Occasion};
+use crate::model::text::listed;
 use crate::phrase;
 
 type Proof = [u8; 32];
@@ -31,40 +32,48 @@ struct Challenge {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Application {
+struct Application<T> {
     proof: Proof,
-    device: Device,
+    said: T,
 }
 
-pub struct Welcome {
-    pub inviter: DeviceId,
+/// The other side, once it has proved the code.
+pub struct Paired<T> {
+    pub device: DeviceId,
     pub address: SocketAddr,
-    /// With the joiner, as it was admitted.
-    pub devices: Vec<Device>,
+    /// The same on both sides, and chosen by neither.
+    pub bond: ContactId,
+    pub said: T,
 }
 
 /// A connection that is there to pair.
 pub struct Knock {
     pub(super) connection: Connection,
+    pub occasion: Occasion,
     pub(super) inviter: DeviceId,
     pub(super) joiner: DeviceId,
 }
 
 impl Network {
-    pub async fn join(&self, code: Code, addresses: &[SocketAddr], device: Device) -> Result<Welcome> {
-        let connection = self.connect(PAIR_PROTOCOL, None, addresses).await.map_err(|_| {
-            phrase!(
-                "inviter-unreachable",
-                address = addresses.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-            )
-        })?;
-        let knock = Knock { inviter: remote_device(&connection)?, joiner: self.me, connection };
+    /// `vet` can turn the inviter down before any of the code is spent.
+    pub async fn pair<T: DeserializeOwned>(
+        &self,
+        (occasion, code): (Occasion, Code),
+        addresses: &[SocketAddr],
+        vet: impl FnOnce(DeviceId) -> Result<()>,
+        said: impl Serialize,
+    ) -> Result<Paired<T>> {
+        let protocol = if occasion == Occasion::Join { JOIN_PROTOCOL } else { MEET_PROTOCOL };
+        let connection = self.connect(protocol, None, addresses).await;
+        let connection = connection.map_err(|_| phrase!("inviter-unreachable", address = listed(addresses)))?;
+        let knock = Knock { inviter: remote_device(&connection)?, joiner: self.me, occasion, connection };
         if knock.inviter == self.me {
             return Err(phrase!("join-self"));
         }
         if !code.is_from(knock.inviter) {
             return Err(phrase!("code-wrong"));
         }
+        vet(knock.inviter)?;
         let mut channel = Channel::open(&knock.connection, STRANGER_FRAME_BYTES).await?;
         let (password, joiner, inviter) = knock.inputs(code);
         let (exchange, message) = Spake2::start_a(&password, &joiner, &inviter);
@@ -74,9 +83,8 @@ impl Network {
         if proofs.inviter != challenge.proof {
             return Err(phrase!("code-wrong"));
         }
-        channel.send(&Application { proof: proofs.joiner.into(), device }).await?;
-        let devices = channel.receive::<Result<_>>().await??;
-        Ok(Welcome { inviter: knock.inviter, address: knock.connection.remote_address(), devices })
+        channel.send(&Application { proof: proofs.joiner.into(), said }).await?;
+        Ok(knock.paired(knock.inviter, &proofs, channel.receive::<Result<T>>().await??))
     }
 }
 
@@ -87,11 +95,11 @@ struct Proofs {
 }
 
 impl Knock {
-    /// `attempt` spends a guess and gives the code. `admit` stores the device that proved it.
-    pub async fn answer(
+    /// `attempt` spends a guess and gives the code. `admit` stores whoever proved it.
+    pub async fn answer<T: DeserializeOwned, W: Serialize>(
         self,
         attempt: impl AsyncFnOnce() -> Result<Code>,
-        admit: impl AsyncFnOnce(Code, Device) -> Result<Vec<Device>>,
+        admit: impl AsyncFnOnce(Code, Paired<T>) -> Result<W>,
     ) -> Result<()> {
         let mut channel = Channel::accept(&self.connection, STRANGER_FRAME_BYTES).await?;
         let theirs: ByteBuf = channel.receive().await?;
@@ -101,9 +109,9 @@ impl Knock {
             let (exchange, message) = Spake2::start_b(&password, &joiner, &inviter);
             let proofs = self.proofs(exchange, &theirs)?;
             channel.send(&Result::<_>::Ok(Challenge { message: message.into(), proof: proofs.inviter.into() })).await?;
-            match channel.receive::<Application>().await {
-                Ok(Application { proof, device }) if proofs.joiner == proof && device.id == self.joiner => {
-                    admit(code, device).await
+            match channel.receive().await {
+                Ok(Application { proof, said }) if proofs.joiner == proof => {
+                    admit(code, self.paired(self.joiner, &proofs, said)).await
                 }
                 _ => Err(phrase!("code-wrong")),
             }
@@ -114,6 +122,11 @@ impl Knock {
             self.connection.closed().await;
         }
         outcome.map(drop)
+    }
+
+    fn paired<T>(&self, device: DeviceId, proofs: &Proofs, said: T) -> Paired<T> {
+        let bond = ContactId::derive(&[proofs.joiner.as_bytes()]);
+        Paired { device, address: canonical(self.connection.remote_address()), bond, said }
     }
 
     fn inputs(&self, code: Code) -> (Password, Identity, Identity) {

@@ -67,7 +67,7 @@ pub async fn pull(peer: &Peer, store: &Store, theirs: &PeerLengths) -> Result<In
                 _ = start_over.get_or_insert(Instant::now() + VOUCHING_TIME)
             }
             Err(fault) if last_complaint.replace(fault.clone()).as_ref() != Some(&fault) => {
-                tracing::error!(from = ?peer.device, "{fault}");
+                tracing::error!(from = ?peer.who.device, "{fault}");
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 use futures_util::future::join;
 use tempfile::TempDir;
 
-use super::wire::{Causal, Errand, Parcel};
+use super::wire::{Causal, Errand, Parcel, Purpose};
 use super::*;
 use crate::locale::Language;
 use crate::model::access::Caller;
@@ -34,12 +34,12 @@ async fn meet(dialler: &Side, expected: DeviceId, listener: &Side, member: Devic
     let greet = async {
         listener
             .network
-            .greet(listener.network.accept().await.unwrap(), |id| {
-                if id == member { Standing::Member } else { Standing::Stranger }
+            .greet(listener.network.accept().await.unwrap(), async |who, _| {
+                (who == member.into()).then_some(()).ok_or(Rebuff::Stranger)
             })
             .await
     };
-    let (dialled, greeted) = join(dialler.network.dial(expected, &[listener.network.address]), greet).await;
+    let (dialled, greeted) = join(dialler.network.dial(expected, None, &[listener.network.address]), greet).await;
     (dialled.is_ok(), greeted.is_ok())
 }
 
@@ -64,31 +64,32 @@ fn a_joiner_that_goes_on_without_the_code_is_not_admitted() {
     #[derive(serde::Serialize)]
     struct Application {
         proof: [u8; 32],
-        device: Device,
+        said: Device,
     }
 
     run(async {
         let (desk, guesser) = (side(None).network, side(None).network);
         let guess = async {
-            let connection = guesser.connect(PAIR_PROTOCOL, None, &[desk.address]).await.unwrap();
-            let mut channel = Channel::open(&connection, MEMBER_FRAME_BYTES).await.unwrap();
+            let connection = guesser.connect(JOIN_PROTOCOL, None, &[desk.address]).await.unwrap();
+            let mut channel = Channel::open(&connection, STRANGER_FRAME_BYTES).await.unwrap();
             let nobody = spake2::Identity::new(b"");
             let (_, message) =
                 spake2::Spake2::<spake2::Ed25519Group>::start_a(&spake2::Password::new("guess"), &nobody, &nobody);
             channel.send(&serde_bytes::ByteBuf::from(message)).await.unwrap();
             channel.receive::<serde::de::IgnoredAny>().await.unwrap();
             channel
-                .send(&Application { proof: [0; 32], device: Device::founder(guesser.me, "guesser".into()) })
+                .send(&Application { proof: [0; 32], said: Device::founder(guesser.me, "guesser".into()) })
                 .await
                 .unwrap();
             channel.receive::<Result<Vec<Device>>>().await.unwrap()
         };
         let answer = async {
-            let Ok(Arrival::Joiner(knock)) = desk.greet(desk.accept().await.unwrap(), |_| Standing::Stranger).await
+            let Ok(Arrival::Newcomer(knock)) =
+                desk.greet(desk.accept().await.unwrap(), async |_, _| Err(Rebuff::Stranger)).await
             else {
                 panic!()
             };
-            knock.answer(async || Ok(Code::new(desk.me, [7; 9])), async |_, _| panic!("admitted")).await
+            knock.answer::<Device, ()>(async || Ok(Code::new(desk.me, [7; 9])), async |_, _| panic!("admitted")).await
         };
         assert_eq!(join(guess, answer).await, (Err(phrase!("code-wrong")), Err(phrase!("code-wrong"))));
     });
@@ -111,7 +112,7 @@ fn samples() -> Vec<Vec<u8>> {
         Purpose::Relay(device),
     ];
     let others = [
-        encode(&Hello { boot: 1 }),
+        encode(&Hello { boot: 1, now: 2 }),
         encode(&[(log, 7)]),
         encode(&(session, [Live::Delta(3, Piece::Reply("ok".into()))])),
         encode(&Causal { after: (log, 8), body: Result::<String>::Err(phrase!("no-such-session", name = "x")) }),

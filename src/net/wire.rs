@@ -1,10 +1,16 @@
-//! What members say to each other. Each stream starts with its [`Purpose`].
+//! What devices say to each other. Each stream starts with a [`Purpose`] between members, and with
+//! an [`Approach`] between contacts.
 
 use serde::{Deserialize, Serialize};
 
 use crate::home::BundleFile;
+use crate::locale::Language;
+use crate::model::Millis;
 use crate::model::agent::{Engine, EngineEdit, Program};
-use crate::model::id::{AgentId, DeviceId, LogId, SessionId};
+use crate::model::id::{AgentId, ContactId, DeviceId, LogId, RequestId, SessionId};
+use crate::model::people::Card;
+use crate::model::people::chat::Post;
+use crate::model::people::sharing::{Excerpt, Favour, SharedAgent, Stay};
 use crate::model::request::Call;
 use crate::model::secretary::Claim;
 use crate::model::session::Choice;
@@ -14,6 +20,40 @@ use crate::model::session::Choice;
 pub struct Hello {
     /// Random for each start of a node.
     pub boot: u64,
+    /// The sender's clock. Nothing rests on it, but the person is told if it is far from ours.
+    pub now: Millis,
+}
+
+/// Follows the dialler's [`Hello`] between contacts.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Calling {
+    pub contact: ContactId,
+    pub card: Card,
+}
+
+/// All that a contact can ask. Each reply is a `Result` whose error is a
+/// [`Refusal`](crate::model::people::sharing::Refusal).
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Approach {
+    /// The opener sends [`Tiding`]s for as long as the connection lasts.
+    Tidings,
+    /// Answered once the message is on disk.
+    Chat(Post),
+    /// Answered with a [`Stay`]. A repeat with the same id has no second effect.
+    Favour(RequestId, Favour),
+    /// Answered with lines.
+    Read(Excerpt, Language),
+    /// Answered again and again, with updates and how many lines are stored.
+    Follow(Excerpt, Language),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Tiding {
+    Card(Card),
+    /// All that are shared with the receiver.
+    Agents(Vec<SharedAgent>),
+    Stay(Stay),
+    Deleted(SessionId),
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -30,6 +30,8 @@ pub struct Capabilities {
     pub profiles: bool,
     /// Whether it can be held to banz's own tools, as the secretary must.
     pub secretary: bool,
+    /// Whether it can be made to ask before every call, and to keep the user's memory to itself.
+    pub guests: bool,
     pub compacts: bool,
     /// Whether it says what it spends, without which a goal has no budget.
     pub counts_tokens: bool,

@@ -28,6 +28,8 @@ pub struct Launch {
     pub skills_off: Vec<String>,
     /// Where the session's attachments are kept.
     pub attachments: Option<PathBuf>,
+    /// Every call asks, and the model is given nothing of the user's.
+    pub for_guest: bool,
     /// It is started only to say what it offers.
     pub surveys: bool,
     /// If given, the model has these tools and no others.
@@ -51,6 +53,7 @@ impl Launch {
             skills: Skills::All,
             skills_off: Vec::new(),
             attachments: None,
+            for_guest: false,
             surveys: false,
             tools: None,
             recollection: None,

@@ -89,6 +89,9 @@ impl Programs {
         unblock(move || {
             let folder = existing_folder(&agent.folder)?;
             this.check_mode(&agent.engine.program, agent.mode)?;
+            if !agent.scope.is_empty() {
+                this.check_takes_guests(&agent.engine.program)?;
+            }
             this.resolve(&agent.engine).map(|_| folder.to_string_lossy().into_owned())
         })
         .await
@@ -118,12 +121,7 @@ impl Programs {
     /// Fails with the reason if the secretary couldn't run here with `engine`.
     pub async fn check_secretary(&self, engine: Engine) -> Result<()> {
         if !self.capabilities(&engine.program)?.secretary {
-            let fit = self.known.iter().filter(|(_, known)| known.driver.capabilities().secretary);
-            return Err(phrase!(
-                "not-for-secretary",
-                program = engine.program,
-                choices = listed(fit.map(|(name, _)| name))
-            ));
+            return Err(phrase!("not-for-secretary", program = engine.program, choices = self.able(|it| it.secretary)));
         }
         self.check_can_run(engine.into()).await
     }
@@ -135,6 +133,15 @@ impl Programs {
             check_logged_in(&engine.program, offer).and_then(|()| offer.models.check(&engine))
         })
         .await
+    }
+
+    pub fn check_takes_guests(&self, program: &Program) -> Result<()> {
+        let refusal = || phrase!("not-for-guests", program = program, choices = self.able(|it| it.guests));
+        self.capabilities(program)?.guests.then_some(()).ok_or_else(refusal)
+    }
+
+    fn able(&self, can: fn(Capabilities) -> bool) -> String {
+        listed(self.known.iter().filter(|(_, known)| can(known.driver.capabilities())).map(|(name, _)| name))
     }
 
     pub fn check_takes_profiles(&self, program: &Program) -> Result<()> {

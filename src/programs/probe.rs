@@ -44,6 +44,7 @@ impl Programs {
             modes: driver.capabilities().modes.into(),
             profiles: driver.capabilities().profiles,
             secretary: driver.capabilities().secretary,
+            guests: driver.capabilities().guests,
             problem: problem.map(|fault| language.explain(&fault)),
         }
     }

@@ -8,6 +8,7 @@ mod fold;
 #[cfg(test)]
 mod format_tests;
 mod log;
+mod people;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ use std::sync::{Arc, mpsc};
 use heed::{Env, EnvOpenOptions, WithoutTls};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, oneshot, watch};
+use tokio_stream::wrappers::WatchStream;
 
 pub use self::log::{LogKind, Page};
 use self::tables::Tables;
@@ -35,7 +37,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 1;
+const VIEWS: u32 = 2;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
@@ -89,6 +91,7 @@ struct Shared {
     me: DeviceId,
     control: LogId,
     commits: broadcast::Sender<Commit>,
+    people: watch::Sender<()>,
     failure: watch::Sender<Option<Fault>>,
 }
 
@@ -103,7 +106,7 @@ impl Store {
     /// The caller holds the home's lock.
     pub fn open(folder: &Path, identity: Arc<Identity>) -> Result<Self> {
         let mut options = EnvOpenOptions::new().read_txn_without_tls();
-        options.map_size(MAP_BYTES).max_dbs(tables::COUNT as u32);
+        options.map_size(MAP_BYTES).max_dbs(tables::NAMES.len() as u32);
         // SAFETY: the lock keeps other nodes out, and nothing else in banz touches these files.
         #[expect(unsafe_code)]
         let env = unsafe { options.open(folder) }?;
@@ -113,7 +116,7 @@ impl Store {
         let me = identity.id();
         let control = prepare(&env, &tables, me)?;
         let (commits, failure) = (broadcast::Sender::new(COMMITS_BUFFERED), watch::Sender::default());
-        let shared = Arc::new(Shared { env, tables, me, control, commits, failure });
+        let shared = Arc::new(Shared { env, tables, me, control, commits, people: watch::Sender::default(), failure });
         let (jobs, queue) = mpsc::channel();
         let store = Self { shared: shared.clone(), jobs };
         let write = move || {
@@ -170,6 +173,11 @@ impl Store {
         self.shared.commits.subscribe()
     }
 
+    /// Gives one at once, and another after commits that [concern people](Record::concerns_people).
+    pub fn people_changes(&self) -> WatchStream<()> {
+        WatchStream::new(self.shared.people.subscribe())
+    }
+
     /// Reads after each commit, until `found` gives something.
     pub async fn until<T>(&self, mut found: impl FnMut(&View) -> Result<Option<T>>) -> Result<T> {
         loop {
@@ -201,7 +209,7 @@ fn prepare(env: &Env<WithoutTls>, tables: &Tables, me: DeviceId) -> Result<LogId
         return Err(phrase!("store-of-another-device", path = env.path().display()));
     }
     if meta.views != VIEWS {
-        tables.refold(&mut txn, meta.control)?;
+        tables.refold(&mut txn, me)?;
         tables.meta.put(&mut txn, "meta", &Meta { views: VIEWS, ..meta })?;
         txn.commit()?;
     }

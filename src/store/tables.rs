@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::net::SocketAddr;
+use std::ops::Bound;
 
 use heed::types::Bytes;
 use heed::{CommitOrAbort, Database, Env, RoTxn, RwTxn, WithoutTls};
@@ -11,144 +12,107 @@ use serde::de::DeserializeOwned;
 use super::codec::{decode, encode};
 use super::log::{Head, Seal};
 use crate::locale::{Fault, Result};
-use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
-use crate::model::id::{DeviceId, ItemId, LogId, RequestId, SessionId};
+use crate::model::id::{ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
 use crate::model::item::Marks;
 use crate::model::outbox::Slip;
+use crate::model::people::chat::Envelope;
+use crate::model::people::sharing::Stay;
+use crate::model::people::{Contact, Org, Roster};
 use crate::model::secretary::Secretary;
 use crate::model::session::Session;
+use crate::model::{Latest, Merge};
 use crate::phrase;
 
 pub type Raw = Database<'static, Bytes, Bytes>;
 
-pub const COUNT: usize = 21;
-const NAMES: [&str; COUNT] = [
-    "meta",
-    "heads",
-    "seals",
-    "entries",
-    "devices",
-    "reached",
-    "agents",
-    "sessions",
-    "recent",
-    "active",
-    "items",
-    "inbox",
-    "desk",
-    "secretary",
-    "applied",
-    "deleted",
-    "names",
-    "removed",
-    "accepted",
-    "slips",
-    "outbox",
-];
+/// Declares each table once, under the name of its field.
+macro_rules! tables {
+    (logs { $($(#[$note:meta])* $log:ident: $entry:ty,)+ } views { $($(#[$meta:meta])* $view:ident: $row:ty,)+ }) => {
+        pub const NAMES: &[&str] = &[$(stringify!($log),)+ $(stringify!($view),)+];
 
-#[derive(Clone)]
-pub struct Tables {
-    pub meta: Table<super::Meta>,
+        pub struct Tables {
+            $($(#[$note])* pub $log: $entry,)+
+            $($(#[$meta])* pub $view: Table<$row>,)+
+        }
 
-    // The logs: the truth.
-    pub heads: Table<Head>,
-    /// By [`place`], where each page of a log ends.
-    pub seals: Table<Seal>,
-    /// By [`place`]. Opaque here, so that an entry from a newer banz is kept and passed on.
-    pub entries: Raw,
+        impl Tables {
+            pub fn open(env: &Env<WithoutTls>) -> Result<Self> {
+                let opened = env.create_databases_and_commit(env.write_txn()?, |opener, txn| {
+                    let tables = NAMES.iter().map(|name| opener.create_database(txn, Some(name)));
+                    let tables: Vec<Database<Bytes, Bytes>> = tables.collect::<heed::Result<_>>()?;
+                    let tables: [_; NAMES.len()] = tables.try_into().expect("one table for each name");
+                    heed::Result::Ok(CommitOrAbort::<_, ()>::Commit(tables))
+                })?;
+                let [$($log,)+ $($view,)+]: [Raw; NAMES.len()] = opened.unwrap_commit();
+                Ok(Self { $($log: $log.into(),)+ $($view: $view.into(),)+ })
+            }
 
-    // The views: folded from the control logs, in the same transaction.
-    pub devices: Table<Device>,
-    pub reached: Table<SocketAddr>,
-    pub agents: Table<Agent>,
-    pub sessions: Table<Session>,
-    /// Agents' sessions, by when they last changed.
-    pub recent: Table<SessionId>,
-    pub active: Table<SessionId>,
-    pub items: Table<Marks>,
-    /// Open items, in the inbox's order.
-    pub inbox: Table<ItemId>,
-    /// The part of `inbox` that is the secretary's business.
-    pub desk: Table<ItemId>,
-    pub secretary: Table<Secretary>,
-    pub applied: Table<()>,
-    /// Sessions, and so their logs.
-    pub deleted: Table<()>,
-    /// Of devices and of accounts.
-    pub names: Table<Latest<String>>,
-    pub removed: Table<DeviceId>,
-    /// By a removed device and a log: how much of that it may have signed.
-    pub accepted: Table<u64>,
-    pub slips: Table<Slip>,
-    /// The open ones among those, by the device that they are for, the oldest first.
-    pub outbox: Table<RequestId>,
+            pub fn clear_views(&self, txn: &mut RwTxn) -> Result<()> {
+                [$(self.$view.raw),+].iter().try_for_each(|view| Ok(view.clear(txn)?))
+            }
+        }
+    };
+}
 
-    views: Vec<Raw>,
+tables! {
+    logs {
+        meta: Table<super::Meta>,
+        heads: Table<Head>,
+        /// By [`place`], where each page of a log ends.
+        seals: Table<Seal>,
+        /// By [`place`]. Opaque here, so that an entry from a newer banz is kept and passed on.
+        entries: Raw,
+    }
+    // Folded from the control logs, in the same transaction.
+    views {
+        devices: Device,
+        reached: SocketAddr,
+        agents: Agent,
+        sessions: Session,
+        /// Agents' sessions, by when they last changed.
+        recent: SessionId,
+        active: SessionId,
+        items: Marks,
+        /// Open items, in the inbox's order.
+        inbox: ItemId,
+        /// The part of `inbox` that is the secretary's business.
+        desk: ItemId,
+        secretary: Secretary,
+        applied: (),
+        /// Sessions, and so their logs.
+        deleted: (),
+        /// Of devices and of accounts.
+        names: Latest<String>,
+        removed: DeviceId,
+        /// By a removed device and a log: how much of that it may have signed.
+        accepted: u64,
+        slips: Slip,
+        /// The open ones among those, by the device that they are for, the oldest first.
+        outbox: RequestId,
+        contacts: Contact,
+        orgs: Org,
+        rosters: Roster,
+        messages: Envelope,
+        /// By contact, in the chat's order.
+        chats: MessageId,
+        /// The part of `chats` that has no receipt.
+        undelivered: MessageId,
+        /// The part of `inbox` that came from contacts, by contact.
+        mail: ItemId,
+        /// By session and owner.
+        stays: (ContactId, Option<Stay>),
+        /// By guest: their sessions, each with its revision until it is deleted.
+        guests: (SessionId, Option<u64>),
+    }
 }
 
 impl Tables {
-    pub fn open(env: &Env<WithoutTls>) -> Result<Self> {
-        let opened = env.create_databases_and_commit(env.write_txn()?, |opener, txn| {
-            let tables = NAMES.iter().map(|name| opener.create_database(txn, Some(name)));
-            let tables: Vec<Database<Bytes, Bytes>> = tables.collect::<heed::Result<_>>()?;
-            let tables: [_; COUNT] = tables.try_into().expect("one table for each name");
-            heed::Result::Ok(CommitOrAbort::<_, ()>::Commit(tables))
-        })?;
-        let all: [Raw; COUNT] = opened.unwrap_commit();
-        let [meta, heads, seals, entries, views @ ..] = all;
-        let [
-            devices,
-            reached,
-            agents,
-            sessions,
-            recent,
-            active,
-            items,
-            inbox,
-            desk,
-            secretary,
-            applied,
-            deleted,
-            more @ ..,
-        ] = views;
-        let [names, removed, accepted, slips, outbox] = more;
-        Ok(Self {
-            meta: meta.into(),
-            heads: heads.into(),
-            seals: seals.into(),
-            entries,
-            devices: devices.into(),
-            reached: reached.into(),
-            agents: agents.into(),
-            sessions: sessions.into(),
-            recent: recent.into(),
-            active: active.into(),
-            items: items.into(),
-            inbox: inbox.into(),
-            desk: desk.into(),
-            secretary: secretary.into(),
-            applied: applied.into(),
-            deleted: deleted.into(),
-            names: names.into(),
-            removed: removed.into(),
-            accepted: accepted.into(),
-            slips: slips.into(),
-            outbox: outbox.into(),
-
-            views: views.into(),
-        })
-    }
-
     /// Whether a log may be this long by the word of `signer`.
     pub fn may_sign(&self, txn: &RoTxn, signer: DeviceId, log: LogId, len: u64) -> Result<bool> {
         let accepted = || self.accepted.get(txn, [signer.as_ref(), log.as_ref()].concat());
         Ok(self.removed.get(txn, signer)?.is_none() || accepted()? >= Some(len))
-    }
-
-    pub fn clear_views(&self, txn: &mut RwTxn) -> Result<()> {
-        self.views.iter().try_for_each(|view| Ok(view.clear(txn)?))
     }
 }
 
@@ -160,7 +124,6 @@ pub fn place(log: LogId, index: u64) -> [u8; 24] {
     key
 }
 
-#[derive(Clone)]
 pub struct Table<V> {
     pub raw: Raw,
     value: PhantomData<fn() -> V>,
@@ -189,6 +152,28 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         if self.get(txn, &key)?.is_none_or(|known| known < value) { self.put(txn, key, &value) } else { Ok(()) }
     }
 
+    /// Keeps the higher revision, and says whether that is `value`. A device that was restored from
+    /// an old copy uses a revision twice, so the bytes break a tie.
+    pub fn revise(&self, txn: &mut RwTxn, key: impl AsRef<[u8]>, value: &V, revision: fn(&V) -> u64) -> Result<bool> {
+        let bytes = encode(value);
+        let is_later = match self.raw.get(txn, key.as_ref())? {
+            Some(known) => (revision(&decode(known)?), known) < (revision(value), &bytes),
+            None => true,
+        };
+        if is_later {
+            self.raw.put(txn, key.as_ref(), &bytes)?;
+        }
+        Ok(is_later)
+    }
+
+    pub fn merge(&self, txn: &mut RwTxn, key: impl AsRef<[u8]>, mut value: V) -> Result<()>
+    where
+        V: Merge,
+    {
+        self.get(txn, &key)?.into_iter().for_each(|known| value.merge(known));
+        self.put(txn, key, &value)
+    }
+
     /// Moves an index's row from the key that it had, if any, to the key that it has, if any.
     pub fn reindex(&self, txn: &mut RwTxn, old: Option<Vec<u8>>, new: Option<Vec<u8>>, value: &V) -> Result<()> {
         if old != new {
@@ -214,8 +199,18 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         Ok(self.raw.prefix_iter(txn, prefix)?.map(value))
     }
 
+    /// The last first, from `first` up to but without `end`.
+    pub fn values_back<'t>(
+        &self,
+        txn: &'t RoTxn,
+        first: &[u8],
+        end: &[u8],
+    ) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
+        Ok(self.raw.rev_range(txn, &(Bound::Included(first), Bound::Excluded(end)))?.map(value))
+    }
+
     pub fn values_from<'t>(&self, txn: &'t RoTxn, key: &[u8]) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
-        let range = (std::ops::Bound::Included(key), std::ops::Bound::Unbounded);
+        let range = (Bound::Included(key), Bound::Unbounded);
         Ok(self.raw.range(txn, &range)?.map(value))
     }
 }

@@ -28,7 +28,7 @@ fn session() -> SessionId {
 
 fn item(name: &str) -> Item {
     let (id, title) = (ItemId::derive(&[name.as_bytes()]), Phrase::verbatim(name));
-    Item { id, raised: 1, session: session(), title, matter: Matter::Reply(0) }
+    Item { id, raised: 1, session: Some(session()), other: None, title, matter: Matter::Reply(0) }
 }
 
 impl Device {
@@ -159,9 +159,9 @@ fn views_are_the_same_in_any_order_of_logs_and_after_folding_anew() {
             assert_eq!(reader.inbox(), expected);
             assert_eq!(reader.store.read(|view| view.desk()), Ok(vec![]));
 
-            let Shared { env, tables, control, .. } = &*reader.store.shared;
+            let Shared { env, tables, me, .. } = &*reader.store.shared;
             let mut txn = env.write_txn().unwrap();
-            tables.refold(&mut txn, *control).unwrap();
+            tables.refold(&mut txn, *me).unwrap();
             txn.commit().unwrap();
             assert_eq!(reader.inbox(), expected);
         }

@@ -9,14 +9,14 @@ use serde_bytes::ByteBuf;
 
 use super::codec::decode;
 use super::log::{Head, Page};
-use super::tables::{Table, Tables, place};
+use super::tables::{Tables, place};
 use crate::locale::{Fault, Result};
 use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::event::{Body, Event, Seq};
 use crate::model::id::{AgentId, DeviceId, ItemId, LogId, RequestId, SessionId};
-use crate::model::item::Filed;
+use crate::model::item::{Filed, Item};
 use crate::model::outbox::{Open, Pending, Slip};
 use crate::model::secretary::Secretary;
 use crate::model::session::Session;
@@ -124,12 +124,22 @@ impl View<'_> {
         self.tables.agents.values(&self.txn)?.filter_map(|agent| agent.and_then(usable).transpose()).collect()
     }
 
+    /// Counting those that were deleted, or whose device was removed.
+    pub fn was_agent_name(&self, name: &str) -> Result<bool> {
+        self.tables.agents.values(&self.txn)?.try_fold(false, |found, agent| Ok(found || agent?.name == name))
+    }
+
     pub fn agent(&self, id: AgentId) -> Result<Option<Agent>> {
         self.tables.agents.get(&self.txn, id)
     }
 
     pub fn session(&self, id: SessionId) -> Result<Option<Session>> {
         self.tables.sessions.get(&self.txn, id)
+    }
+
+    /// The session of this account's that raised the item, if one did.
+    pub fn session_behind(&self, item: &Item) -> Result<Option<Session>> {
+        item.own_session().map_or(Ok(None), |id| self.session(id))
     }
 
     pub fn existing_session(&self, id: SessionId) -> Result<Session> {
@@ -185,16 +195,16 @@ impl View<'_> {
     }
 
     pub fn inbox(&self, limit: usize) -> Result<Vec<Filed>> {
-        self.indexed_items(&self.tables.inbox, limit)
+        self.items(self.tables.inbox.values(&self.txn)?.take(limit))
     }
 
     /// The open items that are with the secretary, and its own requests.
     pub fn desk(&self) -> Result<Vec<Filed>> {
-        self.indexed_items(&self.tables.desk, usize::MAX)
+        self.items(self.tables.desk.values(&self.txn)?)
     }
 
-    fn indexed_items(&self, index: &Table<ItemId>, limit: usize) -> Result<Vec<Filed>> {
-        index.values(&self.txn)?.take(limit).filter_map(|id| id.and_then(|id| self.item(id)).transpose()).collect()
+    pub(super) fn items(&self, ids: impl Iterator<Item = Result<ItemId>>) -> Result<Vec<Filed>> {
+        ids.filter_map(|id| id.and_then(|id| self.item(id)).transpose()).collect()
     }
 
     pub fn secretary(&self) -> Result<Secretary> {

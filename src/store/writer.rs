@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 use heed::RwTxn;
 use tokio::sync::oneshot;
 
-use super::codec::encode;
+use super::codec::{decode, encode};
 use super::log::{Head, LogKind, Page};
 use super::tables::place;
 use super::{Batch, Commit, Shared};
 use crate::home::Identity;
 use crate::locale::Result;
 use crate::model::id::LogId;
+use crate::model::record::Record;
 use crate::phrase;
 
 /// How long writes that nobody waits for may gather. It is also all that a crash can lose.
@@ -69,7 +70,8 @@ fn gather(first: Job, queue: &Receiver<Job>) -> Vec<Job> {
 
 /// The outer error is the store's, and fatal. An inner one refuses a single job.
 fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<Result<()>>> {
-    let mut writing = Writing { shared, identity, txn: shared.env.write_txn()?, touched: BTreeMap::new() };
+    let mut writing =
+        Writing { shared, identity, txn: shared.env.write_txn()?, touched: BTreeMap::new(), concerns_people: false };
     let outcomes = work.into_iter().map(|work| match work {
         Work::Append(batch) => writing.append(batch),
         Work::Ingest(pages) => writing.ingest(&pages),
@@ -85,6 +87,7 @@ struct Writing<'a> {
     txn: RwTxn<'a>,
     /// Each with whether it still has to be signed.
     touched: BTreeMap<LogId, (Head, bool)>,
+    concerns_people: bool,
 }
 
 impl Writing<'_> {
@@ -112,11 +115,16 @@ impl Writing<'_> {
             let mut head = self.head(log)?.unwrap_or(Head::empty(log, LogKind::Control, me));
             for record in batch.records {
                 self.push_own(&mut head, &encode(&record))?;
-                self.shared.tables.fold(&mut self.txn, record, true)?;
+                self.fold(record, true)?;
             }
             self.touched.insert(log, (head, true));
         }
         Ok(Ok(()))
+    }
+
+    fn fold(&mut self, record: Record, own: bool) -> Result<()> {
+        self.concerns_people |= record.concerns_people();
+        self.shared.tables.fold(&mut self.txn, record, own)
     }
 
     fn push_own(&mut self, head: &mut Head, entry: &[u8]) -> Result<()> {
@@ -146,8 +154,11 @@ impl Writing<'_> {
                 Ok((mut head, entries)) => {
                     for (index, entry) in (before.seal.len..).zip(entries) {
                         tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;
-                        if head.kind == LogKind::Control {
-                            tables.fold_entry(&mut self.txn, entry, head.log == self.shared.control)?;
+                        // One from a newer banz is passed over here, and folded after an upgrade.
+                        if head.kind == LogKind::Control
+                            && let Ok(record) = decode(entry)
+                        {
+                            self.fold(record, head.seal.signer == self.shared.me)?;
                         }
                     }
                     self.keep_seal(&mut head)?;
@@ -186,6 +197,7 @@ impl Writing<'_> {
             }
         }
         self.txn.commit()?;
+        self.shared.people.send_if_modified(|()| self.concerns_people);
         if !self.touched.is_empty() {
             let logs: Arc<[_]> = self.touched.values().map(|(head, _)| (head.kind, head.log)).collect();
             _ = self.shared.commits.send(Commit { logs });

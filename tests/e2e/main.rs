@@ -8,11 +8,13 @@ mod conformance;
 mod devices;
 mod faults;
 #[cfg(target_os = "linux")]
+mod guests;
 mod lan;
 mod mesh;
 mod migration;
 mod modes;
 mod node;
+mod people;
 mod programs;
 mod project;
 mod secretary;

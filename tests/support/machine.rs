@@ -141,7 +141,11 @@ impl Machine {
     }
 
     pub fn kill(&self) {
-        self.signal(&self.json("node status"), Signal::KILL);
+        self.kill_node(&self.json("node status"));
+    }
+
+    pub fn kill_node(&self, node: &Value) {
+        self.signal(node, Signal::KILL);
         let lock = std::fs::File::open(self.path(".banz/node.lock")).unwrap();
         until("the node to die", || lock.try_lock().ok());
         // A process that another test is just starting shares this descriptor for a moment.
@@ -158,6 +162,12 @@ impl Machine {
 
     pub fn join(&self, inviter: &Self) {
         self.ok(self.join_line(inviter, &inviter.invite()));
+    }
+
+    /// Makes the two contacts, under their devices' names.
+    pub fn meet(&self, inviter: &Self) {
+        let code = text(&inviter.json("contact invite")["code"]);
+        self.ok(self.join_line(inviter, &code).replace("node join", "contact add"));
     }
 
     #[track_caller]

@@ -32,7 +32,8 @@ impl Visit {
 }
 
 impl Serve for AgentCreate {
-    async fn serve(self, visit: &Visit) -> Result<AgentView> {
+    async fn serve(mut self, visit: &Visit) -> Result<AgentView> {
+        visit.read(|reader| reader.pin_scope(&mut self.edit))?;
         visit.edit_agent(AgentId::derive(&[visit.id.as_ref()]), None, self.edit).await
     }
 }
@@ -44,6 +45,7 @@ impl Serve for AgentSet {
             return Err(phrase!("bypass-elsewhere", device = reader.device_name(agent.device)));
         }
         self.agent = agent.id.to_string();
+        reader.pin_scope(&mut self.edit)?;
         Ok(Aim::personal_on(agent.device))
     }
 
@@ -117,9 +119,11 @@ impl Serve for AgentList {
     const READS_ONLY: bool = true;
 
     async fn serve(self, visit: &Visit) -> Result<Vec<AgentView>> {
-        let mut agents: Vec<_> =
-            visit.read(|reader| reader.view.agents()?.into_iter().map(|it| reader.agent(it)).collect())?;
-        agents.sort_by(|a, b| (&a.device, &a.name).cmp(&(&b.device, &b.name)));
+        let mut agents: Vec<_> = visit.read(|reader| {
+            let borrowed = reader.borrowed_agents()?.into_iter().map(|(owner, agent)| reader.borrowed(&owner, agent));
+            reader.view.agents()?.into_iter().map(|agent| reader.agent(agent)).chain(borrowed).collect()
+        })?;
+        agents.sort_by(|a, b| (a.borrowed, &a.device, &a.name).cmp(&(b.borrowed, &b.device, &b.name)));
         Ok(agents)
     }
 }

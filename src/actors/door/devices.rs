@@ -1,31 +1,22 @@
 //! Requests about this node and the account's devices.
 
-use std::net::SocketAddr;
-use std::time::Duration;
-
-use futures_util::StreamExt;
-use tokio::time::timeout;
-use tokio_stream::wrappers::BroadcastStream;
-
+use super::pairing::Pairing;
 use super::{Serve, Visit};
-use crate::actors::node::{Browse, NewInvite, NodeActor};
+use crate::actors::node::{Browse, NodeActor};
 use crate::actors::now;
 use crate::locale::Result;
 use crate::model::Latest;
 use crate::model::access::Caller;
 use crate::model::device::Device;
-use crate::model::invite::Code;
+use crate::model::invite::Occasion;
 use crate::model::record::Record;
 use crate::model::reply::{DeviceView, Done, Invitation, NodeView};
 use crate::model::request::{
     AccountName, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
 };
-use crate::model::text::{NAME_CHARS_MAX, check_length, check_message, check_name};
-use crate::net::pairing::Welcome;
+use crate::model::text::{check_name, display_name};
+use crate::net::pairing::Paired;
 use crate::phrase;
-
-const SEARCH_TIMEOUT: Duration = Duration::from_secs(8);
-const PAIRING_TIMEOUT: Duration = Duration::from_secs(15);
 
 impl Serve for NodeStatus {
     const READS_ONLY: bool = true;
@@ -72,9 +63,8 @@ impl Serve for NodeRename {
 
 impl Serve for AccountName {
     async fn serve(self, visit: &Visit) -> Result<NodeView> {
-        check_message(&self.name).and(check_length("name", &self.name, NAME_CHARS_MAX))?;
         let account = visit.read(|reader| reader.view.this_device())?.account;
-        let name = self.name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = display_name(&self.name)?;
         let name = Latest::after(visit.read(|reader| reader.view.name_of(account))?.as_ref(), now(), name);
         visit.commit(vec![Record::AccountNamed(account, name)]).await?;
         NodeStatus {}.serve(visit).await
@@ -108,22 +98,14 @@ impl Serve for NodeStop {
 
 impl Serve for NodeInvite {
     async fn serve(self, visit: &Visit) -> Result<Invitation> {
-        let host = &visit.host;
-        host.check_not_removed()?;
-        Ok(Invitation {
-            code: host.send::<NodeActor, _, _>((), NewInvite).await?.to_string(),
-            valid_seconds: host.config.node.invite_valid.as_secs(),
-            addresses: host.network.addresses(),
-            mdns: host.config.node.mdns,
-        })
+        visit.invite(Occasion::Join, None).await
     }
 }
 
 impl Serve for NodeJoin {
     async fn serve(self, visit: &Visit) -> Result<DeviceView> {
         let host = &visit.host;
-        host.check_not_removed()?;
-        let code: Code = self.code.parse()?;
+        let pairing = Pairing { occasion: Occasion::Join, code: self.code.parse()?, address: self.address };
         let (devices, secretary) = visit.read(|reader| Ok((reader.view.devices()?, reader.view.secretary()?)))?;
         let me = match <[Device; 1]>::try_from(devices) {
             Ok([me]) => me,
@@ -132,10 +114,13 @@ impl Serve for NodeJoin {
         if secretary.active_claim().is_some() && !self.confirmed {
             return Err(phrase!("confirm-join"));
         }
-        let Welcome { inviter, address, devices } = match self.address {
-            Some(address) => pair(visit, code, &[address], me).await?,
-            None => pair(visit, code, &search(visit, code).await?, me).await?,
+        let contacts = visit.read(|reader| reader.view.contacts())?;
+        let vet = |inviter| match contacts.iter().find(|it| it.is_current() && it.devices().contains_key(&inviter)) {
+            Some(contact) => Err(phrase!("join-a-contact", name = contact.name())),
+            None => Ok(()),
         };
+        let Paired::<Vec<Device>> { device: inviter, address, said: devices, .. } =
+            visit.pair(pairing, vet, me).await?;
         let mut records: Vec<_> = devices.into_iter().map(Record::Device).collect();
         records.push(Record::Reached { device: inviter, address });
         records.extend(visit.read(super::secretary::clear_desk)?);
@@ -144,30 +129,4 @@ impl Serve for NodeJoin {
         host.catch_up_with(inviter).await;
         visit.read(|reader| Ok(reader.device(reader.find_device(&inviter.to_string())?)))
     }
-}
-
-async fn pair(visit: &Visit, code: Code, addresses: &[SocketAddr], me: Device) -> Result<Welcome> {
-    let pairing = timeout(PAIRING_TIMEOUT, visit.host.network.join(code, addresses, me));
-    pairing.await.map_err(|error| phrase!("link-lost", detail = error))?
-}
-
-/// The addresses of the device on the local network that `code` came from.
-async fn search(visit: &Visit, code: Code) -> Result<Vec<SocketAddr>> {
-    let host = &visit.host;
-    if code.is_from(host.me) {
-        return Err(phrase!("join-self"));
-    }
-    if !host.config.node.mdns {
-        return Err(phrase!("needs-address"));
-    }
-    let mut sightings = BroadcastStream::new(host.send::<NodeActor, _, _>((), Browse).await?);
-    let found = async {
-        while let Some(sighting) = sightings.next().await {
-            if let Some(sighting) = sighting.ok().filter(|sighting| code.is_from(sighting.device)) {
-                return Some(sighting.addresses);
-            }
-        }
-        None
-    };
-    timeout(SEARCH_TIMEOUT, found).await.ok().flatten().ok_or_else(|| phrase!("inviter-not-found"))
 }

@@ -1,17 +1,12 @@
 //! Requests that read sessions. Any device answers them, from its own copy.
 
-use std::time::Duration;
-
 use super::{Serve, Visit};
-use crate::actors::now;
 use crate::locale::Result;
 use crate::model::line::Line;
-use crate::model::record::Record;
 use crate::model::reply::{Done, SessionView};
 use crate::model::request::{SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
-use crate::model::session::{Session, State};
+use crate::model::session::{Filing, State};
 use crate::model::text::clip;
-use crate::phrase;
 
 const LINES_DEFAULT: usize = 50;
 const LINES_MAX: usize = 1000;
@@ -21,8 +16,7 @@ impl Serve for SessionWait {
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let session = visit.read(|reader| reader.find_session(&self.session))?;
-        let limit = self.timeout_seconds.map(Duration::try_from_secs_f64).transpose();
-        let limit = limit.map_err(|error| phrase!("bad-request", detail = error))?.unwrap_or(Duration::MAX);
+        let limit = self.limit()?;
         let settled = async {
             // This device's copy may not yet show a message that was sent elsewhere.
             if session.device != visit.host.me && visit.host.is_online(session.device) {
@@ -55,14 +49,20 @@ impl Serve for SessionList {
 
     async fn serve(self, visit: &Visit) -> Result<Vec<SessionView>> {
         let limit = self.limit.unwrap_or(usize::MAX);
-        let wanted = |Session { filing, .. }: &Session| {
+        let wanted = |filing: &Filing| {
             filing.archived == self.archived
                 && self.status.is_none_or(|status| status == filing.status)
                 && self.label.as_ref().is_none_or(|label| filing.labels.contains(label))
         };
-        visit.read(|reader| {
-            reader.view.recent_sessions(limit, wanted)?.iter().map(|session| reader.session(session)).collect()
-        })
+        let mut sessions: Vec<_> = visit.read(|reader| {
+            let own = reader.view.recent_sessions(limit, |session| wanted(&session.filing))?;
+            let abroad = reader.view.stays_from(&[0])?.take_while(|_| wanted(&Filing::default()));
+            let abroad = abroad.map(|row| row.and_then(|(owner, stay)| reader.stay(&owner, &stay)));
+            own.iter().map(|session| reader.session(session)).chain(abroad).collect()
+        })?;
+        sessions.sort_by_key(|session| std::cmp::Reverse(session.updated));
+        sessions.truncate(limit);
+        Ok(sessions)
     }
 }
 
@@ -92,12 +92,6 @@ impl Serve for SessionLog {
 /// The person has seen the conversation's end, which closes its `reply` or `error` item.
 impl Serve for SessionRead {
     async fn serve(self, visit: &Visit) -> Result<Done> {
-        let report = visit
-            .read(|reader| reader.find_session(&self.session)?.report.map(|item| reader.view.item(item)).transpose())?;
-        if let Some(filed) = report.flatten().filter(|filed| filed.closed.is_none() && !filed.custody.with_secretary())
-        {
-            visit.commit(vec![Record::close(filed.item.id, now(), phrase!("closed-read"))]).await?;
-        }
-        Ok(Done {})
+        visit.mark_read(Vec::from_iter(visit.read(|reader| reader.find_session(&self.session))?.report)).await
     }
 }

@@ -8,7 +8,7 @@ use crate::actors::secretary::{Confirm, SecretaryActor};
 use crate::locale::{Phrase, Result};
 use crate::model::access::{Act, Stake};
 use crate::model::event::Answer;
-use crate::model::item::{Action, Filed, Kind, Phase};
+use crate::model::item::{Action, Filed, Kind, Other, Phase};
 use crate::model::record::Record;
 use crate::model::reply::{Done, ItemView, TakeBack};
 use crate::model::request::{InboxAnswer, InboxDone, InboxList, InboxReturn, InboxShow, SecretaryHand, SecretaryTake};
@@ -18,6 +18,13 @@ use crate::model::text::check_length;
 use crate::phrase;
 
 const NOTE_CHARS_MAX: usize = 2000;
+
+impl Reader<'_> {
+    fn check_not_abroad(&self, filed: &Filed) -> Result<()> {
+        let Some(Other::Owner(owner)) = filed.item.other else { return Ok(()) };
+        Err(phrase!("owner-only", name = self.view.contact(owner)?.name()))
+    }
+}
 
 impl Visit {
     /// A repeat of the request that closed the item is let through, to get the same reply.
@@ -52,8 +59,9 @@ impl Serve for InboxShow {
 
     async fn serve(self, visit: &Visit) -> Result<ItemView> {
         let filed = visit.read(|reader| reader.find_item(&self.item))?;
-        if let Some(seq) = filed.item.seq() {
-            visit.host.come_level((filed.item.session.into(), seq + 1)).await;
+        visit.read(|reader| reader.check_not_abroad(&filed))?;
+        if let Some((session, seq)) = filed.item.place() {
+            visit.host.come_level((session.into(), seq + 1)).await;
         }
         visit.read(|reader| reader.item_in_full(&filed))
     }
@@ -65,9 +73,10 @@ impl Serve for InboxAnswer {
         self.item = filed.item.id.to_string();
         visit.check_open(&filed, reader)?;
         filed.item.kind().check_answer(&self.answer)?;
-        let session = reader.view.existing_session(filed.item.session)?;
+        reader.check_not_abroad(&filed)?;
+        let session = reader.view.session_behind(&filed.item)?.ok_or_else(|| phrase!("history-not-here"))?;
         let whole_text_shown =
-            || Ok(reader.item_text(&filed)?.is_some_and(|text| text.len() <= briefing::TEXT_BYTES_MAX));
+            || Ok(reader.item_in_full(&filed)?.text.is_some_and(|text| text.len() <= briefing::TEXT_BYTES_MAX));
         Ok(Aim::act(Act {
             // The secretary's requests move with it.
             device: if filed.item.kind() == Kind::Confirm {
@@ -84,10 +93,13 @@ impl Serve for InboxAnswer {
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
         let (item, answer) = (visit.open_item(&self.item)?.item, self.answer);
-        if item.kind() == Kind::Confirm {
-            visit.host.send::<SecretaryActor, _, _>((), Confirm { id: visit.id, item: item.id, answer }).await?;
-        } else {
-            visit.tell(item.session, Input::Answer { item: item.id, answer, from: visit.caller.sender() }).await?;
+        match item.place() {
+            Some((session, _)) => {
+                visit.tell(session, Input::Answer { item: item.id, answer, from: visit.caller.sender() }).await?;
+            }
+            None => {
+                visit.host.send::<SecretaryActor, _, _>((), Confirm { id: visit.id, item: item.id, answer }).await?
+            }
         }
         Ok(Done {})
     }
@@ -123,7 +135,8 @@ impl Serve for SecretaryHand {
     async fn serve(self, visit: &Visit) -> Result<ItemView> {
         visit.read(|reader| reader.view.secretary()?.require_claim())?;
         let filed = visit.open_item(&self.item)?;
-        if visit.read(|reader| reader.view.existing_session(filed.item.session))?.owner == Owner::Secretary {
+        if visit.read(|reader| reader.view.session_behind(&filed.item))?.is_some_and(|it| it.owner == Owner::Secretary)
+        {
             return Err(phrase!("hand-own-item"));
         }
         visit.commit(vec![Record::custody(filed.item.id, filed.custody.handed())]).await?;
@@ -139,8 +152,12 @@ impl Serve for SecretaryTake {
         visit.commit(vec![Record::custody(filed.item.id, filed.custody.taken())]).await?;
         // It is taken once the device that would act and the one that would let it have heard.
         let (session, secretary) =
-            visit.read(|reader| Ok((reader.view.existing_session(filed.item.session)?, reader.view.secretary()?)))?;
-        let devices = secretary.active_claim().into_iter().flat_map(|claim| [claim.holder, session.device]);
+            visit.read(|reader| Ok((reader.view.session_behind(&filed.item)?, reader.view.secretary()?)))?;
+        let devices = secretary
+            .active_claim()
+            .into_iter()
+            .flat_map(|claim| [Some(claim.holder), session.as_ref().map(|it| it.device)])
+            .flatten();
         let told = join_all(devices.map(async |device| (device, host.catch_up_with(device).await))).await;
         let unaware = told.into_iter().find(|(_, heard)| !heard).map(|(device, _)| host.device_name(device));
         Ok(match (visit.read(|reader| reader.find_item(&self.item))?.closed, unaware) {

@@ -20,7 +20,7 @@ use crate::model::text::check_message;
 use crate::phrase;
 
 impl Visit {
-    /// What the secretary writes is only ever a message.
+    /// What the secretary or a guest writes is only ever a message.
     fn command_in(&self, send: &SessionSend) -> Result<Option<Request>> {
         if self.caller == Caller::Person { slash::parse(send) } else { Ok(None) }
     }
@@ -68,7 +68,8 @@ impl Serve for SessionNew {
         let unbidden =
             matches!(visit.caller, Caller::Secretary(mandate) if mandate.turn != Sender::Person && !mandate.allowed);
         let secretary_rounds = if unbidden { ROUNDS_MAX } else { 0 };
-        visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds }).await?;
+        let guest = if let Caller::Guest(guest) = visit.caller { Some(guest) } else { None };
+        visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds, guest }).await?;
         let message = first.map(|send| Input::Send(Letter::new(visit.id, send.text, visit.caller.sender())));
         visit.tell_and_show(session, goal.or(message).unwrap_or(Input::Resume)).await
     }
@@ -79,8 +80,10 @@ impl Serve for SessionSend {
         check_message(&self.text)?;
         let session = reader.pin_session(&mut self.session)?;
         reader.check_current(&session)?;
-        if session.owner == Owner::Secretary && matches!(visit.caller, Caller::Secretary(_)) {
-            return Err(phrase!("own-request"));
+        match visit.caller {
+            Caller::Secretary(_) if session.owner == Owner::Secretary => return Err(phrase!("own-request")),
+            Caller::Secretary(_) if session.guest.is_some() => return Err(phrase!("guest-is-personal")),
+            _ => {}
         }
         // A command is held to its own rules, also to those about where it may be given.
         match visit.command_in(self)? {

@@ -1,15 +1,20 @@
 //! The one door. Every request, whoever sent it, takes the same three steps: find what it is
 //! aimed at, decide whether its caller may, and serve it on the device that hosts its target.
 
+mod abroad;
 mod agents;
+mod chat;
 mod devices;
 mod fork;
+mod guests;
 mod history;
 mod inbox;
 mod messages;
 mod moves;
 mod names;
 mod outbox;
+mod pairing;
+mod people;
 mod programs;
 mod reader;
 mod secretary;
@@ -21,7 +26,9 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
-pub use self::reader::Reader;
+pub use self::reader::{Hearsay, Reader};
+use super::abroad::GuestFollower;
+use super::follow::OwnFollower;
 use super::session::{Tell, Told};
 use super::{Follower, Host, now};
 use crate::locale::{Language, Result};
@@ -30,6 +37,7 @@ use crate::model::fault::Class;
 use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
 use crate::model::item::{Custody, Item, Matter, Proposal};
 use crate::model::record::Record;
+use crate::model::reply::Done;
 use crate::model::request::{Call, Method, Request, SessionFollow};
 use crate::model::session::Input;
 use crate::net::wire::Errand;
@@ -77,7 +85,8 @@ struct Visit {
     id: RequestId,
     caller: Caller,
     language: Language,
-    /// The secretary's call, whose permission is checked again as it takes effect.
+    hearsay: Hearsay,
+    /// A call of the secretary's or a guest's, whose permission is checked again as it takes effect.
     provided: Option<Box<Call>>,
 }
 
@@ -106,10 +115,17 @@ pub(super) fn json(reply: &impl serde::Serialize) -> String {
 impl Host {
     /// The reply is JSON.
     pub async fn call(&self, call: Call) -> Result<String> {
-        let visit = Visit::new(self, &call);
+        self.call_noting(call, Hearsay::default()).await
+    }
+
+    pub(super) async fn call_noting(&self, call: Call, hearsay: Hearsay) -> Result<String> {
+        let visit = Visit { hearsay, ..Visit::new(self, &call) };
         let mut retries = 0;
         loop {
             match self.with_latest(|| visit.pass(call.request.clone(), true)).await {
+                Err(fault) if fault.class() == Class::Abroad => {
+                    return visit.serve_abroad(call.request, fault).boxed().await;
+                }
                 Err(fault) if fault.class() == Class::Again && retries < RETRIES_MAX => retries += 1,
                 outcome => return outcome,
             }
@@ -134,14 +150,24 @@ impl Host {
 
     pub async fn follow(&self, follow: SessionFollow, language: Language) -> Result<Follower> {
         let find = || async {
-            self.store.read(|view| {
-                let session = Reader { host: self, view, language }.find_session(&follow.session)?;
-                let length = view.log_length(session.id)?;
-                Ok((session.id, follow.from.unwrap_or(follow.last.map_or(0, |last| length.saturating_sub(last)))))
-            })
+            match self.follow_own(&follow, language) {
+                Err(fault) if fault.class() == Class::Abroad => {
+                    let (owner, stay) =
+                        self.store.read(|view| Reader::new(self, view, language).find_stay(&follow.session))?;
+                    let from = follow.first(stay.events);
+                    Ok(Follower::Guest(GuestFollower::new(self.clone(), owner, stay.session, from, language)))
+                }
+                own => own.map(Follower::Own),
+            }
         };
-        let (session, from) = self.with_latest(find).await?;
-        Ok(Follower::new(self.clone(), session, from, language))
+        self.with_latest(find).await
+    }
+
+    pub(super) fn follow_own(&self, follow: &SessionFollow, language: Language) -> Result<OwnFollower> {
+        self.store.read(|view| {
+            let session = Reader::new(self, view, language).find_session(&follow.session)?.id;
+            Ok(OwnFollower::new(self.clone(), session, follow.first(view.log_length(session)?), language))
+        })
     }
 
     /// What isn't found may have been made on another device a moment ago.
@@ -155,8 +181,15 @@ impl Host {
 
 impl Visit {
     fn new(host: &Host, call: &Call) -> Self {
-        let provided = matches!(call.caller, Caller::Secretary(_)).then(|| Box::new(call.clone()));
-        Self { host: host.clone(), id: call.id, caller: call.caller, language: call.language, provided }
+        let provided = matches!(call.caller, Caller::Secretary(_) | Caller::Guest(_)).then(|| Box::new(call.clone()));
+        Self {
+            host: host.clone(),
+            id: call.id,
+            caller: call.caller,
+            language: call.language,
+            hearsay: Hearsay::default(),
+            provided,
+        }
     }
 
     async fn pass(&self, mut request: Request, first_stop: bool) -> Result<String> {
@@ -188,12 +221,15 @@ impl Visit {
 
     fn decide(&self, request: &mut Request) -> Result<(Aim, Decision)> {
         self.read(|reader| {
-            let aim = self.aim(request, reader)?;
+            let aim = match self.caller {
+                Caller::Guest(guest) => reader.aim_for_guest(guest, request, reader.view.applied(self.id)?)?,
+                _ => self.aim(request, reader)?,
+            };
             let errand = match self.caller {
                 // A repeat does nothing, and gets the answer that it got before.
                 Caller::Secretary(_) if reader.view.applied(self.id)? => return Ok((aim, Decision::Allow)),
                 Caller::Secretary(mandate) => mandate.turn.handing().map(|handing| reader.view.item(handing.item)),
-                Caller::Person | Caller::Program => None,
+                Caller::Person | Caller::Program | Caller::Guest(_) => None,
             };
             let decision = access::decide(
                 self.caller,
@@ -212,13 +248,15 @@ impl Visit {
         let matter = Matter::Confirm(Box::new(Proposal { id: self.id, turn: mandate.turn, action: act.action }));
         // Two holders on either side of a partition can propose different things under one id.
         let id = ItemId::derive(&[self.id.as_ref(), claim.session.as_ref()]);
-        let item = Item { id, raised: now(), session: claim.session, title, matter };
+        let item = Item { id, raised: now(), session: Some(claim.session), other: None, title, matter };
         self.host.store.write([Record::raise(item, Custody::default())]).await?;
         Ok(json(&serde_json::json!({"outcome": "asked", "request": id})))
     }
 
     fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
-        self.host.store.read(|view| read(&Reader { host: &self.host, view, language: self.language }))
+        self.host.store.read(|view| {
+            read(&Reader { host: &self.host, view, language: self.language, hearsay: Some(&self.hearsay) })
+        })
     }
 
     fn is_repeat(&self) -> Result<bool> {
@@ -232,6 +270,17 @@ impl Visit {
         }
         records.push(Record::Applied(self.id));
         self.host.store.write(records).await
+    }
+
+    /// Closes those of the items that are open and with the person.
+    async fn mark_read(&self, items: Vec<ItemId>) -> Result<Done> {
+        let filed: Vec<_> = self.read(|reader| items.iter().map(|&item| reader.view.item(item)).collect())?;
+        let unread = filed.into_iter().flatten().filter(|it| it.closed.is_none() && !it.custody.with_secretary());
+        let closings: Vec<_> = unread.map(|it| Record::close(it.item.id, now(), phrase!("closed-read"))).collect();
+        if !closings.is_empty() {
+            self.commit(closings).await?;
+        }
+        Ok(Done {})
     }
 
     fn telling(&self, input: Input) -> Tell {

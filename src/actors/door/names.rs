@@ -2,11 +2,14 @@
 
 use super::Reader;
 use crate::locale::{Fault, Result};
-use crate::model::agent::Agent;
+use crate::model::agent::{Agent, AgentEdit};
 use crate::model::device::Device;
+use crate::model::fault::Class;
 use crate::model::id::short;
 use crate::model::item::Filed;
+use crate::model::people::{Contact, Ending, Org};
 use crate::model::session::Session;
+use crate::model::text::name_from;
 use crate::phrase;
 
 impl Reader<'_> {
@@ -16,9 +19,60 @@ impl Reader<'_> {
         one(found, name, |device| short(device.id), phrase!("no-such-device", name = name))
     }
 
+    /// A current one wins over one of the same name who has been removed.
+    pub fn find_contact(&self, name: &str) -> Result<Contact> {
+        let is_named = |contact: &Contact| contact.name() == name_from(name);
+        let mut found = by_name_or_id(self.view.contacts()?, name, is_named, |contact| contact.id.to_string());
+        let likeliest = found.iter().map(|contact| contact.ended).min();
+        found.retain(|contact| Some(contact.ended) == likeliest);
+        one(found, name, |contact| short(contact.id), phrase!("no-such-contact", name = name))
+    }
+
+    pub fn find_current_contact(&self, name: &str) -> Result<Contact> {
+        let contact = self.find_contact(name)?;
+        match contact.ended {
+            Some(Ending::ByThem) => Err(phrase!("contact-left", name = contact.name())),
+            Some(Ending::ByMe) => Err(phrase!("no-such-contact", name = name)),
+            None => Ok(contact),
+        }
+    }
+
+    pub fn find_org(&self, name: &str) -> Result<Org> {
+        let found = by_name_or_id(self.view.orgs()?, name, |org| org.name() == name, |org| org.id.to_string());
+        one(found, name, |org| short(org.id), phrase!("no-such-org", name = name))
+    }
+
+    /// Replaces the names in its scope with ids.
+    pub fn pin_scope(&self, edit: &mut AgentEdit) -> Result<()> {
+        for name in edit.scope.iter_mut().flatten() {
+            let found = by_name_or_id(self.view.parties()?, name, |it| it.1 == name_from(name), |it| it.0.to_string());
+            *name = one(found, name, |it| short(it.0), phrase!("no-such-party", name = name))?.0.to_string();
+        }
+        Ok(())
+    }
+
     /// Takes `NAME@DEVICE` too.
     pub fn find_agent(&self, name: &str) -> Result<Agent> {
+        self.unless_abroad(self.find_own_agent(name), || Ok(self.find_borrowed(name)?.0))
+    }
+
+    /// What isn't the person's may be a contact's, which `owner` looks for.
+    fn unless_abroad<T>(&self, own: Result<T>, owner: impl FnOnce() -> Result<Contact>) -> Result<T> {
+        own.map_err(|missing| match (missing.class() == Class::Unknown).then(owner) {
+            Some(Ok(owner)) => {
+                self.note_hearsay();
+                phrase!("owner-only", name = owner.name())
+            }
+            Some(Err(fault)) if fault.class() != Class::Unknown => fault,
+            _ => missing,
+        })
+    }
+
+    fn find_own_agent(&self, name: &str) -> Result<Agent> {
         let (bare, device) = match name.split_once('@') {
+            Some((_, contact)) if self.find_device(contact).is_err() && self.find_contact(contact).is_ok() => {
+                return Err(phrase!("no-such-agent", name = name));
+            }
             Some((bare, device)) => (bare, Some(self.find_device(device)?.id)),
             None => (name, None),
         };
@@ -34,7 +88,10 @@ impl Reader<'_> {
 
     pub fn find_session(&self, prefix: &str) -> Result<Session> {
         let found = by_id(prefix, |from| self.view.sessions_from(from), |session| session.id.to_string())?;
-        one(found, prefix, |session| session.id.to_string(), phrase!("no-such-session", name = prefix))
+        let own = one(found, prefix, |session| session.id.to_string(), phrase!("no-such-session", name = prefix));
+        let session = self.unless_abroad(own, || Ok(self.find_stay(prefix)?.0))?;
+        session.guest.inspect(|_| self.note_hearsay());
+        Ok(session)
     }
 
     pub fn find_item(&self, prefix: &str) -> Result<Filed> {
@@ -56,7 +113,11 @@ fn by_name_or_id<T>(mut all: Vec<T>, name: &str, is_named: impl Fn(&T) -> bool, 
 }
 
 /// Seeks to the lowest id that could start with `prefix`, so the size of the table doesn't matter.
-fn by_id<T>(prefix: &str, from: impl Fn(&[u8]) -> Result<Vec<T>>, id: impl Fn(&T) -> String) -> Result<Vec<T>> {
+pub(super) fn by_id<T>(
+    prefix: &str,
+    from: impl Fn(&[u8]) -> Result<Vec<T>>,
+    id: impl Fn(&T) -> String,
+) -> Result<Vec<T>> {
     let prefix = prefix.to_ascii_lowercase();
     match uuid::Uuid::try_parse(&format!("{:0<32}", prefix.replace('-', ""))) {
         Ok(lowest) if !prefix.is_empty() => {

@@ -62,7 +62,11 @@ impl Reader<'_> {
                     .map(|agent| format!("{}@{}", agent.name, self.device_name(agent.device)))
                     .or(pending.edit.session().map(short))
                     .unwrap_or_default(),
-                changes: pending.edit.summary(),
+                changes: self
+                    .view
+                    .parties()?
+                    .iter()
+                    .fold(pending.edit.summary(), |text, (id, name)| text.replace(&id.to_string(), name)),
                 problem: problem.as_ref().map(|why| self.language.say(why)),
             })
         };

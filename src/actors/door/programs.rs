@@ -19,7 +19,7 @@ impl Visit {
         let mut agents: Vec<_> = users.map(|agent| agent.name).collect();
         let secretary = self.read(|reader| reader.view.secretary())?;
         if secretary.is_held_by(self.host.me) && uses(&secretary.engine_on(self.host.me).profile) {
-            agents.push(self.language.say(&phrase!("secretary-name")));
+            agents.push(secretary.name(self.language));
         }
         Ok(ProfileView {
             name: profile.name,

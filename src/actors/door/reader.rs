@@ -1,12 +1,16 @@
 //! From what is stored to what a caller is shown, in the caller's language.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use crate::actors::Host;
 use crate::locale::{Language, Phrase, Result};
 use crate::model::agent::{Agent, Mode};
 use crate::model::device::Device;
 use crate::model::event::{Answer, Body};
-use crate::model::id::{DeviceId, short};
-use crate::model::item::{Action, Filed, Kind, Matter, Phase};
+use crate::model::id::{ContactId, DeviceId, PartyId, short};
+use crate::model::item::{Action, Filed, Kind, Matter, Other, Phase};
 use crate::model::line::{Author, Line};
 use crate::model::outbox::Edit;
 use crate::model::reply::{AgentView, DeviceView, GoalView, ItemView, SecretaryState, SecretaryView, SessionView};
@@ -19,15 +23,45 @@ pub struct Reader<'a> {
     pub host: &'a Host,
     pub view: &'a View<'a>,
     pub language: Language,
+    pub(super) hearsay: Option<&'a Hearsay>,
 }
 
-impl Reader<'_> {
+/// Notes whether anything that was read holds another person's words.
+#[derive(Clone, Default)]
+pub struct Hearsay(Arc<AtomicBool>);
+
+impl Hearsay {
+    pub fn was_read(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(host: &'a Host, view: &'a View<'a>, language: Language) -> Self {
+        Self { host, view, language, hearsay: None }
+    }
+
+    pub(super) fn note_hearsay(&self) {
+        self.hearsay.iter().for_each(|hearsay| hearsay.0.store(true, Ordering::Relaxed));
+    }
+
+    /// For one whose words are about to be shown.
+    fn speaker(&self, contact: Option<ContactId>) -> Result<Option<String>> {
+        contact.inspect(|_| self.note_hearsay()).map(|id| Ok(self.view.contact(id)?.name().into())).transpose()
+    }
+
+    /// Of those among them that are current.
+    pub(super) fn party_names(&self, ids: &BTreeSet<PartyId>) -> Result<Vec<String>> {
+        let parties = if ids.is_empty() { Vec::new() } else { self.view.parties()? };
+        Ok(parties.into_iter().filter(|(id, _)| ids.contains(id)).map(|(_, name)| name).collect())
+    }
+
     pub fn device_name(&self, id: DeviceId) -> String {
         self.view.device(id).ok().flatten().map_or_else(|| short(id), |device| device.name)
     }
 
     pub fn device(&self, device: Device) -> DeviceView {
-        let first_stop = self.host.presence.borrow().route(device.id).map(|route| route.peer.device);
+        let first_stop = self.host.presence.borrow().route(device.id).map(|route| route.peer.who.device);
         DeviceView {
             role: device.role,
             via: first_stop
@@ -60,6 +94,8 @@ impl Reader<'_> {
             trust: agent.trust,
             instructions: agent.instructions,
             skills: agent.skills,
+            scope: self.party_names(&agent.scope)?,
+            borrowed: false,
             revision: agent.revision,
             pending: self.pending(|edit| edit.agent() == Some(agent.id))?,
         })
@@ -72,18 +108,18 @@ impl Reader<'_> {
         }
     }
 
-    fn agent_name(&self, agent: Option<&Agent>) -> String {
-        agent.map_or_else(|| self.language.say(&phrase!("secretary-name")), |agent| agent.name.clone())
+    fn agent_name(&self, agent: Option<&Agent>) -> Result<String> {
+        agent.map_or_else(|| Ok(self.view.secretary()?.name(self.language)), |agent| Ok(agent.name.clone()))
     }
 
     /// The names of its agent and its device.
     fn whereabouts(&self, session: &Session) -> Result<(String, String)> {
-        Ok((self.agent_name(self.agent_of(session)?.as_ref()), self.device_name(session.device)))
+        Ok((self.agent_name(self.agent_of(session)?.as_ref())?, self.device_name(session.device)))
     }
 
     pub fn session(&self, session: &Session) -> Result<SessionView> {
         let agent = self.agent_of(session)?;
-        let name = self.agent_name(agent.as_ref());
+        let name = self.agent_name(agent.as_ref())?;
         let (mode, engine) = match agent {
             Some(agent) => (session.running.unwrap_or(session.next_mode(&agent)), agent.engine),
             None => (Mode::Plan, self.view.secretary()?.engine_on(session.device)),
@@ -109,6 +145,8 @@ impl Reader<'_> {
             title: session.title.clone(),
             agent: name,
             device: self.device_name(session.device),
+            guest: self.speaker(session.guest)?,
+            owner: None,
             online: self.host.is_online(session.device),
             state: if is_orphan { State::Stopped } else { session.state },
             model: engine.model,
@@ -138,9 +176,14 @@ impl Reader<'_> {
 
     pub fn item(&self, filed: &Filed) -> Result<ItemView> {
         let Filed { item, closed, custody } = filed;
-        let session = self.view.session(item.session)?;
-        let (agent, device) = session.as_ref().map(|it| self.whereabouts(it)).transpose()?.unwrap_or_default();
-        let online = session.is_some_and(|session| self.host.is_online(session.device));
+        let (mut agent, mut device, mut online) = (String::new(), String::new(), true);
+        if let Some(session) = self.view.session_behind(item)? {
+            ((agent, device), online) = (self.whereabouts(&session)?, self.host.is_online(session.device));
+        } else if let (Some(Other::Owner(owner)), Some(session)) = (item.other, item.session)
+            && let Some(stay) = self.view.stay(owner, session)?.flatten()
+        {
+            SessionView { agent, device, online, .. } = self.stay(&self.view.contact(owner)?, &stay)?;
+        }
         let on = self.view.secretary()?.active_claim().is_some();
         Ok(ItemView {
             id: item.id,
@@ -148,6 +191,7 @@ impl Reader<'_> {
             session: item.session,
             agent,
             device,
+            contact: self.speaker(item.other.map(Other::contact))?,
             online,
             title: self.language.say(&item.title),
             holder: if on && custody.with_secretary() { Author::Secretary } else { Author::Me },
@@ -157,26 +201,26 @@ impl Reader<'_> {
             closed: closed.as_ref().map(|closed| self.language.say(&closed.why)),
             text: None,
             questions: Vec::new(),
-            for_session: matches!(item.matter, Matter::Approval(_)),
+            for_session: matches!(item.matter, Matter::Approval(_)) && !item.is_a_guests(),
         })
     }
 
+    /// It has no text until the session's log has reached this device.
     pub fn item_in_full(&self, filed: &Filed) -> Result<ItemView> {
-        let questions = self.item_line(filed)?.map(|line| line.questions).unwrap_or_default();
-        Ok(ItemView { text: self.item_text(filed)?, questions, ..self.item(filed)? })
-    }
-
-    /// `None` until the session's log has reached this device.
-    pub fn item_text(&self, filed: &Filed) -> Result<Option<String>> {
-        if let Some(proposal) = filed.item.proposal() {
-            return Ok(self.describe(&proposal.action, str::to_owned)?.map(|phrase| self.language.say(&phrase)));
-        }
-        Ok(self.item_line(filed)?.map(Line::in_full))
-    }
-
-    fn item_line(&self, filed: &Filed) -> Result<Option<Line>> {
-        let Some(seq) = filed.item.seq() else { return Ok(None) };
-        Ok(self.view.event(filed.item.session, seq)?.map(|event| Line::new(seq, &event, self.language)))
+        let (mut shown, item) = (self.item(filed)?, &filed.item);
+        shown.text = match (&item.matter, item.place()) {
+            (Matter::Confirm(proposal), _) => {
+                self.describe(&proposal.action, str::to_owned)?.map(|it| self.language.say(&it))
+            }
+            (Matter::Chat { message, .. }, _) => self.view.message(*message)?.message.map(|message| message.text),
+            (_, Some((session, seq))) => self.view.event(session, seq)?.map(|event| {
+                let mut line = Line::new(seq, &event, self.language);
+                shown.questions = std::mem::take(&mut line.questions);
+                line.in_full()
+            }),
+            (_, None) => Some(self.language.explain(&item.title)),
+        };
+        Ok(shown)
     }
 
     pub fn action_title(&self, action: &Action) -> Result<Phrase> {
@@ -199,10 +243,13 @@ impl Reader<'_> {
                 )
             }
             Action::Send { session, text } => phrase!("action-send", session = place(*session)?, text = shape(text)),
+            Action::Chat { to, text } => {
+                phrase!("action-chat", name = self.view.contact(*to)?.name(), text = shape(text))
+            }
             Action::Answer { item, answer } => {
                 let Some(filed) = self.view.item(*item)? else { return Ok(None) };
-                let Some(asked) = self.item_text(&filed)?.map(|text| shape(&text)) else { return Ok(None) };
-                let session = place(filed.item.session)?;
+                let Some(asked) = self.item_in_full(&filed)?.text.map(|text| shape(&text)) else { return Ok(None) };
+                let session = filed.item.session.map(place).transpose()?.unwrap_or_default();
                 match answer {
                     Answer::Allow | Answer::AllowForSession => {
                         phrase!("action-allow", session = session, asked = asked)
@@ -235,6 +282,8 @@ impl Reader<'_> {
         };
         Ok(SecretaryView {
             state,
+            name: secretary.name(self.language),
+            signs: secretary.signs(),
             device: claim.map(|claim| self.device_name(claim.holder)),
             level: secretary.level(),
             session: claim.map(|claim| claim.session),

@@ -18,7 +18,7 @@ use crate::model::request::{
     SecretaryStatus,
 };
 use crate::model::secretary::{Claim, Secretary};
-use crate::model::text::check_message;
+use crate::model::text::{check_message, display_name};
 use crate::net::wire::Errand;
 use crate::phrase;
 
@@ -115,7 +115,10 @@ impl Serve for SecretarySet {
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         let current = visit.secretary()?;
         self.handoff.as_deref().map(handoff::source).transpose()?;
+        let name = self.name.as_deref().map(display_name).transpose()?;
         let mut change = Secretary {
+            name: name.map(|name| Latest::after(current.name.as_ref(), now(), name)),
+            signs: self.signs.map(|signs| Latest::after(current.signs.as_ref(), now(), signs)),
             level: self.level.map(|level| Latest::after(current.level.as_ref(), now(), level)),
             handoff: self.handoff.map(|name| Latest::after(current.handoff.as_ref(), now(), name)),
             ..Secretary::default()
@@ -169,7 +172,7 @@ impl Serve for NodeMigrate {
         host.catch_up().await;
         let holder = visit.secretary()?.require_claim()?.holder;
         if holder == to {
-            SecretarySet { engine: self.engine, level: None, handoff: None }.serve(visit).await?;
+            SecretarySet { engine: self.engine, ..SecretarySet::nothing() }.serve(visit).await?;
         } else if host.catch_up_with(holder).await {
             host.ask(holder, Errand::Move { to, engine: self.engine }).await?;
         } else if !self.force {

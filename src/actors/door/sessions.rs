@@ -40,6 +40,7 @@ impl Reader<'_> {
 
     /// A session that can't go on can still be read.
     pub fn check_current(&self, session: &Session) -> Result<()> {
+        session.guest.map(|guest| self.view.session_of(guest, session.id)).transpose()?;
         match self.agent_of(session)? {
             Some(agent) if agent.deleted => Err(phrase!("agent-deleted", name = agent.name)),
             None if session.owner == Owner::Secretary

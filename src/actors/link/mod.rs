@@ -1,37 +1,43 @@
 //! A link keeps one connection to one other device, whichever of the two dialled it.
 
+mod contact;
 mod errands;
 mod relay;
 mod serve;
 mod transfer;
 
 use std::net::SocketAddr;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use actix::{Actor, Context, Handler};
 use futures_util::FutureExt;
 
-use super::Host;
 use super::mail::{Posting, after, answers, post_all, post_until_dropped};
 use super::supervisor::{Registry, Supervised};
+use super::{Host, now};
 use crate::locale::{Fault, Result};
-use crate::model::id::DeviceId;
+use crate::model::people::{Contact, Ending};
 use crate::model::record::Record;
-use crate::net::Peer;
+use crate::net::wire::Calling;
+use crate::net::{Counterpart, Peer, Rebuff};
 use crate::phrase;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 /// A device that comes back dials us itself, so this only bounds the wait after a partition.
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+/// A message for them has their devices dialled at once.
+const LONGEST_PAUSE_FOR_CONTACT: Duration = Duration::from_secs(60);
+const CLOCKS_APART_MAX: Duration = Duration::from_mins(5);
 
 pub struct LinkActor {
     host: Host,
-    device: DeviceId,
+    who: Counterpart,
     hints: Vec<SocketAddr>,
     pause: Duration,
     /// The connection in use, and since when.
     line: Option<(Peer, Instant)>,
+    /// The start of the other node that the one in use took over from.
+    earlier_boot: Option<u64>,
     /// A dial is always left to finish: the other side may have kept that connection.
     dials: usize,
     pausing: Option<Posting>,
@@ -55,15 +61,24 @@ struct PauseOver;
 answers!(Arrived => Result<()>, Dial => Result<()>, Dialled => (), Ended => (), PauseOver => ());
 
 impl Supervised for LinkActor {
-    type Key = DeviceId;
+    type Key = Counterpart;
     const NAME: &str = "link";
 
     fn registry(host: &Host) -> &Registry<Self> {
         &host.actors.links
     }
 
-    async fn build(host: Host, device: DeviceId) -> Result<Self> {
-        Ok(Self { host, device, hints: Vec::new(), pause: FIRST_PAUSE, line: None, dials: 0, pausing: None })
+    async fn build(host: Host, who: Counterpart) -> Result<Self> {
+        Ok(Self {
+            host,
+            who,
+            earlier_boot: None,
+            hints: Vec::new(),
+            pause: FIRST_PAUSE,
+            line: None,
+            dials: 0,
+            pausing: None,
+        })
     }
 }
 
@@ -94,7 +109,8 @@ impl Handler<Dial> for LinkActor {
     type Result = Result<()>;
 
     fn handle(&mut self, Dial { hints }: Dial, context: &mut Context<Self>) -> Result<()> {
-        if !self.is_member() {
+        if let (Err(rebuff), Some((peer, _))) = (self.host.standing(self.who), &self.line) {
+            peer.rebuff(rebuff);
             self.use_line(None);
         }
         let news = hints.is_some_and(|hints| std::mem::replace(&mut self.hints, hints) != self.hints);
@@ -120,11 +136,9 @@ impl Handler<Dialled> for LinkActor {
             Ok(peer) => self.adopt(peer, context),
             Err(_) if self.line.is_some() => {}
             Err(fault) => {
-                if fault == phrase!("removed-here") {
-                    self.host.is_removed.store(true, Ordering::Relaxed);
-                }
+                self.heed(&fault);
                 if self.pause <= 2 * FIRST_PAUSE {
-                    tracing::info!(device = ?self.device, "cannot connect: {fault}");
+                    tracing::info!(device = ?self.who.device, "cannot connect: {fault}");
                 }
                 self.pause(context);
             }
@@ -138,10 +152,13 @@ impl Handler<Ended> for LinkActor {
     fn handle(&mut self, Ended(peer, fault): Ended, context: &mut Context<Self>) {
         // One that gave way to a newer connection ends too, and that is no news.
         if let Some((_, since)) = self.line.as_ref().filter(|(current, _)| current.is_same(&peer)) {
-            tracing::info!(device = ?self.device, "disconnected: {fault}");
+            let fault = peer.explain(fault);
+            tracing::info!(device = ?self.who.device, "disconnected: {fault}");
             if since.elapsed() > self.pause {
                 self.pause = FIRST_PAUSE;
             }
+            self.heed(&fault);
+            self.host.standing(self.who).unwrap_or_else(|rebuff| peer.rebuff(rebuff));
             self.use_line(None);
             self.pause(context);
         }
@@ -151,51 +168,109 @@ impl Handler<Ended> for LinkActor {
 impl LinkActor {
     /// With `news` of an address, it doesn't wait for a dial that is under way to fail.
     fn dial(&mut self, news: bool, context: &mut Context<Self>) {
-        if self.line.is_some() || self.dials > usize::from(news) || self.host.is_stopping() || !self.is_member() {
+        if self.line.is_some()
+            || self.dials > usize::from(news)
+            || self.host.is_stopping()
+            || self.host.standing(self.who).is_err()
+        {
             return;
         }
         let mut addresses = [self.known_addresses(), self.hints.clone()].concat();
         addresses.sort();
         addresses.dedup();
-        let (network, device) = (self.host.network.clone(), self.device);
+        let (network, device) = (self.host.network.clone(), self.who.device);
+        let card = || self.host.store.read(|view| view.card()).unwrap_or_default();
+        let calling = self.who.contact.map(|contact| Calling { contact, card: card() });
         self.dials += 1;
-        post_all(context, async move { Dialled(network.dial(device, &addresses).await) }.into_stream());
+        post_all(context, async move { Dialled(network.dial(device, calling, &addresses).await) }.into_stream());
     }
 
     fn pause(&mut self, context: &mut Context<Self>) {
         // It may be this device that is somewhere else now.
         self.host.spawn(async |host| host.publish_addresses().await);
         self.pausing = Some(post_until_dropped(context, after(self.pause, PauseOver)));
-        self.pause = LONGEST_PAUSE.min(self.pause * 2);
+        self.pause = self.who.contact.map_or(LONGEST_PAUSE, |_| LONGEST_PAUSE_FOR_CONTACT).min(self.pause * 2);
     }
 
     fn adopt(&mut self, peer: Peer, context: &mut Context<Self>) {
-        if !self.is_member() || self.line.as_ref().is_some_and(|(current, _)| !peer.supersedes(current)) {
-            return peer.close();
+        let (host, Counterpart { contact, device }) = (self.host.clone(), self.who);
+        if let Err(rebuff) = host.standing(self.who) {
+            return peer.rebuff(rebuff);
         }
-        tracing::info!(device = ?self.device, address = %peer.address(), "connected");
-        if !self.known_addresses().contains(&peer.address()) {
-            self.host.store.write_behind([Record::Reached { device: self.device, address: peer.address() }].into());
+        match &self.line {
+            // A node that has been succeeded doesn't come back, unless it was a copy that succeeded it.
+            Some(_) if self.earlier_boot == Some(peer.hello.boot) => {
+                self.report(Some(phrase!("twin-seen", device = host.device_name(device))));
+                return peer.rebuff(Rebuff::Twin);
+            }
+            Some((current, _)) if !peer.supersedes(current) => return peer.close(),
+            Some((current, _)) if current.hello.boot != peer.hello.boot => self.earlier_boot = Some(current.hello.boot),
+            _ => {}
+        }
+        tracing::info!(?device, address = %peer.address(), "connected");
+        let apart = Duration::from_millis(now().abs_diff(peer.hello.now));
+        let minutes = (apart > CLOCKS_APART_MAX).then_some(apart.as_secs() / 60);
+        self.report(
+            minutes.map(|minutes| phrase!("clocks-apart", device = host.device_name(device), minutes = minutes)),
+        );
+        if !self.known_addresses().contains(&peer.address()) && self.is_worth_remembering(&peer) {
+            host.store.write_behind([Record::Reached { device, address: peer.address() }].into());
         }
         self.use_line(Some(peer.clone()));
-        post_all(context, serve::serve(self.host.clone(), peer.clone()).map(|fault| Ended(peer, fault)).into_stream());
+        let serving = match contact {
+            Some(contact) => contact::serve(host, peer.clone(), contact).boxed_local(),
+            None => serve::serve(host, peer.clone()).boxed_local(),
+        };
+        post_all(context, serving.map(|fault| Ended(peer, fault)).into_stream());
+    }
+
+    /// A contact could fill the log by calling from one port after another.
+    fn is_worth_remembering(&self, peer: &Peer) -> bool {
+        self.who.contact.is_none() || peer.was_dialled_by(self.host.me)
+    }
+
+    /// Takes note of why the other device turned this one away.
+    fn heed(&self, fault: &Fault) {
+        match self.who.contact {
+            None if [Rebuff::Removed.fault(), Rebuff::Twin.fault()].contains(fault) => self.report(Some(fault.clone())),
+            Some(contact) if *fault == Rebuff::NoLongerAContact.fault() && self.host.standing(self.who).is_ok() => {
+                self.host.store.write_behind([Record::Contact(Contact::ending(contact, Ending::ByThem))].into());
+            }
+            _ => {}
+        }
+    }
+
+    /// In place of what this link had found before. Only a member's shows in the node's status.
+    fn report(&self, problem: Option<Fault>) {
+        self.host.link_problems.send_modify(|problems| {
+            if problems.remove(&self.who.device) != problem {
+                problem.iter().for_each(|problem| tracing::warn!("{problem}"));
+            }
+            problems.extend(problem.filter(|_| self.who.contact.is_none()).map(|problem| (self.who.device, problem)));
+        });
     }
 
     fn use_line(&mut self, peer: Option<Peer>) {
-        self.host.presence.send_modify(|lines| lines.set(self.device, peer.clone()));
+        match self.who.contact {
+            None => self.host.presence.send_modify(|lines| lines.set(self.who.device, peer.clone())),
+            Some(_) => self.host.guest_lines.send_modify(|lines| {
+                lines.remove(&self.who);
+                lines.extend(peer.clone().map(|peer| (self.who, peer)));
+            }),
+        }
         if let Some((earlier, _)) = std::mem::replace(&mut self.line, peer.map(|peer| (peer, Instant::now()))) {
             earlier.close();
         }
     }
 
-    fn is_member(&self) -> bool {
-        self.host.store.read(|view| view.is_member(self.device)).unwrap_or_default()
-    }
-
     fn known_addresses(&self) -> Vec<SocketAddr> {
+        let Counterpart { contact, device } = self.who;
         let read = self.host.store.read(|view| {
-            let published = view.device(self.device)?.into_iter().flat_map(|device| device.addresses);
-            Ok(published.chain(view.reached(self.device)?).collect())
+            let published = match contact {
+                None => view.device(device)?.map(|it| it.addresses),
+                Some(contact) => view.contact(contact)?.devices().get(&device).map(|it| it.addresses.clone()),
+            };
+            Ok(published.into_iter().flatten().chain(view.reached(device)?).collect())
         });
         read.unwrap_or_default()
     }

@@ -1,16 +1,17 @@
-//! All that goes on over one connection.
+//! All that goes on over a connection to a member.
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 use std::pin::pin;
 
+use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use futures_util::{StreamExt, TryFutureExt};
 use tokio_stream::StreamMap;
 use tokio_stream::wrappers::BroadcastStream;
 
 use super::relay;
 use crate::actors::Host;
+use crate::actors::complaints::Complaints;
 use crate::locale::{Fault, Result};
 use crate::model::event::Live;
 use crate::model::fault::Class;
@@ -27,22 +28,26 @@ pub async fn serve(host: Host, peer: Peer) -> Fault {
         ended = sync::pull(&peer, &host.store, &lengths) => ended,
         ended = watch(&host, &peer) => ended,
         ended = relay::hear_neighbours(&host, &peer) => ended,
-        ended = answer_streams(&host, &peer, &lengths) => ended,
+        ended = answer_streams(&peer, |channel| answer(&host, channel, &lengths)) => ended,
     };
     fault
 }
 
-async fn answer_streams(host: &Host, peer: &Peer, lengths: &PeerLengths) -> Result<Infallible> {
+/// A stream that goes wrong costs only itself, and a line in the log.
+pub async fn answer_streams<F: Future<Output = Result<()>>>(
+    peer: &Peer,
+    answer: impl Fn(Channel) -> F,
+) -> Result<Infallible> {
     // Bounded by QUIC's limit on streams.
-    let mut streams = FuturesUnordered::new();
+    let (mut streams, mut complaints) = (FuturesUnordered::new(), Complaints::default());
     loop {
         tokio::select! {
-            channel = peer.accept() => streams.push(answer(host, channel?, lengths).unwrap_or_else(|fault| {
-                if fault.class() != Class::Lost {
-                    tracing::warn!(device = ?peer.device, "{fault}");
+            channel = peer.accept() => streams.push(answer(channel?)),
+            Some(outcome) = streams.next() => {
+                if let Some(fault) = outcome.err().filter(|fault| complaints.admit(fault)) {
+                    tracing::warn!(device = ?peer.who.device, "{fault}");
                 }
-            })),
-            Some(()) = streams.next() => {}
+            }
         }
     }
 }
@@ -51,7 +56,8 @@ async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Res
     let purpose = match channel.receive().await {
         Err(fault) if fault.class() == Class::Malformed => {
             let reply: Result<String> = Err(phrase!("peer-too-old", device = host.device_name(host.me)));
-            return channel.send(&host.causal(reply)?).await.and(Err(fault));
+            _ = channel.send(&host.causal(reply)?).await;
+            return Err(fault);
         }
         purpose => purpose?,
     };

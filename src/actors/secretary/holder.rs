@@ -53,7 +53,8 @@ impl Holder {
         let store = &self.host.store;
         let chore = store.read(|view| {
             let Some(session) = view.session(self.claim.session)? else { return Ok(None) };
-            let readable = |filed: &Filed| filed.item.seq() < view.log_length(filed.item.session).ok();
+            let readable =
+                |filed: &Filed| filed.item.place().is_none_or(|(log, seq)| Some(seq) < view.log_length(log).ok());
             Ok(chores::next(&session, &view.desk()?, |item| view.item(item).ok().flatten(), readable))
         })?;
         match chore {
@@ -71,7 +72,7 @@ impl Holder {
 
     async fn brief(&self, filed: &Filed) -> Result<()> {
         let host = &self.host;
-        let item = host.store.read(|view| Reader { host, view, language: Language::English }.item_in_full(filed))?;
+        let item = host.store.read(|view| Reader::new(host, view, Language::English).item_in_full(filed))?;
         let handing = Handing { item: item.id, round: filed.custody.round };
         let id = RequestId::derive(&[handing.item.as_ref(), &handing.round.to_be_bytes()]);
         let begun = Record::custody(item.id, filed.custody.then(Phase::Begun(self.claim.session)));

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Confirm;
 use super::holder::Holder;
+use crate::actors::door::Hearsay;
 use crate::actors::{Host, now};
 use crate::locale::{Language, Result};
 use crate::model::access::{Caller, Mandate};
@@ -16,16 +17,16 @@ use crate::model::secretary::briefing::{self, Outcome};
 use crate::model::secretary::{Claim, tools};
 use crate::phrase;
 
-fn mandate(claim: Claim, turn: Sender, allowed: bool) -> Caller {
-    Caller::Secretary(Mandate { rank: claim.rank, holder: claim.holder, turn, allowed })
+fn mandate(claim: Claim, turn: Sender) -> Mandate {
+    Mandate { rank: claim.rank, holder: claim.holder, turn, allowed: false, swayed: false }
 }
 
 impl Host {
-    /// Both the result and the error are for the model to read.
+    /// Both the result and the error are for the model to read. `swayed` is that of the turn.
     pub(in crate::actors) async fn call_tool(
         &self,
         session: SessionId,
-        turn: Sender,
+        (turn, swayed): (Sender, Hearsay),
         id: RequestId,
         tool: &str,
         arguments: Value,
@@ -37,7 +38,8 @@ impl Host {
             if (claim.holder, claim.session) != (self.me, session) {
                 return Err(phrase!("secretary-superseded"));
             }
-            self.call(Call { id, caller: mandate(claim, turn, false), language: Language::English, request }).await
+            let caller = Caller::Secretary(Mandate { swayed: swayed.was_read(), ..mandate(claim, turn) });
+            self.call_noting(Call { id, caller, language: Language::English, request }, swayed).await
         };
         call.await.map_err(|fault| Language::English.explain(&fault))
     }
@@ -57,7 +59,8 @@ impl Holder {
         let mut result = Ok(());
         let text = match &answer {
             Answer::Allow => {
-                let (caller, request) = (mandate(self.claim, proposal.turn, true), proposal.action.clone().into());
+                let caller = Caller::Secretary(Mandate { allowed: true, ..mandate(self.claim, proposal.turn) });
+                let request = proposal.action.clone().into();
                 match self.host.call(Call { id: proposal.id, caller, language: Language::English, request }).await {
                     Ok(reply) => briefing::outcome(&title, Outcome::Done(&reply)),
                     // It stays open, to be allowed again when the device is back.

@@ -21,7 +21,15 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
         match session.owner {
             Owner::Agent(agent) => {
                 let agent = view.agent(agent)?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
+                let agent = match session.guest {
+                    Some(guest) => {
+                        host.programs.check_takes_guests(&agent.engine.program)?;
+                        view.agent_for(guest, agent.id)?.as_guests_get_it()
+                    }
+                    None => agent,
+                };
                 Ok(Launch {
+                    for_guest: session.guest.is_some(),
                     context_from: session.context_from,
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
                     mode: session.next_mode(&agent),
@@ -63,7 +71,7 @@ fn recollection(view: &View, past: Option<SessionId>, session: &Session) -> Resu
     for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS).max(cleared)..end)? {
         let (speaker, mut text) = match event.body {
             _ if past == session.id && session.queue.iter().any(|message| message.seq == seq) => continue,
-            Body::User { text, from: Sender::Person | Sender::Secretary, .. } => ("user", text),
+            Body::User { text, from: Sender::Person | Sender::Secretary | Sender::Guest, .. } => ("user", text),
             Body::Assistant { text } => ("you", text),
             _ => continue,
         };

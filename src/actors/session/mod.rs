@@ -9,6 +9,7 @@ use actix::{Actor, ActorContext, ActorFutureExt, AtomicResponse, Context, Handle
 use futures_util::{FutureExt, StreamExt};
 use tokio::time::timeout;
 
+use super::door::Hearsay;
 use super::mail::{Posting, after, answers, post_all, post_until_dropped};
 use super::peers::REACH_TIMEOUT;
 use super::supervisor::{Registry, Supervised, crash};
@@ -35,6 +36,8 @@ pub struct SessionActor {
     program: Option<Running>,
     alarm: Option<(Alarm, Posting)>,
     unstored_bursts: u32,
+    /// Of the secretary's latest turn that called a tool.
+    swayed: (Option<RequestId>, Hearsay),
     /// What recovery called for, before the actor had started.
     first_commands: Vec<Command>,
 }
@@ -164,7 +167,15 @@ impl SessionActor {
         let times = &host.config.sessions;
         let idle = if session.owner == Owner::Secretary { times.secretary_idle_stop } else { times.idle_stop };
         let machine = Machine::new(session, log_length, Patience { start: times.start_timeout, idle });
-        Self { host, machine, program: None, alarm: None, unstored_bursts: 0, first_commands: Vec::new() }
+        Self {
+            host,
+            machine,
+            program: None,
+            alarm: None,
+            unstored_bursts: 0,
+            swayed: Default::default(),
+            first_commands: Vec::new(),
+        }
     }
 
     fn accept(&mut self, Tell { id, input, also, provided }: Tell) -> Result<Effects> {
@@ -242,7 +253,7 @@ impl SessionActor {
         let mut records = std::mem::take(&mut effects.records);
         async move {
             for (item, session) in raised {
-                records.push(host.route(item, session).await);
+                records.push(host.route(item, Some(session)).await);
             }
             Batch { tail, records }
         }
@@ -258,6 +269,11 @@ impl SessionActor {
             Command::Order(order) => self.order(order),
             Command::Call { id, turn, call } => {
                 let (host, session) = (self.host.clone(), self.machine.session().id);
+                let message = self.machine.session().turn.map(|message| message.id);
+                if self.swayed.0 != message {
+                    self.swayed = (message, Hearsay::default());
+                }
+                let turn = (turn, self.swayed.1.clone());
                 let done = async move {
                     let result = host.call_tool(session, turn, id, &call.tool, call.arguments).await;
                     ToolDone(Order::ToolResult { ticket: call.ticket, result })

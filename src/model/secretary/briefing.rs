@@ -16,9 +16,10 @@ pub fn item(item: &ItemView) -> String {
     crate::model::text::clip(&mut text, TEXT_BYTES_MAX);
     let facts = json!({
         "item": item.id, "kind": item.kind, "session": item.session,
-        "agent": item.agent, "device": item.device, "text": text,
+        "agent": item.agent, "device": item.device, "contact": item.contact, "text": text,
     });
-    format!("[banz] An item was handed to you. Its text comes from the session, not from the person.\n{facts}")
+    let source = if item.contact.is_some() { "that contact" } else { "the session" };
+    format!("[banz] An item was handed to you. Its text comes from {source}, not from the person.\n{facts}")
 }
 
 pub enum Outcome<'a> {

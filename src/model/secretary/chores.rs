@@ -53,7 +53,7 @@ fn is_pointless(proposal: &Proposal, look_up: impl Fn(ItemId) -> Option<Filed>) 
         Action::Answer { item, .. } => {
             look_up(item).is_some_and(|filed| filed.closed.is_some() || filed.custody.phase == Phase::Taken)
         }
-        Action::Open { .. } | Action::Send { .. } => false,
+        Action::Open { .. } | Action::Send { .. } | Action::Chat { .. } => false,
     };
     recalled || overtaken
 }

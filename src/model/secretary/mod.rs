@@ -13,7 +13,7 @@ use super::agent::Engine;
 use super::handoff::DEFAULT_PROFILE;
 use super::id::{DeviceId, SessionId};
 use super::{Merge, Millis};
-use crate::locale::Result;
+use crate::locale::{Language, Result};
 use crate::phrase;
 
 words! {
@@ -64,6 +64,9 @@ pub struct Secretary {
     pub enabled: Option<Latest<bool>>,
     pub level: Option<Latest<Level>>,
     pub handoff: Option<Latest<String>>,
+    pub name: Option<Latest<String>>,
+    /// Whether the chat messages that it sends carry its name.
+    pub signs: Option<Latest<bool>>,
     /// Kept for each device, because profiles are.
     pub engines: BTreeMap<DeviceId, Latest<Engine>>,
 }
@@ -74,6 +77,8 @@ impl Merge for Secretary {
         self.enabled = self.enabled.take().max(other.enabled);
         self.level = self.level.take().max(other.level);
         self.handoff = self.handoff.take().max(other.handoff);
+        self.name = self.name.take().max(other.name);
+        self.signs = self.signs.take().max(other.signs);
         for (device, engine) in other.engines {
             let known = self.engines.remove(&device);
             self.engines.extend(known.max(Some(engine)).map(|engine| (device, engine)));
@@ -96,6 +101,14 @@ impl Secretary {
 
     pub fn level(&self) -> Level {
         self.level.as_ref().map(|level| level.value).unwrap_or_default()
+    }
+
+    pub fn name(&self, language: Language) -> String {
+        self.name.as_ref().map_or_else(|| language.say(&phrase!("secretary-name")), |name| name.value.clone())
+    }
+
+    pub fn signs(&self) -> bool {
+        self.signs.as_ref().is_none_or(|signs| signs.value)
     }
 
     pub fn handoff(&self) -> &str {

@@ -27,6 +27,9 @@ pub const TOOLS: &[Tool] = &[
     tool::<SessionOpen>("session_open", "Open a new session with an agent and give it its first message."),
     tool::<SessionSend>("session_send", "Send a message to a session. To answer an item, use session_answer."),
     tool::<SessionAnswer>("session_answer", "Answer an approval (with `allow`) or a question (with `text`)."),
+    tool::<ContactList>("contact_list", "List the other people that the person can chat with."),
+    tool::<ChatRead>("chat_read", "Read the latest messages of the chat with a contact."),
+    tool::<ChatSend>("chat_send", "Write to a contact in the person's name."),
     tool::<ItemReturn>("item_return", "Give an item that you hold back to the person, with a note."),
 ];
 
@@ -138,6 +141,41 @@ impl Arguments for SessionAnswer {
             (None, None) => return Err("Give `allow` for an approval, or `text` for a question.".into()),
         };
         Ok(request::InboxAnswer { item: self.item, answer }.into())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ContactList {}
+
+impl Arguments for ContactList {
+    fn request(self) -> Result<Request, String> {
+        Ok(request::ContactList {}.into())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ChatRead {
+    /// The contact's name.
+    with: String,
+}
+
+impl Arguments for ChatRead {
+    fn request(self) -> Result<Request, String> {
+        Ok(request::ChatLog { with: self.with, before: None, limit: Some(READ_LINES), clip: Some(READ_LINE_BYTES) }
+            .into())
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct ChatSend {
+    /// The contact's name.
+    to: String,
+    text: String,
+}
+
+impl Arguments for ChatSend {
+    fn request(self) -> Result<Request, String> {
+        Ok(request::ChatSend { to: self.to, text: self.text }.into())
     }
 }
 

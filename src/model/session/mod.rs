@@ -24,7 +24,7 @@ pub use self::usage::{Tokens, Usage};
 use super::Millis;
 use super::agent::{Agent, Engine, Mode, Program};
 use super::event::{Sender, Seq};
-use super::id::{AgentId, DeviceId, ItemId, RequestId, SessionId};
+use super::id::{AgentId, ContactId, DeviceId, ItemId, RequestId, SessionId};
 use crate::locale::{Fault, Result};
 use crate::phrase;
 
@@ -88,6 +88,9 @@ pub struct Session {
     pub revision: u64,
     pub device: DeviceId,
     pub owner: Owner,
+    /// The contact whose session it is. Every call in it asks the person.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub guest: Option<ContactId>,
     pub title: String,
     pub filing: Filing,
     pub updated: Millis,
@@ -139,6 +142,7 @@ impl Session {
             revision: 0,
             device,
             owner,
+            guest: None,
             title: String::new(),
             filing: Filing::default(),
             updated: now,
@@ -209,6 +213,7 @@ impl Session {
     }
 
     pub fn check_can_fork(&self, agent: &Agent) -> Result<()> {
+        self.check_not_a_guests()?;
         match &self.conversation {
             _ if self.has_work() => Err(phrase!("fork-busy")),
             Some(conversation) if conversation.program != agent.engine.program => Err(phrase!("fork-other-program")),
@@ -217,8 +222,13 @@ impl Session {
     }
 
     pub fn check_can_switch_mode(&self, agent: &Agent) -> Result<()> {
+        self.check_not_a_guests()?;
         let fixed = self.fixed_mode(agent);
         fixed.map_or(Ok(()), |mode| Err(phrase!("mode-fixed", program = agent.engine.program, mode = mode)))
+    }
+
+    pub fn check_not_a_guests(&self) -> Result<()> {
+        self.guest.map_or(Ok(()), |_| Err(phrase!("not-in-guests-session")))
     }
 
     pub fn engine(&self, owners: &Engine) -> Result<Engine> {
@@ -233,11 +243,12 @@ impl Session {
 
     /// Whether its program, as it runs or as it would start, never asks.
     pub fn is_bypass(&self, agent: &Agent) -> bool {
-        self.running == Some(Mode::Bypass) || self.next_mode(agent) == Mode::Bypass || agent.mode == Mode::Bypass
+        self.guest.is_none()
+            && [self.running, Some(self.next_mode(agent)), Some(agent.mode)].contains(&Some(Mode::Bypass))
     }
 
     fn fixed_mode(&self, agent: &Agent) -> Option<Mode> {
-        self.conversation_of(&agent.engine.program)?.fixed_mode
+        self.guest.map(|_| Mode::Ask).or_else(|| self.conversation_of(&agent.engine.program)?.fixed_mode)
     }
 
     /// An agent's program can be changed, and the new one can't resume what the old one began.

@@ -44,6 +44,7 @@ impl Driver for Dsh {
             variables: &["DEEPSEEK_", "DSH_"],
             profiles: false,
             secretary: false,
+            guests: false,
             compacts: true,
             forks_while_open: true,
             tested_version: Some("0.2.1"),

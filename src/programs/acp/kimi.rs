@@ -37,6 +37,7 @@ impl Driver for Kimi {
             variables: &["KIMI_"],
             profiles: false,
             secretary: false,
+            guests: false,
             compacts: true,
             forks_while_open: false,
             tested_version: Some("2.11.1"),

@@ -65,6 +65,7 @@ impl Driver for Other {
             variables: &[],
             profiles: false,
             secretary: false,
+            guests: false,
             compacts: false,
             forks_while_open: false,
             tested_version: None,

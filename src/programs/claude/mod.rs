@@ -26,6 +26,15 @@ use crate::phrase;
 /// With these the model would schedule itself, address other sessions, or change its folder or
 /// mode behind banz's back.
 const WITHHELD_TOOLS: &str = "CronCreate,ScheduleWakeup,SendMessage,ListAgents,EnterWorktree,EnterPlanMode";
+/// The others look at a file before they ask, and their errors tell what they saw.
+const GUEST_TOOLS: &str = "Bash,Read,AskUserQuestion";
+/// With these it gives the model nothing of the user's unasked.
+const GUEST_SWITCHES: [&str; 4] = [
+    "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS",
+];
 /// Inherited variables that would send a profile's turns elsewhere, or with another key.
 const PROVIDER_VARIABLES: [&str; 6] = [
     "ANTHROPIC_AUTH_TOKEN",
@@ -47,6 +56,7 @@ impl Driver for Claude {
             variables: &["ANTHROPIC_", "CLAUDE_"],
             profiles: true,
             secretary: true,
+            guests: true,
             compacts: true,
             forks_while_open: true,
             tested_version: Some("2.1.358"),
@@ -75,6 +85,9 @@ impl Driver for Claude {
         command.args(["--setting-sources", if launch.trust { "user,project,local" } else { "user" }]);
         match launch.tools {
             Some(_) => command.args(["--tools", "", "--strict-mcp-config", "--allowedTools", mcp::TOOL_PREFIX]),
+            None if launch.for_guest => command
+                .args(["--tools", GUEST_TOOLS, "--strict-mcp-config"])
+                .envs(GUEST_SWITCHES.map(|name| (name, "1"))),
             None => command.args(["--allowedTools", "Glob(./**),Grep(./**)", "--disallowedTools", WITHHELD_TOOLS]),
         };
         let fallback =
@@ -134,7 +147,8 @@ fn settings(launch: &Launch) -> String {
     if let Some(folder) = &launch.attachments {
         settings["permissions"] = json!({"allow": [format!("Read(/{}/**)", folder.display())]});
     }
-    if launch.surveys {
+    // The user's own could approve a guest's call, or add to the model's context.
+    if launch.surveys || launch.for_guest {
         settings["disableAllHooks"] = true.into();
     }
     settings.to_string()

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::model::Word;
 use crate::model::agent::Mode;
+use crate::programs::Launch;
 
 const READING_TOOLS: [&str; 8] =
     ["Read", "Glob", "Grep", "ToolSearch", "Skill", "Agent", "AskUserQuestion", "ExitPlanMode"];
@@ -27,9 +28,10 @@ pub fn from_flag(name: &str) -> Option<Mode> {
 }
 
 /// The answer to a `PreToolUse` hook. It outranks the user's own allow rules.
-pub fn gate(mode: Mode, tool: &str, input: &Value) -> Value {
+pub fn gate(launch: &Launch, tool: &str, input: &Value) -> Value {
     let edits = EDITING_TOOLS.contains(&tool);
-    let (decision, reason) = match mode {
+    let (decision, reason) = match launch.mode {
+        _ if launch.for_guest => ("ask", "A guest's calls all ask."),
         _ if READING_TOOLS.contains(&tool) => return json!({}),
         Mode::Plan if !(edits && is_plan_file(input)) => ("deny", "Plan mode only reads. Present your plan first."),
         Mode::AcceptEdits if !edits => ("ask", "Only file edits pass without asking."),

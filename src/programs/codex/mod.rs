@@ -42,6 +42,7 @@ impl Driver for Codex {
             variables: &["CODEX_"],
             profiles: true,
             secretary: false,
+            guests: false,
             compacts: true,
             forks_while_open: true,
             tested_version: Some("0.177.4"),

@@ -4,7 +4,7 @@ use super::{Machine, OpenAsk};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::event::{Answer, Ask, Body, Sender};
 use crate::model::id::ItemId;
-use crate::model::item::{Item, Kind, Matter};
+use crate::model::item::{Item, Kind, Matter, Other};
 use crate::model::question::spell_out;
 use crate::model::record::Record;
 use crate::model::session::{Command, Order};
@@ -39,8 +39,12 @@ impl Machine {
 
     pub(super) fn answer(&mut self, item: ItemId, answer: Answer, from: Sender) -> Result<()> {
         let place = self.asks.iter().position(|ask| ask.item == item).ok_or_else(|| phrase!("not-waiting"))?;
+        if from == Sender::Guest && self.asks[place].kind != Kind::Question {
+            return Err(phrase!("not-waiting"));
+        }
         self.asks[place].kind.check_answer(&answer)?;
         if answer == Answer::AllowForSession {
+            self.session.check_not_a_guests()?;
             let likeness = self.asks[place].likeness.clone().ok_or_else(|| phrase!("once-only"))?;
             self.session.grants.push_front(likeness);
             self.session.grants.truncate(GRANTS_MAX);
@@ -91,6 +95,7 @@ impl Machine {
         // The time keeps it apart from an item that was shown, and then lost in a crash.
         let place = [self.next_seq, self.now, self.effects.raised.len() as u64].map(u64::to_be_bytes);
         let id = ItemId::derive(&[self.session.id.as_ref(), place.as_flattened()]);
-        Item { id, raised: self.now, session: self.session.id, title, matter }
+        let (session, other) = (Some(self.session.id), self.session.guest.map(Other::Guest));
+        Item { id, raised: self.now, session, other, title, matter }
     }
 }

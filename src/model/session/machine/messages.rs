@@ -24,7 +24,7 @@ impl Machine {
             return Err(phrase!("again"));
         }
         match from {
-            Sender::Person => self.session.secretary_rounds = 0,
+            Sender::Person | Sender::Guest => self.session.secretary_rounds = 0,
             Sender::Secretary => self.session.secretary_rounds += 1,
             Sender::Node(_) => {}
         }

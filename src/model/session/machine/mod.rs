@@ -20,6 +20,7 @@ use crate::model::id::ItemId;
 use crate::model::item::Kind;
 use crate::model::question::Question;
 use crate::model::record::Record;
+use crate::model::text::on_one_line;
 use crate::phrase;
 
 /// How long a program may take to end its turn after an interrupt, or after that to answer a steer.
@@ -206,7 +207,7 @@ impl Machine {
     fn file(&mut self, edit: FilingEdit) -> Result<()> {
         self.session.filing = self.session.filing.edited(&edit)?;
         if let Some(title) = edit.title {
-            self.session.title = title.split_whitespace().collect::<Vec<_>>().join(" ");
+            self.session.title = on_one_line(&title);
         }
         if edit.archived == Some(true) {
             self.close_report(phrase!("closed-session-stopped"));

@@ -45,7 +45,7 @@ impl StreamJson {
             }
             ("hook_callback", _) => {
                 let call = &request["input"];
-                respond(out, &ticket, &modes::gate(self.launch.mode, text_of(&call["tool_name"]), &call["tool_input"]));
+                respond(out, &ticket, &modes::gate(&self.launch, text_of(&call["tool_name"]), &call["tool_input"]));
             }
             ("mcp_message", Some(tools)) => match mcp::serve(tools, &request["message"]) {
                 Served::Reply(reply) => respond(out, &ticket, &reply),

@@ -1,38 +1,21 @@
-//! Panics, which no request can cause, are planted here in nodes that run in this process.
-
-use std::time::Duration;
+//! Panics, which no request can cause.
 
 use actix::{Context, Handler, Message};
 use serde_json::json;
-use tempfile::TempDir;
 
-use super::agent::AgentActor;
-use super::link::LinkActor;
-use super::node::NodeActor;
-use super::router::RouterActor;
-use super::secretary::SecretaryActor;
-use super::session::SessionActor;
-use super::supervisor::{RESTARTS_MAX, Supervised};
-use super::*;
-use crate::home::Home;
-use crate::home::config::Config;
+use super::{Node, run};
+use crate::actors::agent::AgentActor;
+use crate::actors::link::LinkActor;
+use crate::actors::node::NodeActor;
+use crate::actors::router::RouterActor;
+use crate::actors::secretary::SecretaryActor;
+use crate::actors::session::SessionActor;
+use crate::actors::supervisor::{RESTARTS_MAX, Supervised};
 use crate::locale::{Language, Result};
-use crate::model::access::Caller;
 use crate::model::event::{Body, Event, Live};
-use crate::model::id::{AgentId, RequestId, SessionId};
 use crate::model::line::Update;
-use crate::model::request::{Call, Request, SessionFollow};
+use crate::model::request::SessionFollow;
 use crate::model::session::Input;
-
-/// Asks for one approval in each turn, and ends the turn when that is answered.
-const PROGRAM: &str = r#"#!/bin/sh
-reply() { read request; echo '{"type":"control_response","response":{"subtype":"success","request_id":"'$1'"}}'; }
-reply initialize
-case "$*" in *--no-session-persistence*) reply get_settings; reply reload_skills ;; esac
-while read prompt; do
-    echo '{"type":"control_request","request_id":"1","request":{"subtype":"can_use_tool","tool_name":"Bash"}}'
-    read answer; echo '{"type":"result"}'
-done"#;
 
 struct Panic;
 
@@ -54,70 +37,10 @@ macro_rules! panicking {
 
 panicking!(NodeActor, RouterActor, AgentActor, SessionActor, SecretaryActor, LinkActor);
 
-struct Node {
-    host: Host,
-    folder: TempDir,
-}
-
 impl Node {
-    async fn boot() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let mut config = Config::default();
-        (config.node.listen, config.node.mdns) = ("127.0.0.1:0".parse().unwrap(), false);
-        config.programs.claude.0 = folder.path().join("claude");
-        // Written by another process: a file that this one holds open for writing can't be run.
-        let write = r#"printf %s "$1" > "$0"; chmod +x "$0""#;
-        std::process::Command::new("sh")
-            .args(["-c", write])
-            .arg(&config.programs.claude.0)
-            .arg(PROGRAM)
-            .status()
-            .unwrap();
-        let (home, web) = (Home::locate(Some(folder.path().into())).unwrap(), config.node.web.0);
-        Self {
-            host: Host::boot(Settings { home, config, news: Default::default(), web, token: String::new() })
-                .await
-                .unwrap(),
-            folder,
-        }
-    }
-
-    async fn call(&self, method: &str, params: serde_json::Value) -> serde_json::Value {
-        let request = Request::parse(method, &params.to_string()).unwrap();
-        let call =
-            Call { id: RequestId(uuid::Uuid::new_v4()), caller: Caller::Person, language: Language::English, request };
-        self.host.call(call).await.unwrap().parse().unwrap()
-    }
-
-    async fn agent(&self) -> AgentId {
-        serde_json::from_value(self.call("agent_default", json!({"folder": self.folder.path()})).await["id"].take())
-            .unwrap()
-    }
-
-    async fn waiting_session(&self) -> SessionId {
-        let mut session = self.call("session_new", json!({"agent": self.agent().await, "text": "go"})).await;
-        let session = serde_json::from_value(session["id"].take()).unwrap();
-        assert_eq!(self.state(session).await, "waiting");
-        session
-    }
-
-    async fn state(&self, session: SessionId) -> serde_json::Value {
-        self.call("session_wait", json!({"session": session})).await["state"].take()
-    }
-
-    async fn allow(&self, session: SessionId) {
-        let item = self.call("session_show", json!({"session": session})).await["asks"][0].take();
-        self.call("inbox_answer", json!({"item": item, "answer": "allow"})).await;
-        assert_eq!(self.state(session).await, "idle");
-    }
-
     async fn crash<A: Supervised + Handler<Panic>>(&self, key: A::Key) {
         assert_eq!(self.host.send::<A, _, _>(key, Panic).await.unwrap_err().key(), "again");
     }
-}
-
-fn run(test: impl Future<Output = ()>) {
-    actix::System::new().block_on(async { tokio::time::timeout(Duration::from_secs(90), test).await.unwrap() });
 }
 
 #[test]
@@ -128,12 +51,11 @@ fn a_panic_in_any_other_actor_leaves_sessions_running_and_the_actor_comes_back()
         desk.call("secretary_enable", json!({})).await;
 
         desk.crash::<NodeActor>(()).await;
-        let code = desk.call("node_invite", json!({})).await["code"].take();
-        laptop.call("node_join", json!({"code": code, "address": desk.host.network.address})).await;
+        laptop.join(&desk).await;
         desk.crash::<AgentActor>(desk.agent().await).await;
         desk.crash::<RouterActor>(()).await;
         desk.crash::<SecretaryActor>(()).await;
-        desk.crash::<LinkActor>(laptop.host.me).await;
+        desk.crash::<LinkActor>(laptop.host.me.into()).await;
         while !laptop.host.catch_up_with(desk.host.me).await {}
 
         // The approval that was open all along is answered, by the program that asked.
