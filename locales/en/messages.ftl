@@ -28,7 +28,11 @@ bad-profiles-file = { $path }:{ $line }: this isn't a list of profiles.
 bad-socket = Can't use the socket { $path }: { $detail }
     .hint = The folder has to be yours, and its path shorter than about 90 bytes. Choose another with --home.
 cannot-listen = Can't listen on { $address }: { $detail }
-    .hint = Choose another address with --{ $setting }. Port 0 picks a free one.
+    .hint =
+        { $setting ->
+            [https] Set another `listen` under [https] in config.toml.
+           *[other] Choose another address with --{ $setting }. Port 0 picks a free one.
+        }
 store-error = The store can't be used: { $detail }
     .hint = Check that the disk has room, then start the node again.
 store-closed = The store takes no more writes.
@@ -39,7 +43,11 @@ store-of-another-device = The store in { $path } belongs to another device key.
     .hint = Put its own device.key back beside it. Nothing was changed.
 log-conflict = The log { $log } isn't as this node left it.
     .hint = Try again. If this node's folder was copied or restored, don't run both copies.
-log-misfit = Refused a page of the log { $log }, which doesn't continue the copy here ({ $detail }). Was a node's folder copied or restored?
+log-misfit = Refused a page of the log { $log }, which doesn't continue the copy here ({ $detail }).
+log-forked = The log { $log } has forked, so the folder of { $device } was restored or copied. Both branches are kept.
+folder-restored = The folder of { $device } was an old copy. It has got its history back from your other devices.
+    .hint = Check what you changed there since restoring it. A session that went on in both copies is now two, the newer marked with ↳.
+kept-branch = This is { $id } as it went on from an old copy of a node's folder.
 actor-failed = A part of banz ({ $actor }) keeps crashing, and is off for a minute.
     .hint = This is a fault in banz. Please report it with { $log }.
 again = What this was meant for has just moved or restarted.
@@ -57,6 +65,18 @@ bad-token = The token is missing or wrong.
     .hint = `banz node status` shows the address with the token.
 foreign-origin = This request comes from another site, or is addressed to another host.
     .hint = Use the address that `banz node status` shows.
+not-let-in = This browser hasn't been let in, or was revoked.
+    .hint = Run `banz node web invite` on that device, and open its link.
+bad-login = This link has been used, has expired or is wrong.
+    .hint = Get a new one with `banz node web invite`. If you didn't use it, check `banz node web list`.
+bad-certificate = The certificate for HTTPS can't be used: { $detail }
+    .hint = Under [https] in config.toml, name a PEM certificate and its key, and restart the node.
+no-network = This device has no address that another could reach.
+    .hint = Connect it to a network, or set `name` under [https] in config.toml.
+too-many-browsers = { $max } browsers have been let in already.
+    .hint = Revoke some with `banz node web revoke`.
+no-such-browser = There is no browser "{ $name }".
+    .hint = `banz node web list` lists them.
 not-the-person = Only the person can do this, not an agent.
     .hint = Ask them to do it from their own terminal.
 ambiguous = "{ $name }" could mean { $choices }.

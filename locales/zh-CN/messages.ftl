@@ -28,7 +28,11 @@ bad-profiles-file = { $path }:{ $line }：这不是有效的配置档列表。
 bad-socket = 无法使用套接字 { $path }：{ $detail }
     .hint = 文件夹必须属于你，且路径不超过约 90 字节。可用 --home 另选一个。
 cannot-listen = 无法监听 { $address }：{ $detail }
-    .hint = 请用 --{ $setting } 另选地址；端口 0 表示自动选择空闲端口。
+    .hint =
+        { $setting ->
+            [https] 请在 config.toml 的 [https] 下另设 `listen`。
+           *[other] 请用 --{ $setting } 另选地址；端口 0 表示自动选择空闲端口。
+        }
 store-error = 无法使用存储：{ $detail }
     .hint = 请确认磁盘还有空间，然后重新启动节点。
 store-closed = 存储已不再接受写入。
@@ -39,7 +43,11 @@ store-of-another-device = { $path } 中的存储属于另一个设备密钥。
     .hint = 请把它原来的 device.key 放回去。没有做任何改动。
 log-conflict = 日志 { $log } 与本节点留下的不一致。
     .hint = 请重试。如果本节点的文件夹被复制或恢复过，不要同时运行两份。
-log-misfit = 已拒绝日志 { $log } 的一页：它接不上这里的副本（{ $detail }）。是否复制或恢复过某个节点的文件夹？
+log-misfit = 日志 { $log } 的一页与本地副本接不上（{ $detail }），已拒收。
+log-forked = 日志 { $log } 出现了分叉，说明 { $device } 的文件夹被恢复或复制过。两个分支都会保留。
+folder-restored = { $device } 的文件夹是一份旧副本。它已从你的其他设备取回历史。
+    .hint = 请检查恢复之后在它上面所做的更改。在两份副本中都继续过的会话现在分成了两个，较新的标有 ↳。
+kept-branch = 这是 { $id } 在节点文件夹的旧副本中继续的内容。
 actor-failed = banz 的一部分（{ $actor }）反复崩溃，暂停一分钟。
     .hint = 这是 banz 的缺陷，请附上 { $log } 报告。
 again = 请求的对象刚刚迁移或重启。
@@ -57,6 +65,18 @@ bad-token = 缺少令牌或令牌有误。
     .hint = `banz node status` 会显示带令牌的地址。
 foreign-origin = 这个请求来自其他网站，或发往其他主机。
     .hint = 请使用 `banz node status` 显示的地址。
+not-let-in = 此浏览器未获准访问，或已被撤销。
+    .hint = 请在那台设备上运行 `banz node web invite`，并打开给出的链接。
+bad-login = 此链接已被使用、已过期或不正确。
+    .hint = 请用 `banz node web invite` 重新获取。如果不是你用掉的，请查看 `banz node web list`。
+bad-certificate = HTTPS 证书无法使用：{ $detail }
+    .hint = 请在 config.toml 的 [https] 下指定 PEM 格式的证书及其私钥，然后重启节点。
+no-network = 本设备没有可供其他设备访问的地址。
+    .hint = 请连接网络，或在 config.toml 的 [https] 下设置 `name`。
+too-many-browsers = 已有 { $max } 个浏览器获准访问。
+    .hint = 请用 `banz node web revoke` 撤销一些。
+no-such-browser = 没有名为“{ $name }”的浏览器。
+    .hint = 可用 `banz node web list` 查看。
 not-the-person = 只有本人可以执行此操作，智能体不行。
     .hint = 请让本人在自己的终端中操作。
 ambiguous = “{ $name }”可能指 { $choices }。

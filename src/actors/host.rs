@@ -16,6 +16,7 @@ use super::abroad::GuestLines;
 use super::agent::AgentActor;
 use super::contact::ContactActor;
 use super::feed::Feed;
+use super::gateway::Gateway;
 use super::link::LinkActor;
 use super::node::NodeActor;
 use super::now;
@@ -65,6 +66,7 @@ pub struct Parts {
     pub me: DeviceId,
     pub web: SocketAddr,
     pub token: String,
+    pub gateway: Gateway,
     pub(super) home: Home,
     pub(super) config: Config,
     pub(super) identity: Arc<Identity>,
@@ -79,6 +81,7 @@ pub struct Parts {
     pub(super) agent_names: tokio::sync::Mutex<()>,
     /// Held while edits that have waited are applied, so that no later one overtakes them.
     pub(super) settling: tokio::sync::Mutex<()>,
+    pub(super) mending: tokio::sync::Mutex<()>,
     /// What links have found wrong, each under the device that it was found with.
     pub(super) link_problems: watch::Sender<BTreeMap<DeviceId, Fault>>,
     pub(super) arbiter: ArbiterHandle,
@@ -123,12 +126,14 @@ impl Host {
             config,
             network,
             programs,
+            gateway: Gateway::default(),
             feed: Feed::default(),
             presence: Presence::default(),
             guest_lines: GuestLines::default(),
             last_conferred: LastConferred::default(),
             agent_names: tokio::sync::Mutex::default(),
             settling: tokio::sync::Mutex::default(),
+            mending: tokio::sync::Mutex::default(),
             link_problems: watch::Sender::default(),
             arbiter: Arbiter::current(),
             actors: Actors::default(),
@@ -142,6 +147,7 @@ impl Host {
         let interrupted = host.store.read(|view| view.active_sessions())?;
         join_all(interrupted.iter().map(|session| host.address::<SessionActor>(session.id))).await;
         host.start::<NodeActor>(());
+        host.reopen_gateway().await;
         Ok(host)
     }
 
@@ -236,6 +242,7 @@ impl Host {
             self.link_problems.borrow().values().cloned().chain(self.check_not_removed().err()).collect();
         [
             Vec::from_iter(of_links),
+            Vec::from_iter(self.gateway.problem.borrow().clone()),
             node.given_up(),
             router.given_up(),
             secretary.given_up(),

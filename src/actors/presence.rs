@@ -1,11 +1,11 @@
 //! Which devices can be reached, and over which connection.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use tokio::sync::watch;
 
 use crate::locale::Result;
-use crate::model::id::DeviceId;
+use crate::model::id::{DeviceId, LogId};
 use crate::net::wire::Purpose;
 use crate::net::{Channel, Peer};
 
@@ -35,6 +35,22 @@ impl Lines {
 
     pub fn connected(&self) -> BTreeSet<DeviceId> {
         self.0.keys().copied().collect()
+    }
+
+    /// Each link then dials again.
+    pub fn hang_up(&self) {
+        self.0.values().for_each(|(peer, _)| peer.close());
+    }
+
+    /// The greatest length of each log on the devices that are connected.
+    pub fn longest_logs(&self) -> HashMap<LogId, u64> {
+        let mut longest = HashMap::new();
+        for (peer, _) in self.0.values() {
+            for (&log, &length) in peer.lengths.all().iter() {
+                longest.entry(log).and_modify(|known| *known = length.max(*known)).or_insert(length);
+            }
+        }
+        longest
     }
 
     pub fn direct(&self, to: DeviceId) -> Option<Peer> {

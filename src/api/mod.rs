@@ -1,4 +1,4 @@
-//! The API: the same requests over a Unix socket, a WebSocket and plain HTTP. `docs/api.md`
+//! The API: the same requests over a Unix socket, a WebSocket and HTTP. `docs/api.md`
 //! describes it.
 //!
 //! Invariant: this only establishes who is calling. What they may do is decided behind the door.
@@ -6,10 +6,10 @@
 mod conversation;
 pub mod frames;
 mod http;
+mod https;
 mod socket;
 
-use std::net::TcpListener;
-
+use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::actors::{Host, News, Settings};
@@ -24,14 +24,12 @@ const FRAME_BYTES_MAX: usize = 32 << 20;
 /// Runs a node until it is told to stop. `ready` is called once it takes requests.
 pub async fn run_node(home: Home, config: Config, news: News, ready: impl AsyncFnOnce(&Host)) -> Result<()> {
     let _lock = home.lock()?;
-    let watch = |kind| signal(kind).map_err(|error| phrase!("io-error", detail = error));
+    let io_fault = |error: std::io::Error| phrase!("io-error", detail = error);
+    let watch = |kind| signal(kind).map_err(io_fault);
     let (mut terminate, mut interrupt) = (watch(SignalKind::terminate())?, watch(SignalKind::interrupt())?);
     let socket = socket::Listener::bind(&home)?;
-    let (web, listener) = home.bind("web", config.node.web.0, |address| {
-        let listener = TcpListener::bind(address)?;
-        listener.set_nonblocking(true)?;
-        Ok((listener.local_addr()?, tokio::net::TcpListener::from_std(listener)?))
-    })?;
+    let (web, listener) = home.bind_tcp("web", config.node.web.0)?;
+    let listener = TcpListener::from_std(listener).map_err(io_fault)?;
     let host = Host::boot(Settings { token: home.token()?, home, config, news, web }).await?;
     tracing::info!(id = ?host.me, version = env!("CARGO_PKG_VERSION"), "started");
     ready(&host).await;
@@ -40,6 +38,7 @@ pub async fn run_node(home: Home, config: Config, news: News, ready: impl AsyncF
         outcome = host.stop_wanted() => outcome,
         never = socket.serve(&host) => match never {},
         never = http::serve(listener, host.clone()) => match never {},
+        never = https::serve(host.clone()) => match never {},
         _ = terminate.recv() => Ok(()),
         _ = interrupt.recv() => Ok(()),
     };

@@ -93,6 +93,9 @@ pub enum Node {
         #[arg(value_name = "DEVICE")]
         member: String,
     },
+    Sync,
+    #[command(subcommand)]
+    Web(Web),
     Migrate {
         #[arg(long, value_name = "DEVICE")]
         to: Option<String>,
@@ -100,6 +103,18 @@ pub enum Node {
         engine: EngineOptions,
         #[arg(long)]
         force: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Web {
+    Invite {
+        #[arg(long)]
+        name: Option<String>,
+    },
+    List,
+    Revoke {
+        browser: String,
     },
 }
 

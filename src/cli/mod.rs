@@ -20,6 +20,7 @@ mod secretary;
 mod session;
 mod transcript;
 mod upload;
+mod web;
 
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;

@@ -1,14 +1,19 @@
 //! `banz node` and `banz config`.
 
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
 use super::args::{Config, Node};
 use super::output::{Output, PLAIN, TROUBLE};
 use super::{Cli, Result, launch};
 use crate::home::config;
 use crate::model::device::Role;
 use crate::model::id::short;
-use crate::model::reply::{DeviceView, Invitation};
+use crate::model::reply::{DeviceView, HistoryView, Invitation};
 use crate::model::request::{
-    AccountName, NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeRemove, NodeRename, NodeStatus, NodeStop,
+    AccountName, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeRemove, NodeRename, NodeStatus, NodeStop,
 };
 use crate::phrase;
 
@@ -62,9 +67,12 @@ pub fn run(cli: &Cli, command: Node) -> Result {
                 let servers = cli.call(NodeList {})?.into_iter().filter(|device| device.role == Role::Server);
                 servers
                     .map(|server| phrase!("server-holds-history", device = server.name))
-                    .try_for_each(|it| out.say(&it))
+                    .try_for_each(|it| out.say(&it))?;
+                if std::io::stderr().is_terminal() { await_history(cli).map(drop) } else { Ok(()) }
             })
         }
+        Node::Sync => out.report(&await_history(cli)?, |_| phrase!("history-here")),
+        Node::Web(command) => super::web::run(cli, command),
         Node::Rename { name, which } => {
             out.report(&cli.call(NodeRename { device: which, name })?, |device| phrase!("renamed", name = device.name))
         }
@@ -76,6 +84,23 @@ pub fn run(cli: &Cli, command: Node) -> Result {
             let migrate = |confirmed| NodeMigrate { to: to.clone(), engine: engine.clone().into(), force, confirmed };
             out.report(&cli.call_confirming(migrate)?, super::secretary::whereabouts)
         }
+    }
+}
+
+/// With a progress bar on a terminal. Leaving early stops nothing.
+fn await_history(cli: &Cli) -> Result<HistoryView> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("the template is valid");
+    let bar =
+        ProgressBar::no_length().with_style(style).with_message(cli.out.language.say(&phrase!("history-arriving")));
+    let mut client = cli.connect()?;
+    loop {
+        let history = client.call(&NodeHistory {})?;
+        if history.missing == 0 {
+            return Ok(history);
+        }
+        bar.set_length(history.stored + history.missing);
+        bar.set_position(history.stored);
+        std::thread::sleep(Duration::from_millis(100));
     }
 }
 

@@ -20,6 +20,7 @@ const BUILT_IN_PROGRAMS: [&str; 4] = ["claude", "codex", "dsh", "kimi"];
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub node: Node,
+    pub https: Https,
     pub sessions: Sessions,
     pub programs: Programs,
 }
@@ -32,6 +33,15 @@ pub struct Node {
     pub mdns: bool,
     #[serde(with = "duration")]
     pub invite_valid: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Https {
+    pub listen: SocketAddr,
+    pub name: Option<String>,
+    pub certificate: Option<PathBuf>,
+    pub key: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -72,6 +82,12 @@ impl Default for Node {
             mdns: true,
             invite_valid: Duration::from_mins(10),
         }
+    }
+}
+
+impl Default for Https {
+    fn default() -> Self {
+        Self { listen: (Ipv4Addr::UNSPECIFIED, 0).into(), name: None, certificate: None, key: None }
     }
 }
 

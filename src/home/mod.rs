@@ -1,6 +1,7 @@
 //! A node's folder, and the small files in it. `docs/configuration.md` lists them.
 
 mod attachments;
+mod browsers;
 mod bundle;
 pub mod config;
 mod identity;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 pub use self::attachments::Attachments;
+pub use self::browsers::{Browser, Certificate};
 pub use self::bundle::{Bundle, BundleFile};
 pub use self::identity::{Identity, random_bytes};
 pub use self::profiles::Profiles;

@@ -1,13 +1,22 @@
 //! Port 0 means a free port, and the same one next time, so that peers and bookmarks keep working.
 
 use std::io;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, TcpListener};
 
 use super::{Home, replace_file};
 use crate::locale::Result;
 use crate::phrase;
 
 impl Home {
+    /// The listener doesn't block.
+    pub fn bind_tcp(&self, name: &str, wanted: SocketAddr) -> Result<(SocketAddr, TcpListener)> {
+        self.bind(name, wanted, |address| {
+            let listener = TcpListener::bind(address)?;
+            listener.set_nonblocking(true)?;
+            Ok((listener.local_addr()?, listener))
+        })
+    }
+
     /// `name` is the setting that `wanted` came from. `bind` gives the socket and its address.
     pub fn bind<T>(
         &self,

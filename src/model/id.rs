@@ -38,6 +38,7 @@ ids! {
     AccountId,
     AgentId,
     AttachmentId,
+    BrowserId,
     ContactId,
     ItemId,
     LogId,

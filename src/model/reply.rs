@@ -8,7 +8,7 @@ use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
 use super::device::Role;
-use super::id::{AgentId, ContactId, DeviceId, ItemId, MessageId, OrgId, RequestId, SessionId};
+use super::id::{AgentId, BrowserId, ContactId, DeviceId, ItemId, MessageId, OrgId, RequestId, SessionId};
 use super::item::Kind;
 use super::line::Author;
 use super::offer::{Entry, Models};
@@ -72,6 +72,31 @@ pub struct Invitation {
     pub addresses: Vec<SocketAddr>,
     /// Whether the other device can find this one without an address.
     pub mdns: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WebInvitation {
+    pub url: String,
+    /// The same, at each of the device's addresses.
+    pub urls: Vec<String>,
+    pub valid_seconds: u64,
+    /// The SHA-256 of a certificate that signs itself, to compare with what the browser shows.
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BrowserView {
+    pub id: BrowserId,
+    pub name: String,
+    pub since: Millis,
+}
+
+/// In entries of all logs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HistoryView {
+    pub stored: u64,
+    /// What devices that are connected have, and this one lacks.
+    pub missing: u64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

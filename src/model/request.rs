@@ -59,6 +59,10 @@ macro_rules! with_requests {
             "node_join" NodeJoin { code: String, address: Option<SocketAddr>, #[serde(default)] confirmed: bool } -> DeviceView;
             "node_rename" NodeRename { device: Option<String>, name: String } -> DeviceView;
             "node_remove" NodeRemove { device: String, #[serde(default)] confirmed: bool } -> DeviceView;
+            "node_history" NodeHistory {} -> HistoryView;
+            "node_web_invite" NodeWebInvite { name: Option<String> } -> WebInvitation;
+            "node_web_list" NodeWebList {} -> Vec<BrowserView>;
+            "node_web_revoke" NodeWebRevoke { browser: String } -> BrowserView;
             "account_name" AccountName { name: String } -> NodeView;
             "pending_list" PendingList {} -> Vec<PendingView>;
             "pending_keep" PendingKeep { edit: String } -> Vec<PendingView>;

@@ -26,6 +26,7 @@ pub use self::channel::Channel;
 use self::channel::{CONTACT_FRAME_BYTES, STRANGER_FRAME_BYTES, lost};
 pub use self::peer::{Counterpart, Peer, Rebuff};
 use self::tls::Tls;
+pub use self::tls::https_config;
 use self::wire::{Calling, Hello};
 use crate::home::{Home, Identity, now, random_bytes};
 use crate::locale::Result;
@@ -51,7 +52,8 @@ pub struct Network {
     endpoint: Endpoint,
     tls: Arc<Tls>,
     me: DeviceId,
-    boot: u64,
+    /// Random for each start.
+    pub boot: u64,
     pub address: SocketAddr,
 }
 
@@ -91,20 +93,8 @@ impl Network {
         Ok(Self { endpoint, tls: Arc::new(tls), me, boot: u64::from_be_bytes(random_bytes()), address })
     }
 
-    /// Where other devices might reach this one.
     pub fn addresses(&self) -> Vec<SocketAddr> {
-        if !self.address.ip().is_unspecified() {
-            return vec![self.address];
-        }
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-        let ips =
-            interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local()).map(|it| it.ip());
-        let mut addresses: Vec<SocketAddr> = ips
-            .filter(|ip| ip.is_ipv4() || self.address.is_ipv6())
-            .map(|ip| (ip, self.address.port()).into())
-            .collect();
-        addresses.sort();
-        addresses
+        addresses_of(self.address)
     }
 
     /// `calling` is for a contact's device.
@@ -197,4 +187,17 @@ fn canonical(address: SocketAddr) -> SocketAddr {
 fn remote_device(connection: &Connection) -> Result<DeviceId> {
     let keys = connection.peer_identity().and_then(|identity| identity.downcast::<Vec<CertificateDer>>().ok());
     keys.and_then(|keys| tls::device_of(keys.first()?)).ok_or_else(|| lost("the peer showed no key"))
+}
+
+/// Where other devices might reach a socket of this one.
+pub fn addresses_of(bound: SocketAddr) -> Vec<SocketAddr> {
+    if !bound.ip().is_unspecified() {
+        return vec![bound];
+    }
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let ips = interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local()).map(|it| it.ip());
+    let mut addresses: Vec<SocketAddr> =
+        ips.filter(|ip| ip.is_ipv4() || bound.is_ipv6()).map(|ip| (ip, bound.port()).into()).collect();
+    addresses.sort();
+    addresses
 }

@@ -26,15 +26,15 @@ use crate::phrase;
 type Proof = [u8; 32];
 
 #[derive(Serialize, Deserialize)]
-struct Challenge {
-    message: ByteBuf,
-    proof: Proof,
+pub(super) struct Challenge {
+    pub message: ByteBuf,
+    pub proof: Proof,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Application<T> {
-    proof: Proof,
-    said: T,
+pub(super) struct Application<T> {
+    pub proof: Proof,
+    pub said: T,
 }
 
 /// The other side, once it has proved the code.

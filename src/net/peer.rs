@@ -1,11 +1,13 @@
 //! A connection whose other end has shown who it is.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 
 use quinn::{Connection, ConnectionError, VarInt};
 use serde::Serialize;
 
 use super::channel::{CONTACT_FRAME_BYTES, MEMBER_FRAME_BYTES, lost};
+use super::sync::PeerLengths;
 use super::wire::Hello;
 use super::{Channel, canonical};
 use crate::locale::{Fault, Result};
@@ -68,6 +70,7 @@ pub struct Peer {
     pub who: Counterpart,
     dialler: DeviceId,
     pub hello: Hello,
+    pub lengths: Arc<PeerLengths>,
 }
 
 impl Peer {
@@ -75,7 +78,7 @@ impl Peer {
         let (window, streams) = if who.contact.is_some() { CONTACT_ROOM } else { MEMBER_ROOM };
         connection.set_receive_window(window.into());
         connection.set_max_concurrent_bi_streams(streams.into());
-        Self { connection, who, dialler, hello }
+        Self { connection, who, dialler, hello, lengths: Arc::default() }
     }
 
     pub async fn open(&self, purpose: &impl Serialize) -> Result<Channel> {
@@ -93,6 +96,15 @@ impl Peer {
     pub async fn accept(&self) -> Result<Channel> {
         let frame_bytes_max = if self.who.contact.is_some() { CONTACT_FRAME_BYTES } else { MEMBER_FRAME_BYTES };
         Channel::accept(&self.connection, frame_bytes_max).await
+    }
+
+    /// Sends bytes as they are on a stream of their own, and gives all that comes back.
+    #[cfg(test)]
+    pub async fn send_raw(&self, bytes: &[u8]) -> Result<Vec<u8>> {
+        let (mut out, mut input) = self.connection.open_bi().await.map_err(lost)?;
+        out.write_all(bytes).await.map_err(lost)?;
+        drop(out);
+        input.read_to_end(1 << 10).await.map_err(lost)
     }
 
     pub fn address(&self) -> SocketAddr {

@@ -1,9 +1,9 @@
 //! Log sync. Each side says how long its logs are, and from then on is sent what it lacks,
 //! control logs first. Any member passes on any log.
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::convert::Infallible;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -28,23 +28,28 @@ const VOUCHING_TIME: Duration = Duration::from_secs(1);
 /// How much of each log the peer is known to have. Both directions of a connection share it, so
 /// that nothing is sent back where it came from.
 #[derive(Default)]
-pub struct PeerLengths(RefCell<HashMap<LogId, u64>>);
+pub struct PeerLengths(Mutex<HashMap<LogId, u64>>);
 
 impl PeerLengths {
+    pub fn all(&self) -> MutexGuard<'_, HashMap<LogId, u64>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn get(&self, log: LogId) -> u64 {
-        self.0.borrow().get(&log).copied().unwrap_or_default()
+        self.all().get(&log).copied().unwrap_or_default()
     }
 
     fn raise(&self, log: LogId, len: u64) {
-        let len = len.max(self.get(log));
-        self.0.borrow_mut().insert(log, len);
+        self.all().entry(log).and_modify(|known| *known = len.max(*known)).or_insert(len);
     }
 }
 
-/// Stores what the peer has and gets, for as long as the connection lasts.
-pub async fn pull(peer: &Peer, store: &Store, theirs: &PeerLengths) -> Result<Infallible> {
+/// Stores what the peer has and gets, for as long as the connection lasts. `doubt` is told of each
+/// log that may have forked.
+pub async fn pull(peer: &Peer, store: &Store, doubt: impl Fn(LogId)) -> Result<Infallible> {
     let mut channel = peer.open(&Purpose::Sync).await?;
-    let ours: Vec<_> = store.read(|view| view.heads())?.iter().map(|head| (head.log, head.seal.len)).collect();
+    let ours: Vec<_> =
+        store.read(|view| view.heads())?.iter().map(|head| (head.log, head.seal.len, head.seal.mark())).collect();
     // An empty frame ends the list.
     for lengths in ours.chunks(LENGTHS_PER_FRAME).chain([&[][..]]) {
         channel.send(&lengths).await?;
@@ -61,24 +66,45 @@ pub async fn pull(peer: &Peer, store: &Store, theirs: &PeerLengths) -> Result<In
         {
             pages.push(page?);
         }
-        pages.iter().for_each(|page| theirs.raise(page.log, page.seal.len));
+        let ends: Vec<_> = pages.iter().map(|page| (page.log, page.seal.len, page.seal.mark())).collect();
+        ends.iter().for_each(|&(log, len, _)| peer.lengths.raise(log, len));
         match store.ingest(pages).await {
             Err(fault) if fault.class() == Class::Unvouched => {
                 _ = start_over.get_or_insert(Instant::now() + VOUCHING_TIME)
             }
-            Err(fault) if last_complaint.replace(fault.clone()).as_ref() != Some(&fault) => {
-                tracing::error!(from = ?peer.who.device, "{fault}");
+            Err(fault) => {
+                if last_complaint.replace(fault.clone()).as_ref() != Some(&fault) {
+                    tracing::warn!(from = ?peer.who.device, "{fault}");
+                }
+                for (log, len, mark) in ends {
+                    store
+                        .read(|view| view.head(log))?
+                        .filter(|it| it.seal.len <= len && it.seal.mark() != mark)
+                        .inspect(|_| doubt(log));
+                }
             }
-            _ => {}
+            Ok(()) => {}
         }
     }
 }
 
 /// The other end of [`pull`].
-pub async fn push(mut channel: Channel, store: &Store, theirs: &PeerLengths) -> Result<Infallible> {
+pub async fn push(
+    mut channel: Channel,
+    store: &Store,
+    theirs: &PeerLengths,
+    doubt: impl Fn(LogId),
+) -> Result<Infallible> {
     channel.yield_to_others();
-    while let lengths @ [_, ..] = &channel.receive::<Vec<(LogId, u64)>>().await?[..] {
-        lengths.iter().for_each(|&(log, len)| theirs.raise(log, len));
+    while let lengths @ [_, ..] = &channel.receive::<Vec<(LogId, u64, u64)>>().await?[..] {
+        store.read(|view| {
+            for &(log, len, mark) in lengths {
+                theirs.raise(log, len);
+                // At any other length, the next page shows it.
+                view.head(log)?.filter(|it| it.seal.len == len && it.seal.mark() != mark).inspect(|_| doubt(log));
+            }
+            Ok(())
+        })?;
     }
     let every_log = || store.read(|view| Ok(view.heads()?.into_iter().map(|head| (head.kind, head.log))));
     let mut commits = store.commits();

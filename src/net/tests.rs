@@ -1,13 +1,19 @@
 use futures_util::future::join;
 use tempfile::TempDir;
 
-use super::wire::{Causal, Errand, Parcel, Purpose};
+use super::pairing::{Application, Challenge};
+use super::wire::{Approach, Causal, Errand, Parcel, Purpose, Tiding};
 use super::*;
 use crate::locale::Language;
 use crate::model::access::Caller;
+use crate::model::device::Device;
 use crate::model::event::{Live, Piece};
-use crate::model::id::{LogId, RequestId, SessionId};
+use crate::model::id::{AgentId, ContactId, ItemId, LogId, MessageId, RequestId, SessionId};
+use crate::model::people::chat::Post;
+use crate::model::people::sharing::{About, Excerpt, Favour, Refusal, SharedAgent, Stay, Wait};
+use crate::model::people::{Card, Roster, Whereabouts};
 use crate::model::request::{Call, SessionSend};
+use crate::model::session::State;
 use crate::store::codec::encode;
 
 struct Side {
@@ -58,14 +64,7 @@ fn only_members_that_hold_their_keys_get_a_link() {
 
 #[test]
 fn a_joiner_that_goes_on_without_the_code_is_not_admitted() {
-    use crate::model::device::Device;
     use crate::model::invite::Code;
-
-    #[derive(serde::Serialize)]
-    struct Application {
-        proof: [u8; 32],
-        said: Device,
-    }
 
     run(async {
         let (desk, guesser) = (side(None).network, side(None).network);
@@ -108,16 +107,51 @@ fn samples() -> Vec<Vec<u8>> {
         Purpose::Errand(Causal { after: (log, 7), body: Errand::Call(call.into()) }),
         Purpose::Errand(Causal { after: (log, 7), body: Errand::Adopt(session) }),
         Purpose::Files(Parcel::Attachments(session), Vec::new()),
+        Purpose::Compare(log),
         Purpose::Neighbours,
         Purpose::Relay(device),
     ];
     let others = [
+        encode(&Result::<_>::Ok(Challenge { message: vec![3; 33].into(), proof: [4; 32] })),
+        encode(&Application { proof: [4; 32], said: Device::founder(device, "desk".into()) }),
         encode(&Hello { boot: 1, now: 2 }),
-        encode(&[(log, 7)]),
+        encode(&[(log, 7, 9)]),
         encode(&(session, [Live::Delta(3, Piece::Reply("ok".into()))])),
         encode(&Causal { after: (log, 8), body: Result::<String>::Err(phrase!("no-such-session", name = "x")) }),
     ];
-    purposes.iter().map(encode).chain(others).collect()
+    purposes.iter().map(encode).chain(others).chain(contacts_samples()).collect()
+}
+
+fn contacts_samples() -> Vec<Vec<u8>> {
+    let (device, session, agent) = (DeviceId([1; 32]), SessionId::derive(&[]), AgentId::derive(&[]));
+    let (members, signature) = ([device].into(), vec![5; 64].into());
+    let card = Card {
+        rosters: vec![Roster { signer: device, revision: 1, members, removed: [].into(), signature }],
+        whereabouts: [(device, Whereabouts { revision: 2, addresses: vec!["10.0.0.1:7".parse().unwrap()] })].into(),
+    };
+    let waits = vec![Wait { item: ItemId::derive(&[]), seq: 3, about: About::Reply("ok".into()) }];
+    let stay = Stay {
+        session,
+        revision: 4,
+        agent,
+        title: "hi".into(),
+        state: State::Idle,
+        queued: 0,
+        events: 4,
+        updated: 9,
+        waits,
+    };
+    let shared = SharedAgent { id: agent, name: "dev".into(), description: String::new(), program: Default::default() };
+    let approaches = [
+        Approach::Tidings,
+        Approach::Chat(Post { id: MessageId::derive(&[]), order: 1, age: 2, text: "你好".into(), secretary: None }),
+        Approach::Favour(RequestId::derive(&[]), Favour::Open { agent, text: Some("hi".into()) }),
+        Approach::Follow(Excerpt { session, from: Some(0), before: None, limit: None }, Language::English),
+    ];
+    let tidings = [Tiding::Agents(vec![shared]), Tiding::Stay(stay), Tiding::Deleted(session)];
+    let others =
+        [encode(&Calling { contact: ContactId::derive(&[]), card }), encode(&Err::<(), _>(Refusal::NotShared))];
+    approaches.iter().map(encode).chain(tidings.iter().map(encode)).chain(others).collect()
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Mutual TLS 1.3 with raw Ed25519 keys (RFC 7250). There are no certificates and no authorities.
+//! Mutual TLS 1.3 with raw Ed25519 keys (RFC 7250). Devices have no certificates and no authorities.
 
 use std::sync::Arc;
 
@@ -13,8 +13,10 @@ use rustls::sign::CertifiedKey;
 use rustls::version::TLS13;
 use rustls::{CertificateError, DigitallySignedStruct, DistinguishedName, Error, SignatureScheme};
 
-use crate::home::Identity;
+use crate::home::{Certificate, Identity};
+use crate::locale::Fault;
 use crate::model::id::DeviceId;
+use crate::phrase;
 
 /// What precedes an Ed25519 key in its SubjectPublicKeyInfo (RFC 8410).
 const KEY_PREFIX: [u8; 12] = [0x30, 0x2a, 0x30, 0x05, 0x06, 0x03, 0x2b, 0x65, 0x70, 0x03, 0x21, 0x00];
@@ -30,9 +32,7 @@ impl Tls {
         let secret = rustls::crypto::ring::sign::any_eddsa_type(&PrivatePkcs8KeyDer::from(identity.pkcs8()));
         let public = [&KEY_PREFIX, shown.as_ref()].concat().into();
         let key = CertifiedKey::new(vec![public], secret.expect("the identity holds an Ed25519 key"));
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, as docs/security.md says")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        Self { provider, key: Arc::new(key) }
+        Self { provider: provider(), key: Arc::new(key) }
     }
 
     /// Lets in any device that holds its key. What it may then do depends on who it is.
@@ -65,6 +65,18 @@ impl Tls {
     fn verifier(&self, pinned: Option<DeviceId>) -> Arc<Verifier> {
         Arc::new(Verifier { provider: self.provider.clone(), pinned })
     }
+}
+
+#[expect(deprecated, reason = "ring has no post-quantum key exchange, as docs/security.md says")]
+fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
+/// For browsers, which know only certificates.
+pub fn https_config(Certificate { chain, key }: Certificate) -> Result<Arc<rustls::ServerConfig>, Fault> {
+    let config = rustls::ServerConfig::builder_with_provider(provider()).with_protocol_versions(&[&TLS13]);
+    let config = config.expect("ring has TLS 1.3").with_no_client_auth().with_single_cert(chain, key);
+    config.map(Arc::new).map_err(|error| phrase!("bad-certificate", detail = error))
 }
 
 pub fn device_of(key: &CertificateDer) -> Option<DeviceId> {

@@ -1,7 +1,5 @@
 //! From control records to views.
 
-use std::ops::Bound;
-
 use heed::{RoTxn, RwTxn};
 
 use super::codec::decode;
@@ -80,10 +78,7 @@ impl Tables {
     fn delete_session(&self, txn: &mut RwTxn, id: SessionId) -> Result<()> {
         let known = self.sessions.get(txn, id)?;
         self.index_session(txn, id, known.as_ref(), None)?;
-        let (first, last) = (place(id.into(), 0), place(id.into(), u64::MAX));
-        for table in [self.entries, self.seals.raw] {
-            table.delete_range(txn, &(Bound::Included(&first[..]), Bound::Included(&last[..])))?;
-        }
+        self.truncate(txn, id.into(), 0)?;
         for table in [self.heads.raw, self.sessions.raw] {
             table.delete(txn, id.as_ref())?;
         }

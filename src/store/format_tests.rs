@@ -27,3 +27,14 @@ fn what_was_stored_is_still_read_whole() {
     check::<Record>(RECORDS);
     check::<Event>(EVENTS);
 }
+
+/// As it goes over the wire. Its seal holds the chain's hash and the signature to account too.
+const PAGE: &str = include_str!("../../tests/fixtures/page.hex");
+
+#[test]
+fn a_page_that_was_signed_is_still_taken() {
+    let bytes = data_encoding::HEXLOWER.decode(PAGE.trim().as_bytes()).unwrap();
+    let page: super::Page = decode(&bytes).unwrap();
+    assert_eq!(page.origin().extended(&page).map(|(head, _)| head.seal.len), Ok(2));
+    assert_eq!(super::codec::encode(&page), bytes);
+}

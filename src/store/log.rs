@@ -58,7 +58,27 @@ pub enum Misfit {
     BadSignature,
 }
 
+/// Where two versions of a log first differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Divergence {
+    pub at: u64,
+    /// The lesser entry wins. An event begins with its time, so in a session that is the older branch.
+    pub rival_wins: bool,
+}
+
+impl Seal {
+    /// Enough of the hash to notice that two logs of one length differ.
+    pub fn mark(&self) -> u64 {
+        self.hash.iter().take(8).fold(0, |mark, &byte| mark << 8 | u64::from(byte))
+    }
+}
+
 impl Head {
+    /// As it was where a page ended.
+    pub fn back_at(&self, seal: Seal) -> Self {
+        Self { seal, page_bytes: 0, ..*self }
+    }
+
     pub fn empty(log: LogId, kind: LogKind, writer: DeviceId) -> Self {
         let seal = Seal { len: 0, hash: [0; 32], signer: writer, writer, signature: ByteBuf::new() };
         Self { log, kind, seal, page_bytes: 0 }
@@ -119,6 +139,10 @@ impl Head {
 }
 
 impl Page {
+    pub fn start(&self) -> u64 {
+        self.seal.len.saturating_sub(self.entries.len() as u64)
+    }
+
     /// Where a log that is new to this device starts from.
     pub fn origin(&self) -> Head {
         Head::empty(self.log, self.kind, self.seal.signer)

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_stream::wrappers::WatchStream;
 
-pub use self::log::{LogKind, Page};
+pub use self::log::{Divergence, LogKind, Page};
 use self::tables::Tables;
 pub use self::view::View;
 use self::writer::{Job, Work};
@@ -89,7 +89,10 @@ struct Shared {
     env: Env<WithoutTls>,
     tables: Tables,
     me: DeviceId,
-    control: LogId,
+    /// The control log that this device writes. It begins another on meeting entries of its own
+    /// that it never wrote, which shows that its folder was restored or copied.
+    control: watch::Sender<LogId>,
+    echoes: watch::Sender<()>,
     commits: broadcast::Sender<Commit>,
     people: watch::Sender<()>,
     failure: watch::Sender<Option<Fault>>,
@@ -114,9 +117,10 @@ impl Store {
         close_fds::set_fds_cloexec_threadsafe(3, &[]);
         let tables = Tables::open(&env)?;
         let me = identity.id();
-        let control = prepare(&env, &tables, me)?;
+        let control = watch::Sender::new(prepare(&env, &tables, me)?);
+        let (people, echoes) = Default::default();
         let (commits, failure) = (broadcast::Sender::new(COMMITS_BUFFERED), watch::Sender::default());
-        let shared = Arc::new(Shared { env, tables, me, control, commits, people: watch::Sender::default(), failure });
+        let shared = Arc::new(Shared { env, tables, me, control, echoes, commits, people, failure });
         let (jobs, queue) = mpsc::channel();
         let store = Self { shared: shared.clone(), jobs };
         let write = move || {
@@ -130,7 +134,7 @@ impl Store {
 
     /// This device's control log.
     pub fn control(&self) -> LogId {
-        self.shared.control
+        *self.shared.control.borrow()
     }
 
     /// Takes a closure so that no snapshot is held across an `await`, which would grow the file.
@@ -161,6 +165,16 @@ impl Store {
     /// Stores other devices' entries, once their seals are checked.
     pub async fn ingest(&self, pages: Vec<Page>) -> Result<()> {
         self.submit(Work::Ingest(pages)).await
+    }
+
+    /// Takes the page's branch of a forked log if that wins, and writes `records` with it.
+    pub async fn settle_fork(&self, rival: Page, records: Vec<Record>) -> Result<()> {
+        self.submit(Work::Fork(Box::new(rival), records)).await
+    }
+
+    /// Gives one after entries have arrived that this device signed, and that this store never had.
+    pub fn echoes(&self) -> WatchStream<()> {
+        WatchStream::from_changes(self.shared.echoes.subscribe())
     }
 
     fn submit(&self, work: Work) -> impl Future<Output = Result<()>> + use<> {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::codec::{decode, encode};
-use super::log::{Head, Seal};
+use super::log::{Divergence, Head, Page, Seal};
 use crate::locale::{Fault, Result};
 use crate::model::agent::Agent;
 use crate::model::device::Device;
@@ -109,6 +109,26 @@ tables! {
 }
 
 impl Tables {
+    pub fn divergence(&self, txn: &RoTxn, rival: &Page) -> Result<Option<Divergence>> {
+        for (at, theirs) in (rival.start()..).zip(&rival.entries) {
+            match self.entries.get(txn, &place(rival.log, at))? {
+                Some(ours) if *theirs != ours => {
+                    return Ok(Some(Divergence { at, rival_wins: theirs.as_slice() < ours }));
+                }
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// Drops a log's entries from `first` on, and the seals that cover any of those.
+    pub fn truncate(&self, txn: &mut RwTxn, log: LogId, first: u64) -> Result<()> {
+        let (first, last) = (place(log, first), place(log, u64::MAX));
+        self.entries.delete_range(txn, &(Bound::Included(&first[..]), Bound::Included(&last[..])))?;
+        self.seals.raw.delete_range(txn, &(Bound::Excluded(&first[..]), Bound::Included(&last[..])))?;
+        Ok(())
+    }
+
     /// Whether a log may be this long by the word of `signer`.
     pub fn may_sign(&self, txn: &RoTxn, signer: DeviceId, log: LogId, len: u64) -> Result<bool> {
         let accepted = || self.accepted.get(txn, [signer.as_ref(), log.as_ref()].concat());

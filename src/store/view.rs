@@ -8,7 +8,7 @@ use heed::{RoTxn, WithoutTls};
 use serde_bytes::ByteBuf;
 
 use super::codec::decode;
-use super::log::{Head, Page};
+use super::log::{Divergence, Head, Page};
 use super::tables::{Tables, place};
 use crate::locale::{Fault, Result};
 use crate::model::Latest;
@@ -159,6 +159,16 @@ impl View<'_> {
 
     pub fn is_deleted(&self, id: SessionId) -> Result<bool> {
         self.tables.is_deleted(&self.txn, id.into())
+    }
+
+    /// Whether no more of it is taken, as it was deleted or its writer removed.
+    pub fn refuses(&self, log: LogId) -> Result<bool> {
+        let writer = self.head(log)?.map(|head| self.is_removed(head.seal.writer)).transpose()?;
+        Ok(writer == Some(true) || self.tables.is_deleted(&self.txn, log)?)
+    }
+
+    pub fn divergence(&self, rival: &Page) -> Result<Option<Divergence>> {
+        self.tables.divergence(&self.txn, rival)
     }
 
     pub fn check_not_deleted(&self, id: SessionId) -> Result<()> {

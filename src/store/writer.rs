@@ -9,9 +9,9 @@ use heed::RwTxn;
 use tokio::sync::oneshot;
 
 use super::codec::{decode, encode};
-use super::log::{Head, LogKind, Page};
+use super::log::{Head, LogKind, Misfit, Page};
 use super::tables::place;
-use super::{Batch, Commit, Shared};
+use super::{Batch, Commit, Meta, Shared};
 use crate::home::Identity;
 use crate::locale::Result;
 use crate::model::id::LogId;
@@ -26,6 +26,7 @@ const JOBS_PER_COMMIT_MAX: usize = 1024;
 pub enum Work {
     Append(Batch),
     Ingest(Vec<Page>),
+    Fork(Box<Page>, Vec<Record>),
 }
 
 pub struct Job {
@@ -43,8 +44,8 @@ pub fn run(shared: &Shared, identity: &Identity, queue: &Receiver<Job>) -> Resul
             let outcome = outcomes.as_ref().map_or_else(|fault| Err(fault.clone()), |each| each[index].clone());
             match (receipt, outcome) {
                 (Some(receipt), outcome) => _ = receipt.send(outcome),
-                // Nobody would learn that their log is broken, and all that followed would be lost.
-                (None, outcome) => outcome?,
+                // Its session has been overtaken by an echo, and is about to be built again.
+                (None, outcome) => outcome.unwrap_or_else(|fault| tracing::error!("{fault}")),
             }
         }
         outcomes?;
@@ -70,11 +71,13 @@ fn gather(first: Job, queue: &Receiver<Job>) -> Vec<Job> {
 
 /// The outer error is the store's, and fatal. An inner one refuses a single job.
 fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<Result<()>>> {
+    let (txn, control) = (shared.env.write_txn()?, *shared.control.borrow());
     let mut writing =
-        Writing { shared, identity, txn: shared.env.write_txn()?, touched: BTreeMap::new(), concerns_people: false };
+        Writing { shared, identity, txn, control, touched: BTreeMap::new(), concerns_people: false, has_echo: false };
     let outcomes = work.into_iter().map(|work| match work {
         Work::Append(batch) => writing.append(batch),
         Work::Ingest(pages) => writing.ingest(&pages),
+        Work::Fork(rival, records) => writing.settle_fork(*rival, records),
     });
     let outcomes = outcomes.collect::<Result<_>>()?;
     writing.finish()?;
@@ -87,7 +90,9 @@ struct Writing<'a> {
     txn: RwTxn<'a>,
     /// Each with whether it still has to be signed.
     touched: BTreeMap<LogId, (Head, bool)>,
+    control: LogId,
     concerns_people: bool,
+    has_echo: bool,
 }
 
 impl Writing<'_> {
@@ -110,16 +115,60 @@ impl Writing<'_> {
             }
             self.touched.insert(head.log, (head, true));
         }
-        if !batch.records.is_empty() {
-            let log = self.shared.control;
-            let mut head = self.head(log)?.unwrap_or(Head::empty(log, LogKind::Control, me));
-            for record in batch.records {
-                self.push_own(&mut head, &encode(&record))?;
-                self.fold(record, true)?;
-            }
-            self.touched.insert(log, (head, true));
+        self.append_control(batch.records.iter().map(encode))?;
+        batch.records.into_iter().try_for_each(|record| self.fold(record, true)).map(Ok)
+    }
+
+    fn append_control(&mut self, entries: impl ExactSizeIterator<Item = Vec<u8>>) -> Result<()> {
+        if entries.len() > 0 {
+            let mut head =
+                self.head(self.control)?.unwrap_or(Head::empty(self.control, LogKind::Control, self.shared.me));
+            entries.into_iter().try_for_each(|entry| self.push_own(&mut head, &entry))?;
+            self.touched.insert(head.log, (head, true));
         }
-        Ok(Ok(()))
+        Ok(())
+    }
+
+    /// For a page that has been checked, and has entries that are new here.
+    fn note_echo(&mut self, page: &Page) -> Result<()> {
+        self.has_echo |= page.seal.signer == self.shared.me;
+        if page.log == self.control
+            && let Some(meta) = self.shared.tables.meta.get(&self.txn, "meta")?
+        {
+            self.control = LogId(uuid::Uuid::new_v4());
+            self.shared.tables.meta.put(&mut self.txn, "meta", &Meta { control: self.control, ..meta })?;
+        }
+        Ok(())
+    }
+
+    /// `rival` starts where a page does, and all before it is the same in both branches.
+    fn settle_fork(&mut self, rival: Page, records: Vec<Record>) -> Result<Result<()>> {
+        let (tables, log, start) = (&self.shared.tables, rival.log, rival.start());
+        let (Some(head), Some(fork)) = (self.head(log)?, tables.divergence(&self.txn, &rival)?) else {
+            return Ok(Ok(()));
+        };
+        let first_seal = tables.seals.values_under(&self.txn, log.as_ref())?.next().transpose()?;
+        let base = match start {
+            0 => Some(Head::empty(log, head.kind, first_seal.as_ref().unwrap_or(&head.seal).signer)),
+            _ => tables.seals.get(&self.txn, place(log, start))?.map(|seal| head.back_at(seal)),
+        };
+        let is_removed = tables.removed.get(&self.txn, rival.seal.signer)?.is_some();
+        let Some(base) = base.filter(|base| base.extended(&rival).is_ok() && !is_removed) else {
+            return Ok(Err(phrase!("log-misfit", log = log, detail = format!("{:?}", Misfit::BadSignature))));
+        };
+        self.note_echo(&rival)?;
+        if fork.rival_wins {
+            if head.kind == LogKind::Control {
+                // Records mean the same in any log, and these are in the views already.
+                let entry = |index| Ok(tables.entries.get(&self.txn, &place(log, index))?.unwrap_or_default().to_vec());
+                let lost: Vec<_> = (fork.at..head.seal.len).map(entry).collect::<Result<_>>()?;
+                self.append_control(lost.into_iter())?;
+            }
+            tables.truncate(&mut self.txn, log, start)?;
+            self.touched.insert(log, (base, false));
+            self.ingest(&[rival])??;
+        }
+        self.append(records.into())
     }
 
     fn fold(&mut self, record: Record, own: bool) -> Result<()> {
@@ -152,6 +201,7 @@ impl Writing<'_> {
                     outcome = Err(phrase!("log-of-removed", log = page.log));
                 }
                 Ok((mut head, entries)) => {
+                    self.note_echo(page)?;
                     for (index, entry) in (before.seal.len..).zip(entries) {
                         tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;
                         // One from a newer banz is passed over here, and folded after an upgrade.
@@ -197,6 +247,8 @@ impl Writing<'_> {
             }
         }
         self.txn.commit()?;
+        self.shared.control.send_replace(self.control);
+        self.shared.echoes.send_if_modified(|()| self.has_echo);
         self.shared.people.send_if_modified(|()| self.concerns_people);
         if !self.touched.is_empty() {
             let logs: Arc<[_]> = self.touched.values().map(|(head, _)| (head.kind, head.log)).collect();

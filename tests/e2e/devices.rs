@@ -141,3 +141,37 @@ fn a_device_that_was_in_use_keeps_its_agents_and_drops_its_secretary() {
     assert_has(desk.fails("agent show dev"), "dev@laptop");
     assert_eq!(desk.json("agent show dev@laptop")["device"], "laptop");
 }
+
+#[test]
+fn a_clock_that_is_a_day_off_is_named_and_changes_no_outcome() {
+    let model = Model::start();
+    let [desk, far] = ["desk", "far"].map(|name| Machine::started(name, &model));
+    let mut laptop = Machine::new("laptop", &model);
+    let library = std::process::Command::new("faketime").args(["now", "printenv", "LD_PRELOAD"]).output().unwrap();
+    let library = String::from_utf8(library.stdout).unwrap().trim().into();
+    laptop.env.extend([
+        ("LD_PRELOAD", library),
+        ("FAKETIME", "+1d".into()),
+        ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into()),
+    ]);
+    laptop.start();
+    laptop.join(&desk);
+    far.meet(&laptop);
+    assert_has(desk.ok("node status"), "The clock of laptop is 14");
+    assert_has(desk.read(".banz/node.log"), "The clock of laptop");
+
+    laptop.ok("node rename early --device desk");
+    until("the name", || (desk.json("node status")["name"] == "early").then_some(()));
+    desk.ok("node rename later");
+    until("the later name", || laptop.ok("node list").contains("later").then_some(()));
+    for (from, line) in [(&laptop, "far one"), (&far, "laptop two"), (&laptop, "far three")] {
+        assert_has(from.ok(format!("chat send {line}")), "Delivered");
+    }
+    let chat = far.ok("chat log laptop");
+    assert_eq!(Vec::from_iter(chat.lines().skip(1).step_by(2)), ["  one", "  two", "  three"]);
+    desk.create_agent("");
+    model.on("work", [Step::run("touch a")]);
+    let session = laptop.open("work");
+    laptop.ok(format!("inbox allow {}", laptop.item("approval")));
+    laptop.settles(&session, "idle");
+}

@@ -15,8 +15,10 @@ mod migration;
 mod modes;
 mod node;
 mod people;
+mod phone;
 mod programs;
 mod project;
+mod restored;
 mod secretary;
 mod sessions;
 #[path = "../support/mod.rs"]

@@ -1,18 +1,21 @@
 //! Requests about this node and the account's devices.
 
+use super::names::{by_name_or_id, one};
 use super::pairing::Pairing;
-use super::{Serve, Visit};
+use super::{Reader, Serve, Visit};
 use crate::actors::node::{Browse, NodeActor};
 use crate::actors::now;
 use crate::locale::Result;
 use crate::model::Latest;
 use crate::model::access::Caller;
 use crate::model::device::Device;
+use crate::model::id::{LogId, short};
 use crate::model::invite::Occasion;
 use crate::model::record::Record;
-use crate::model::reply::{DeviceView, Done, Invitation, NodeView};
+use crate::model::reply::{BrowserView, DeviceView, Done, HistoryView, Invitation, NodeView, WebInvitation};
 use crate::model::request::{
-    AccountName, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
+    AccountName, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
+    NodeWebInvite, NodeWebList, NodeWebRevoke,
 };
 use crate::model::text::{check_name, display_name};
 use crate::net::pairing::Paired;
@@ -86,6 +89,44 @@ impl Serve for NodeRemove {
         visit.host.settle_removal(device.id).await?;
         visit.host.catch_up().await;
         visit.read(|reader| Ok(reader.device(device)))
+    }
+}
+
+impl Serve for NodeHistory {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<HistoryView> {
+        let theirs = visit.host.presence.borrow().longest_logs();
+        visit.read(|Reader { view, .. }| {
+            let lacking = |(&log, &length): (&LogId, &u64)| {
+                Ok(if view.refuses(log)? { 0 } else { length.saturating_sub(view.log_length(log)?) })
+            };
+            let stored = view.heads()?.iter().map(|head| head.seal.len).sum();
+            Ok(HistoryView { stored, missing: theirs.iter().map(lacking).sum::<Result<_>>()? })
+        })
+    }
+}
+
+impl Serve for NodeWebInvite {
+    async fn serve(self, visit: &Visit) -> Result<WebInvitation> {
+        visit.host.invite_browser(self.name.as_deref().map(display_name).transpose()?).await
+    }
+}
+
+impl Serve for NodeWebList {
+    const READS_ONLY: bool = true;
+
+    async fn serve(self, visit: &Visit) -> Result<Vec<BrowserView>> {
+        Ok(visit.host.gateway.list())
+    }
+}
+
+impl Serve for NodeWebRevoke {
+    async fn serve(self, visit: &Visit) -> Result<BrowserView> {
+        let name = &self.browser;
+        let found = by_name_or_id(visit.host.gateway.list(), name, |it| it.name == *name, |it| it.id.to_string());
+        let browser = one(found, name, |it| short(it.id), phrase!("no-such-browser", name = name))?;
+        visit.host.revoke_browser(browser.id).await.map(|()| browser)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Aim, Reader, Serve, Visit};
-use crate::actors::now;
+use crate::actors::{Host, now};
 use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::event::Seq;
@@ -12,7 +12,7 @@ use crate::model::record::Record;
 use crate::model::reply::SessionView;
 use crate::model::request::{SessionFork, SessionNew};
 use crate::model::session::{Input, Session};
-use crate::store::{Batch, Store, Tail};
+use crate::store::{Batch, Tail};
 
 impl Serve for SessionFork {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
@@ -28,7 +28,7 @@ impl Serve for SessionFork {
             if source.running.is_some() && !visit.host.programs.capabilities(&agent.engine.program)?.forks_while_open {
                 visit.host.end_program(source.id, Input::Rest).await?;
             }
-            let length = copy_log(store, source.id, id).await?;
+            let length = visit.host.copy_log(source.id, id).await?;
             let [files, copies] = [source.id, id].map(|session| visit.host.home.attachments(session));
             unblock(move || files.copy_to(&copies)).await?;
             store.write([Record::Session(source.fork(id, length, now()).into())]).await?;
@@ -45,18 +45,22 @@ impl Serve for SessionFork {
     }
 }
 
-/// A page at a time, and on from where an earlier try stopped. Returns the length.
-async fn copy_log(store: &Store, source: SessionId, copy: SessionId) -> Result<Seq> {
-    let end = store.read(|view| view.log_length(source))?;
-    loop {
-        let first = store.read(|view| view.log_length(copy))?;
-        if first >= end {
-            return Ok(first);
+impl Host {
+    /// A page at a time, and on from where an earlier try stopped. Returns the length.
+    pub(in crate::actors) async fn copy_log(&self, source: SessionId, copy: SessionId) -> Result<Seq> {
+        let store = &self.store;
+        let end = store.read(|view| view.log_length(source))?;
+        loop {
+            let first = store.read(|view| view.log_length(copy))?;
+            if first >= end {
+                return Ok(first);
+            }
+            // Either can be deleted meanwhile.
+            store.read(|view| view.check_not_deleted(source).and(view.check_not_deleted(copy)))?;
+            let events =
+                store.read(|view| view.events(source, first..end))?.into_iter().map(|(_, event)| Arc::new(event));
+            let tail = Tail { session: copy, first, events: events.collect(), successor: None };
+            store.write(Batch { tail: Some(tail), records: Vec::new() }).await?;
         }
-        // Either can be deleted meanwhile.
-        store.read(|view| view.check_not_deleted(source).and(view.check_not_deleted(copy)))?;
-        let events = store.read(|view| view.events(source, first..end))?.into_iter().map(|(_, event)| Arc::new(event));
-        let tail = Tail { session: copy, first, events: events.collect(), successor: None };
-        store.write(Batch { tail: Some(tail), records: Vec::new() }).await?;
     }
 }

@@ -101,7 +101,12 @@ impl Reader<'_> {
 }
 
 /// A whole id wins over a name, and a name over a prefix.
-fn by_name_or_id<T>(mut all: Vec<T>, name: &str, is_named: impl Fn(&T) -> bool, id: impl Fn(&T) -> String) -> Vec<T> {
+pub(super) fn by_name_or_id<T>(
+    mut all: Vec<T>,
+    name: &str,
+    is_named: impl Fn(&T) -> bool,
+    id: impl Fn(&T) -> String,
+) -> Vec<T> {
     /// Shorter words, such as `a` or `db`, are far likelier to be mistyped names.
     const PREFIX_CHARS_MIN: usize = 4;
     if all.iter().any(&is_named) && !all.iter().any(|thing| id(thing) == name) {

@@ -3,6 +3,7 @@
 mod contact;
 mod errands;
 mod relay;
+mod rivals;
 mod serve;
 mod transfer;
 

@@ -1,34 +1,39 @@
 //! All that goes on over a connection to a member.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
 use std::convert::Infallible;
 use std::pin::pin;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use tokio::sync::mpsc;
 use tokio_stream::StreamMap;
 use tokio_stream::wrappers::BroadcastStream;
 
-use super::relay;
+use super::{relay, rivals};
 use crate::actors::Host;
 use crate::actors::complaints::Complaints;
 use crate::locale::{Fault, Result};
 use crate::model::event::Live;
 use crate::model::fault::Class;
-use crate::model::id::SessionId;
-use crate::net::sync::{self, PeerLengths};
+use crate::model::id::{LogId, SessionId};
+use crate::net::sync;
 use crate::net::wire::{Errand, Purpose};
 use crate::net::{Channel, Peer};
 use crate::phrase;
 
 /// Returns why the connection is of no more use.
 pub async fn serve(host: Host, peer: Peer) -> Fault {
-    let lengths = PeerLengths::default();
+    let (doubts, doubted) = mpsc::unbounded_channel();
+    let seen = RefCell::new(HashSet::new());
+    let doubt = |log| _ = seen.borrow_mut().insert(log).then(|| doubts.send(log));
     let Err(fault) = tokio::select! {
-        ended = sync::pull(&peer, &host.store, &lengths) => ended,
+        ended = sync::pull(&peer, &host.store, doubt) => ended,
+        ended = compare_each(&host, &peer, doubted) => ended,
         ended = watch(&host, &peer) => ended,
         ended = relay::hear_neighbours(&host, &peer) => ended,
-        ended = answer_streams(&peer, |channel| answer(&host, channel, &lengths)) => ended,
+        ended = answer_streams(&peer, |channel| answer(&host, &peer, channel, doubt)) => ended,
     };
     fault
 }
@@ -52,7 +57,16 @@ pub async fn answer_streams<F: Future<Output = Result<()>>>(
     }
 }
 
-async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Result<()> {
+async fn compare_each(host: &Host, peer: &Peer, mut logs: mpsc::UnboundedReceiver<LogId>) -> Result<Infallible> {
+    while let Some(log) = logs.recv().await {
+        if let Err(fault) = rivals::compare(host, peer.open(&Purpose::Compare(log)).await?, log).await {
+            tracing::warn!(device = ?peer.who.device, "{fault}");
+        }
+    }
+    std::future::pending().await
+}
+
+async fn answer(host: &Host, peer: &Peer, mut channel: Channel, doubt: impl Fn(LogId)) -> Result<()> {
     let purpose = match channel.receive().await {
         Err(fault) if fault.class() == Class::Malformed => {
             let reply: Result<String> = Err(phrase!("peer-too-old", device = host.device_name(host.me)));
@@ -64,7 +78,8 @@ async fn answer(host: &Host, mut channel: Channel, lengths: &PeerLengths) -> Res
     match purpose {
         Purpose::Neighbours => relay::tell_neighbours(host, channel).await,
         Purpose::Relay(to) => relay::pass_on(host, channel, to).await,
-        Purpose::Sync => match sync::push(channel, &host.store, lengths).await? {},
+        Purpose::Sync => match sync::push(channel, &host.store, &peer.lengths, doubt).await? {},
+        Purpose::Compare(log) => rivals::compare(host, channel, log).await,
         Purpose::Watch => match send_bursts(host, channel).await? {},
         Purpose::Errand(errand) => {
             let level = host.come_level(errand.after).await;

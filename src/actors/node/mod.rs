@@ -6,7 +6,7 @@ mod admission;
 use std::collections::HashSet;
 use std::time::Duration;
 
-use actix::{Actor, Context, Handler};
+use actix::{Actor, AtomicResponse, Context, Handler};
 use futures_util::{StreamExt, stream};
 use tokio::sync::broadcast;
 use tokio_stream::wrappers::BroadcastStream;
@@ -16,7 +16,7 @@ use self::admission::{Knocked, Porch};
 use super::Host;
 use super::contact::ContactActor;
 use super::link::{Dial, LinkActor};
-use super::mail::{Posting, after, answers, post_all, post_until_dropped};
+use super::mail::{Posting, after, alone, answers, post_all, post_until_dropped};
 use super::secretary::SecretaryActor;
 use super::supervisor::{Registry, Supervised};
 use crate::locale::Result;
@@ -47,6 +47,9 @@ struct AccountChanged {
 
 struct PeopleChanged;
 
+/// What this device wrote before its folder was restored has come back to it.
+struct Echoed;
+
 /// `None` when the search has ended by itself.
 struct Browsed(Option<Sighting>);
 
@@ -54,6 +57,7 @@ answers! {
     Browse => Result<broadcast::Receiver<Sighting>>,
     AccountChanged => (),
     PeopleChanged => (),
+    Echoed => (),
     Browsed => (),
 }
 
@@ -86,12 +90,14 @@ impl Actor for NodeActor {
         let commits = BroadcastStream::new(self.host.store.commits());
         let changes =
             commits.filter(|commit| std::future::ready(commit.as_ref().map_or(true, |it| it.changes_views())));
-        let own = self.host.store.control();
-        let is_news =
-            move |commit: Commit| commit.logs.iter().any(|&(kind, log)| kind == LogKind::Control && log != own);
-        let changes = stream::iter([true]).chain(changes.map(move |commit| commit.map_or(true, is_news)));
+        let store = self.host.store.clone();
+        let is_news = move |commit: Commit| {
+            commit.logs.iter().any(|&(kind, log)| kind == LogKind::Control && log != store.control())
+        };
+        let changes = stream::iter([true]).chain(changes.map(move |commit| commit.map_or(true, &is_news)));
         post_all(context, changes.map(|is_news| AccountChanged { is_news }));
         post_all(context, self.host.store.people_changes().map(|()| PeopleChanged));
+        post_all(context, self.host.store.echoes().map(|()| Echoed));
     }
 }
 
@@ -121,6 +127,15 @@ impl Handler<PeopleChanged> for NodeActor {
         if self.discovery.is_none() && (devices.len() > 1 || contacts.iter().any(|contact| contact.is_current())) {
             self.browse_or_log(context);
         }
+    }
+}
+
+impl Handler<Echoed> for NodeActor {
+    type Result = AtomicResponse<Self, ()>;
+
+    fn handle(&mut self, _: Echoed, _: &mut Context<Self>) -> Self::Result {
+        let host = self.host.clone();
+        alone(self, async move { host.recover_from_restore().await.unwrap_or_else(|fault| tracing::warn!("{fault}")) })
     }
 }
 

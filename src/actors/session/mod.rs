@@ -59,6 +59,9 @@ pub struct Told {
     starts: u64,
 }
 
+/// Ends the actor if the store has a session that isn't the one that it wrote.
+pub struct Recheck;
+
 struct Heard(Vec<Report>);
 
 struct ToolDone(Order);
@@ -69,7 +72,7 @@ enum Alarm {
     Rest,
 }
 
-answers!(Tell => Result<Told>, Heard => (), ToolDone => (), Alarm => ());
+answers!(Tell => Result<Told>, Recheck => Result<()>, Heard => (), ToolDone => (), Alarm => ());
 
 impl From<Input> for Tell {
     fn from(input: Input) -> Self {
@@ -126,6 +129,32 @@ impl Handler<Tell> for SessionActor {
             Ok(effects) => self.carry_out(effects, true, Ok(told), context),
             Err(fault) => AtomicResponse::new(Box::pin(fut::err(fault))),
         }
+    }
+}
+
+impl Handler<Recheck> for SessionActor {
+    type Result = AtomicResponse<Self, Result<()>>;
+
+    fn handle(&mut self, _: Recheck, _: &mut Context<Self>) -> Self::Result {
+        let (store, id) = (self.host.store.clone(), self.machine.session().id);
+        let stored = async move {
+            store.flush().await.and_then(|()| store.read(|view| Ok((view.session(id)?, view.log_length(id)?))))
+        };
+        AtomicResponse::new(Box::pin(stored.into_actor(self).map(|stored, actor, context| {
+            if let (Some(session), length) = stored?
+                && !actor.machine.has_written(&session, length)
+            {
+                let closings = actor
+                    .machine
+                    .session()
+                    .asks
+                    .iter()
+                    .map(|&ask| Record::close(ask, now(), phrase!("closed-session-stopped")));
+                actor.host.store.write_behind(closings.into());
+                context.stop();
+            }
+            Ok(())
+        })))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Nodes that run in this process, for what no command can bring about.
 
 mod access;
+mod misbehaviour;
 mod panics;
 
 use std::time::Duration;

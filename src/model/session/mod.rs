@@ -186,6 +186,14 @@ impl Session {
         }
     }
 
+    /// After its log has given way to another branch, which is `events` long. Nothing that names a
+    /// place in the old one is kept.
+    pub fn rebased(self, events: Seq) -> Self {
+        let (queue, steering, turn, goal) = Default::default();
+        let (revision, context_from) = (self.revision + 1, self.context_from.min(events));
+        Self { revision, events, context_from, queue, steering, turn, goal, ..self }
+    }
+
     /// Whether a turn is under way, or a message waits for one.
     pub fn has_work(&self) -> bool {
         self.state.is_busy() || !self.queue.is_empty()

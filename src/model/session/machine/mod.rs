@@ -116,6 +116,10 @@ impl Machine {
         &self.session
     }
 
+    pub fn has_written(&self, session: &Session, log_length: Seq) -> bool {
+        self.stored == *session && self.next_seq == log_length
+    }
+
     /// Whether the store holds everything, so that the machine can be dropped.
     pub fn is_at_rest(&self) -> bool {
         self.run == Run::Down && !self.draining

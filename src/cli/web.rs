@@ -1,0 +1,38 @@
+//! `banz node web`.
+
+use anstyle::{Ansi256Color, Color, Style};
+use qrcode::render::unicode::Dense1x2;
+use qrcode::{EcLevel, QrCode};
+
+use super::args::Web;
+use super::output::{PLAIN, styled, window};
+use super::{Cli, Result};
+use crate::model::id::short;
+use crate::model::reply::BrowserView;
+use crate::model::request::{NodeWebInvite, NodeWebList, NodeWebRevoke};
+use crate::phrase;
+
+/// Black on white in any theme.
+const PAPER: Style = Ansi256Color(16).on_default().bg_color(Some(Color::Ansi256(Ansi256Color(231))));
+
+pub fn run(cli: &Cli, command: Web) -> Result {
+    let out = cli.out;
+    match command {
+        Web::Invite { name } => out.show(&cli.call(NodeWebInvite { name })?, |invitation| {
+            out.say(&phrase!("web-invite-intro", minutes = invitation.valid_seconds.div_ceil(60)))?;
+            if let (Some(_), Ok(code)) = (window(), QrCode::with_error_correction_level(&invitation.url, EcLevel::L)) {
+                let picture = code.render::<Dense1x2>().build();
+                out.write(&picture.lines().map(|row| styled(PAPER, row) + "\n").collect::<String>())?;
+            }
+            invitation.urls.iter().try_for_each(|url| out.line(PLAIN, &format!("  {url}")))?;
+            invitation.fingerprint.iter().try_for_each(|it| out.say(&phrase!("web-fingerprint", fingerprint = it)))
+        }),
+        Web::List => out.show(&cli.call(NodeWebList {})?, |browsers| {
+            let row = |it: &BrowserView| [short(it.id), out.ago(it.since), it.name.clone()];
+            out.table(["id", "since", "name"], browsers.iter().map(row), &phrase!("no-browsers"))
+        }),
+        Web::Revoke { browser } => {
+            out.report(&cli.call(NodeWebRevoke { browser })?, |browser| phrase!("web-revoked", name = browser.name))
+        }
+    }
+}
