@@ -2,14 +2,17 @@
 //!
 //! The scripted model answers at once, so these ratios are the worst that banz can look.
 
+#[path = "../common.rs"]
+mod common;
 #[allow(dead_code, unused_imports, reason = "a benchmark needs only a part of it")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod wires;
 
 use std::os::unix::fs::FileExt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use common::{median, timed};
 use support::{Machine, Model, Program, Step};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use wires::{Direct, Hosted, TOKEN};
@@ -95,15 +98,4 @@ fn memory_per_session(model: &Model) -> f64 {
     };
     let with_one = with_more(1);
     (with_more(SESSIONS - 1) - with_one) / (SESSIONS - 1) as f64
-}
-
-fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
-    let began = Instant::now();
-    let outcome = work();
-    (began.elapsed().as_secs_f64() * 1e3, outcome)
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
 }

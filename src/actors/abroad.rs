@@ -1,12 +1,14 @@
 //! Being a guest: asking a contact's devices about the person's sessions with their agents.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use futures_util::{FutureExt, StreamExt};
 use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
+use tokio_stream::wrappers::WatchStream;
 
 use super::Host;
 use super::contact::{ContactActor, Hear};
@@ -20,7 +22,7 @@ use crate::model::id::{ContactId, RequestId, SessionId};
 use crate::model::line::{Line, Update};
 use crate::model::people::Contact;
 use crate::model::people::chat::check_text;
-use crate::model::people::sharing::{Excerpt, Favour, Refusal, Stay};
+use crate::model::people::sharing::{Excerpt, Favour, GuestLine, GuestUpdate, Refusal, Stay};
 use crate::model::reply::SessionView;
 use crate::net::wire::{Approach, Tiding};
 use crate::net::{Counterpart, Peer};
@@ -31,17 +33,17 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 const REFOLLOW_PAUSE: Duration = Duration::from_millis(500);
 
 /// The connections to contacts' devices that are up.
-pub type GuestLines = watch::Sender<std::collections::BTreeMap<Counterpart, Peer>>;
+pub type ContactLinks = watch::Sender<BTreeMap<Counterpart, Peer>>;
 
 impl Host {
-    pub(super) fn lines_to(&self, contact: ContactId) -> Vec<Peer> {
-        self.guest_lines.borrow().values().filter(|peer| peer.who.contact == Some(contact)).cloned().collect()
+    pub(super) fn links_to(&self, contact: ContactId) -> Vec<Peer> {
+        self.contact_links.borrow().values().filter(|peer| peer.who.contact == Some(contact)).cloned().collect()
     }
 
     /// Dials their devices if none is connected, and waits briefly for one.
     pub(super) async fn reach_contact(&self, contact: &Contact) -> Result<Vec<Peer>> {
-        let mut lines = self.guest_lines.subscribe();
-        if self.lines_to(contact.id).is_empty() {
+        let mut lines = self.contact_links.subscribe();
+        if self.links_to(contact.id).is_empty() {
             for &device in contact.devices().keys() {
                 self.send::<LinkActor, _, _>(Counterpart { contact: Some(contact.id), device }, Dial { hints: None })
                     .await?;
@@ -49,7 +51,7 @@ impl Host {
             _ = timeout(REACH_TIMEOUT, lines.wait_for(|lines| lines.keys().any(|who| who.contact == Some(contact.id))))
                 .await;
         }
-        Some(self.lines_to(contact.id))
+        Some(self.links_to(contact.id))
             .filter(|lines| !lines.is_empty())
             .ok_or_else(|| Refusal::Offline.explained(contact.name()))
     }
@@ -72,12 +74,14 @@ impl Host {
         favour.text().map(check_text).transpose()?;
         let stay: Stay = self.approach(owner, &Approach::Favour(key, favour)).await?;
         let session = stay.session;
-        self.send::<ContactActor, _, _>(owner.id, Hear(Tiding::Stay(stay))).await.map(|()| session)
+        self.send::<ContactActor, _, _>(owner.id, Hear { tiding: Tiding::Stay(stay), was_asked_for: true })
+            .await
+            .map(|()| session)
     }
 
     pub(super) async fn read_abroad(&self, owner: &Contact, excerpt: Excerpt, language: Language) -> Result<Vec<Line>> {
-        let lines: Vec<Line> = self.approach(owner, &Approach::Read(excerpt, language)).await?;
-        Ok(lines.into_iter().map(|line| line.from_owner(owner.id)).collect())
+        let lines: Vec<GuestLine> = self.approach(owner, &Approach::Read(excerpt, language)).await?;
+        Ok(lines.into_iter().map(|line| line.shown(owner.id)).collect())
     }
 }
 
@@ -91,8 +95,8 @@ pub struct GuestFollower {
     /// Feeds `batches`, and ends only with a fault.
     relay: BoxFuture<'static, Result<()>>,
     batches: mpsc::Receiver<Batch>,
-    changes: tokio_stream::wrappers::WatchStream<()>,
-    lines: watch::Receiver<std::collections::BTreeMap<Counterpart, Peer>>,
+    changes: WatchStream<()>,
+    lines: watch::Receiver<BTreeMap<Counterpart, Peer>>,
     stored: Seq,
     shown: Option<SessionView>,
 }
@@ -103,7 +107,7 @@ impl GuestFollower {
         Self {
             relay: relay(host.clone(), owner, session, from, language, sender).boxed(),
             changes: host.store.people_changes(),
-            lines: host.guest_lines.subscribe(),
+            lines: host.contact_links.subscribe(),
             host,
             session,
             language,
@@ -123,7 +127,7 @@ impl GuestFollower {
             tokio::select! {
                 Err(fault) = &mut self.relay => return Err(fault),
                 Some(batch) = self.batches.recv() => (updates, self.stored) = batch,
-                _ = futures_util::StreamExt::next(&mut self.changes) => {}
+                _ = self.changes.next() => {}
                 _ = self.lines.changed() => {}
             }
             let (current, events) = self.host.store.read(|view| {
@@ -152,7 +156,7 @@ async fn relay(
 ) -> Result<()> {
     let (mut stored, mut next) = (from, from);
     loop {
-        for peer in host.lines_to(owner.id) {
+        for peer in host.links_to(owner.id) {
             let excerpt = Excerpt { session, from: Some(stored), before: None, limit: None };
             let Ok(mut channel) = peer.open(&Approach::Follow(excerpt, language)).await else { continue };
             // What wasn't stored there may have been lost with the connection.
@@ -161,23 +165,18 @@ async fn relay(
             );
             loop {
                 _ = batches.send((std::mem::take(&mut batch), stored)).await;
-                (batch, stored) = match channel.receive::<Result<Batch, Refusal>>().await {
-                    Ok(Ok(frame)) => frame,
+                (batch, stored) = match channel.receive::<Result<(Vec<GuestUpdate>, Seq), Refusal>>().await {
+                    Ok(Ok((updates, stored))) => (updates.into_iter().map(|it| it.shown(owner.id)).collect(), stored),
                     Ok(Err(Refusal::Offline | Refusal::TooFast)) => break,
                     Ok(Err(refusal)) => return Err(refusal.explained(owner.name())),
-                    Err(fault) if fault.class() == Class::Lost => break,
-                    Err(fault) => return Err(fault),
+                    Err(fault) if fault.class() == Class::Malformed => return Err(fault),
+                    Err(_) => break,
                 };
-                batch.retain(|update| !matches!(update, Update::Session(_)));
-                for update in &mut batch {
-                    match update {
-                        Update::Line(line) => {
-                            (next, *line) = (line.seq.saturating_add(1), line.clone().from_owner(owner.id))
-                        }
-                        Update::Rewind { seq } => next = *seq,
-                        _ => {}
-                    }
-                }
+                next = batch.iter().fold(next, |next, update| match update {
+                    Update::Line(line) => line.seq.saturating_add(1),
+                    Update::Rewind { seq } => *seq,
+                    _ => next,
+                });
             }
         }
         tokio::time::sleep(REFOLLOW_PAUSE).await;

@@ -12,7 +12,7 @@ use futures_util::future::join_all;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::abroad::GuestLines;
+use super::abroad::ContactLinks;
 use super::agent::AgentActor;
 use super::contact::ContactActor;
 use super::feed::Feed;
@@ -75,7 +75,7 @@ pub struct Parts {
     pub(super) programs: Programs,
     pub(super) feed: Feed,
     pub(super) presence: Presence,
-    pub(super) guest_lines: GuestLines,
+    pub(super) contact_links: ContactLinks,
     pub(super) last_conferred: LastConferred,
     /// Held while a name is checked and taken, since agents' actors run side by side.
     pub(super) agent_names: tokio::sync::Mutex<()>,
@@ -129,7 +129,7 @@ impl Host {
             gateway: Gateway::default(),
             feed: Feed::default(),
             presence: Presence::default(),
-            guest_lines: GuestLines::default(),
+            contact_links: ContactLinks::default(),
             last_conferred: LastConferred::default(),
             agent_names: tokio::sync::Mutex::default(),
             settling: tokio::sync::Mutex::default(),

@@ -84,8 +84,10 @@ pub fn chat(cli: &Cli, command: Chat) -> Result {
                 lines => out.write(&lines.iter().map(|line| render(out, line)).collect::<String>())?,
             }
             // A script that reads the chat isn't the person reading it.
-            if std::io::stdout().is_terminal() {
-                _ = cli.call(ChatRead { with: contact });
+            if let Some(last) = lines.last()
+                && std::io::stdout().is_terminal()
+            {
+                _ = cli.call(ChatRead { with: contact, through: Some(last.id) });
             }
             Ok(())
         }

@@ -215,7 +215,8 @@ mod tests {
         let refused = |mandate, act: Act, secretary: &Secretary, errand: Custody, key: &str| {
             assert_eq!(verdict(mandate, &act, secretary, &errand), Err(key.into()));
         };
-        let proposal = Proposal { id: RequestId::derive(&[]), turn: Sender::Person, action: open(HERE).action };
+        let proposal =
+            Proposal { id: RequestId::derive(&[]), turn: Sender::Person, swayed: false, action: open(HERE).action };
         refused(allowed, allow(Matter::Confirm(Box::new(proposal)), handed()), &trusted, handed(), "own-request");
         refused(allowed, allow(Matter::Plan(0), handed()), &trusted, handed(), "plan-is-personal");
         refused(allowed, allow(Matter::Approval(0), Custody::default()), &trusted, handed(), "item-not-yours");

@@ -71,11 +71,17 @@ pub enum Sender {
     Guest,
     /// The node: to an agent that it should go on, or to the secretary about an item or a request.
     Node(Option<Handing>),
+    /// The node, to the secretary, about what came of another person's words.
+    Hearsay(Option<Handing>),
 }
 
 impl Sender {
     pub fn handing(self) -> Option<Handing> {
-        if let Self::Node(handing) = self { handing } else { None }
+        if let Self::Node(handing) | Self::Hearsay(handing) = self { handing } else { None }
+    }
+
+    pub fn is_the_node(self) -> bool {
+        matches!(self, Self::Node(_) | Self::Hearsay(_))
     }
 }
 

@@ -72,6 +72,9 @@ pub struct Proposal {
     pub id: RequestId,
     /// Who started the turn that proposed it.
     pub turn: Sender,
+    /// That turn had read another person's words. So has the one that hears the outcome.
+    #[serde(default)]
+    pub swayed: bool,
     pub action: Action,
 }
 

@@ -91,7 +91,7 @@ macro_rules! with_requests {
             "org_delete" OrgDelete { org: String, #[serde(default)] confirmed: bool } -> Done;
             "chat_send" ChatSend { to: String, text: String } -> ChatLine;
             "chat_log" ChatLog { with: String, before: Option<MessageId>, limit: Option<usize>, clip: Option<usize> } -> Vec<ChatLine>;
-            "chat_read" ChatRead { with: String } -> Done;
+            "chat_read" ChatRead { with: String, through: Option<MessageId> } -> Done;
 
             "program_list" ProgramList {} -> Vec<ProgramView>;
             "program_offer" ProgramOffer { program: Program, profile: Option<String>, folder: Option<String> } -> Offer;

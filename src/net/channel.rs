@@ -16,6 +16,8 @@ use crate::store::codec::{decode, encode};
 
 /// Room for the largest attachment. A larger frame ends the stream.
 pub const MEMBER_FRAME_BYTES: usize = 32 << 20;
+/// Room for a page of a session.
+pub const CONTACT_REPLY_BYTES: usize = 8 << 20;
 /// For what a contact sends unasked.
 pub const CONTACT_FRAME_BYTES: usize = 512 << 10;
 /// For a device that hasn't joined.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use quinn::{Connection, ConnectionError, VarInt};
 use serde::Serialize;
 
-use super::channel::{CONTACT_FRAME_BYTES, MEMBER_FRAME_BYTES, lost};
+use super::channel::{CONTACT_FRAME_BYTES, CONTACT_REPLY_BYTES, MEMBER_FRAME_BYTES, lost};
 use super::sync::PeerLengths;
 use super::wire::Hello;
 use super::{Channel, canonical};
@@ -89,13 +89,12 @@ impl Peer {
 
     /// For a stream that brings its own purpose.
     pub async fn open_bare(&self) -> Result<Channel> {
-        Channel::open(&self.connection, MEMBER_FRAME_BYTES).await
+        Channel::open(&self.connection, self.who.contact.map_or(MEMBER_FRAME_BYTES, |_| CONTACT_REPLY_BYTES)).await
     }
 
     /// Its first frame is its purpose.
     pub async fn accept(&self) -> Result<Channel> {
-        let frame_bytes_max = if self.who.contact.is_some() { CONTACT_FRAME_BYTES } else { MEMBER_FRAME_BYTES };
-        Channel::accept(&self.connection, frame_bytes_max).await
+        Channel::accept(&self.connection, self.who.contact.map_or(MEMBER_FRAME_BYTES, |_| CONTACT_FRAME_BYTES)).await
     }
 
     /// Sends bytes as they are on a stream of their own, and gives all that comes back.

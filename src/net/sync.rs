@@ -6,8 +6,10 @@ use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use futures_util::FutureExt;
-use tokio::time::{Instant, timeout_at};
+use futures_util::future::OptionFuture;
+use futures_util::stream::FuturesOrdered;
+use futures_util::{FutureExt, StreamExt};
+use tokio::time::{Instant, sleep_until};
 
 use super::channel::lost;
 use super::wire::Purpose;
@@ -18,8 +20,8 @@ use crate::model::id::LogId;
 use crate::store::{LogKind, Page, Store};
 
 const LENGTHS_PER_FRAME: usize = 4096;
-/// Pages that have arrived share a commit, up to this many.
-const PAGES_PER_COMMIT_MAX: usize = 64;
+/// Pages that have arrived and aren't yet on disk. Those that wait together share a commit.
+const PAGES_IN_FLIGHT_MAX: usize = 64;
 
 /// A peer that has more of a removed device's logs than we accept vouches for that as soon as it
 /// hears of the removal. After this long, the pages that were refused are asked for again.
@@ -54,36 +56,28 @@ pub async fn pull(peer: &Peer, store: &Store, doubt: impl Fn(LogId)) -> Result<I
     for lengths in ours.chunks(LENGTHS_PER_FRAME).chain([&[][..]]) {
         channel.send(&lengths).await?;
     }
-    let (mut last_complaint, mut start_over) = (None, None);
+    let (mut storing, mut last_complaint, mut start_over) = (FuturesOrdered::new(), None, None);
     loop {
-        let first = match start_over {
-            Some(at) => timeout_at(at, channel.receive()).await.map_err(|_| lost("syncing anew after a removal"))?,
-            None => channel.receive().await,
-        };
-        let mut pages: Vec<Page> = vec![first?];
-        while pages.len() < PAGES_PER_COMMIT_MAX
-            && let Some(page) = channel.receive().now_or_never()
-        {
-            pages.push(page?);
-        }
-        let ends: Vec<_> = pages.iter().map(|page| (page.log, page.seal.len, page.seal.mark())).collect();
-        ends.iter().for_each(|&(log, len, _)| peer.lengths.raise(log, len));
-        match store.ingest(pages).await {
-            Err(fault) if fault.class() == Class::Unvouched => {
-                _ = start_over.get_or_insert(Instant::now() + VOUCHING_TIME)
+        tokio::select! {
+            page = channel.receive::<Page>(), if storing.len() < PAGES_IN_FLIGHT_MAX => {
+                let page = page?;
+                let (log, seal) = (page.log, page.seal.clone());
+                peer.lengths.raise(log, seal.len);
+                storing.push_back(store.ingest(page).map(move |outcome| (log, seal, outcome)));
             }
-            Err(fault) => {
-                if last_complaint.replace(fault.clone()).as_ref() != Some(&fault) {
-                    tracing::warn!(from = ?peer.who.device, "{fault}");
+            Some((log, seal, outcome)) = storing.next() => match outcome {
+                Ok(()) => {}
+                Err(fault) if fault.class() == Class::Unvouched => _ = start_over.get_or_insert(Instant::now() + VOUCHING_TIME),
+                Err(fault) => {
+                    if last_complaint.replace(fault.clone()).as_ref() != Some(&fault) {
+                        tracing::warn!(from = ?peer.who.device, "{fault}");
+                    }
+                    if store.read(|view| view.head(log))?.is_some_and(|head| head.seal != seal) {
+                        doubt(log);
+                    }
                 }
-                for (log, len, mark) in ends {
-                    store
-                        .read(|view| view.head(log))?
-                        .filter(|it| it.seal.len <= len && it.seal.mark() != mark)
-                        .inspect(|_| doubt(log));
-                }
-            }
-            Ok(()) => {}
+            },
+            Some(()) = OptionFuture::from(start_over.map(sleep_until)) => return Err(lost("syncing anew after a removal")),
         }
     }
 }

@@ -35,6 +35,6 @@ const PAGE: &str = include_str!("../../tests/fixtures/page.hex");
 fn a_page_that_was_signed_is_still_taken() {
     let bytes = data_encoding::HEXLOWER.decode(PAGE.trim().as_bytes()).unwrap();
     let page: super::Page = decode(&bytes).unwrap();
-    assert_eq!(page.origin().extended(&page).map(|(head, _)| head.seal.len), Ok(2));
+    assert_eq!(page.origin().extended(&page, &page.digests()).map(|(head, _)| head.seal.len), Ok(2));
     assert_eq!(super::codec::encode(&page), bytes);
 }

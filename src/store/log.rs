@@ -3,6 +3,7 @@
 //! Invariant: at each position a log has one writer, who signs the running hash. So any member
 //! can pass a log on, and none can alter it.
 
+use blake3::Hash;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -86,8 +87,12 @@ impl Head {
 
     /// The seal's signature is out of date until [`Self::sign`].
     pub fn push(&mut self, entry: &[u8]) {
+        self.push_digest(entry, blake3::hash(entry));
+    }
+
+    fn push_digest(&mut self, entry: &[u8], digest: Hash) {
         // Chaining digests rather than entries lets a device prove a log without an entry's text.
-        let link = [self.seal.hash, *blake3::hash(entry).as_bytes()];
+        let link = [self.seal.hash, *digest.as_bytes()];
         self.seal.hash = *blake3::hash(link.as_flattened()).as_bytes();
         self.seal.len += 1;
         self.page_bytes += entry.len() as u64 + 1;
@@ -112,7 +117,7 @@ impl Head {
     }
 
     /// The head after `page`, and those of its entries that are new.
-    pub fn extended<'p>(&self, page: &'p Page) -> Result<(Self, &'p [ByteBuf]), Misfit> {
+    pub fn extended<'p>(&self, page: &'p Page, digests: &[Hash]) -> Result<(Self, &'p [ByteBuf]), Misfit> {
         if page.seal.len <= self.seal.len {
             let forked = page.seal.len == self.seal.len && page.seal.hash != self.seal.hash;
             return if forked { Err(Misfit::Forked) } else { Ok((self.clone(), &[])) };
@@ -120,7 +125,7 @@ impl Head {
         let known = (page.entries.len() as u64).checked_sub(page.seal.len - self.seal.len).ok_or(Misfit::Gap)?;
         let new = &page.entries[known as usize..];
         let mut head = self.clone();
-        new.iter().for_each(|entry| head.push(entry));
+        new.iter().zip(&digests[known as usize..]).for_each(|(entry, &digest)| head.push_digest(entry, digest));
         if page.seal.signer != self.seal.writer {
             Err(Misfit::WrongWriter)
         } else if !Identity::verify(page.seal.signer, &self.statement(&page.seal), &page.seal.signature) {
@@ -139,6 +144,10 @@ impl Head {
 }
 
 impl Page {
+    pub fn digests(&self) -> Vec<Hash> {
+        self.entries.iter().map(|entry| blake3::hash(entry)).collect()
+    }
+
     pub fn start(&self) -> u64 {
         self.seal.len.saturating_sub(self.entries.len() as u64)
     }

@@ -162,9 +162,11 @@ impl Store {
         self.write(Batch::default()).await
     }
 
-    /// Stores other devices' entries, once their seals are checked.
-    pub async fn ingest(&self, pages: Vec<Page>) -> Result<()> {
-        self.submit(Work::Ingest(pages)).await
+    /// Stores other devices' entries, once their seal is checked. They are queued at once.
+    pub fn ingest(&self, page: Page) -> impl Future<Output = Result<()>> + use<> {
+        // Here, since the writer's thread is what a device that catches up waits for.
+        let digests = page.digests();
+        self.submit(Work::Ingest(page.into(), digests))
     }
 
     /// Takes the page's branch of a forked log if that wins, and writes `records` with it.

@@ -5,10 +5,10 @@ use super::fold::chat_key;
 use crate::locale::Result;
 use crate::model::agent::Agent;
 use crate::model::id::{AgentId, ContactId, MessageId, PartyId, SessionId};
-use crate::model::item::Filed;
+use crate::model::item::{Filed, Item, Other};
 use crate::model::outbox::Edit;
 use crate::model::people::chat::{Envelope, Message};
-use crate::model::people::sharing::Stay;
+use crate::model::people::sharing::{SESSIONS_MAX, Stay};
 use crate::model::people::{Card, Contact, Org, Whereabouts, admits};
 use crate::model::session::{Owner, Session};
 use crate::phrase;
@@ -33,6 +33,12 @@ impl View<'_> {
         let contacts =
             self.contacts()?.into_iter().filter(Contact::is_current).map(|it| (it.id.into(), it.name().into()));
         Ok(contacts.chain(self.orgs()?.into_iter().map(|org| (org.id.into(), org.name().into()))).collect())
+    }
+
+    /// A scope takes a contact's name or an organisation's, and `AGENT@NAME` a contact's or a device's.
+    pub fn names_beside(&self, party: Option<PartyId>) -> Result<Vec<String>> {
+        let parties = self.parties()?.into_iter().filter(|(id, _)| Some(*id) != party).map(|(_, name)| name);
+        Ok(parties.chain(self.devices()?.into_iter().map(|device| device.name)).collect())
     }
 
     /// This account's.
@@ -76,8 +82,8 @@ impl View<'_> {
         if agent.scope.is_empty() || agent.deleted || !self.is_member(agent.device)? {
             return Ok(false);
         }
-        let waiting = self.outbox()?.iter().filter_map(|(pending, _)| match &pending.edit {
-            Edit::Agent { agent: target, edit, .. } if *target == agent.id => edit.parties(),
+        let waiting = self.outbox()?.iter().filter_map(|(pending, refusal)| match &pending.edit {
+            Edit::Agent { agent: target, edit, .. } if *target == agent.id && refusal.is_none() => edit.parties(),
             _ => None,
         });
         let (orgs, mut scopes) = (self.orgs()?, waiting.chain([agent.scope.clone()]));
@@ -112,9 +118,25 @@ impl View<'_> {
         Ok(Stay::new(&session, agent.id, open.into_iter().map(|filed| filed.item)))
     }
 
-    /// The outer `None` if it was never heard of, and the inner if its owner has deleted it.
-    pub fn stay(&self, owner: ContactId, session: SessionId) -> Result<Option<Option<Stay>>> {
-        Ok(self.tables.stays.get(&self.txn, [session.as_ref(), owner.as_ref()].concat())?.map(|(_, stay)| stay))
+    pub fn stay(&self, owner: ContactId, session: SessionId) -> Result<Option<Stay>> {
+        Ok(self.tables.stays.get(&self.txn, [session.as_ref(), owner.as_ref()].concat())?.and_then(|(_, stay)| stay))
+    }
+
+    /// Whether it is later than what is known, and there is room for it.
+    pub fn takes_stay(&self, owner: ContactId, stay: &Stay) -> Result<bool> {
+        if let Some((_, known)) = self.tables.stays.get(&self.txn, [stay.session.as_ref(), owner.as_ref()].concat())? {
+            return Ok(known.is_some_and(|known| known.revision < stay.revision));
+        }
+        let theirs =
+            self.tables.stays.values(&self.txn)?.filter(|row| matches!(row, Ok((it, Some(_))) if *it == owner));
+        Ok(theirs.count() < SESSIONS_MAX)
+    }
+
+    /// An item of a session at a contact's is out of sight while its agent isn't shared.
+    pub(super) fn is_in_sight(&self, item: &Item) -> Result<bool> {
+        let (Some(Other::Owner(owner)), Some(session)) = (item.other, item.session) else { return Ok(true) };
+        let (stay, owner) = (self.stay(owner, session)?, self.contact(owner)?);
+        Ok(stay.is_some_and(|stay| owner.agent(stay.agent).is_some()))
     }
 
     /// The person's sessions with agents that contacts still share, from the id `from` on.

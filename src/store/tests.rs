@@ -52,7 +52,7 @@ impl Device {
     async fn pull(&self, source: &Self, log: impl Into<LogId> + Copy) -> Result<usize> {
         let mut pages = 0;
         while let Some(page) = source.page(log, self.store.read(|view| view.log_length(log))?) {
-            self.store.ingest(vec![page]).await?;
+            self.store.ingest(page).await?;
             pages += 1;
         }
         Ok(pages)
@@ -106,7 +106,7 @@ fn a_deleted_log_is_dropped_and_then_refused_from_a_device_that_has_not_heard() 
             .unwrap();
         relay.pull(&host, host.store.control()).await.unwrap();
         for device in [&host, &relay] {
-            device.store.ingest(stale.page(session(), 0).into_iter().collect()).await.unwrap();
+            device.store.ingest(stale.page(session(), 0).unwrap()).await.unwrap();
             assert_eq!(
                 device.store.read(|view| Ok((view.head(session())?, view.event(session(), 0)?))),
                 Ok((None, None))
@@ -129,10 +129,12 @@ fn a_page_that_was_altered_forged_or_skips_ahead_is_refused_and_a_repeat_is_harm
         let mut usurped = writer.page(session(), 2).unwrap();
         usurped.seal.writer = forger.identity.id();
         for page in [altered, usurped, forger.page(session(), 2).unwrap(), writer.page(session(), 3).unwrap()] {
-            assert!(reader.store.ingest(vec![page]).await.is_err());
+            assert!(reader.store.ingest(page).await.is_err());
             assert_eq!(reader.length(), 2);
         }
-        reader.store.ingest(vec![writer.page(session(), 0).unwrap(); 2]).await.unwrap();
+        for _ in 0..2 {
+            reader.store.ingest(writer.page(session(), 0).unwrap()).await.unwrap();
+        }
         assert_eq!(reader.length(), 4);
     });
 }
@@ -178,7 +180,7 @@ fn an_entry_from_a_newer_banz_is_kept_and_passed_on() {
         entries.iter().for_each(|entry| head.push(entry));
         head.sign(&newer.identity);
         let page = Page { log: head.log, kind: head.kind, entries: entries.map(Into::into).into(), seal: head.seal };
-        relay.store.ingest(vec![page.clone()]).await.unwrap();
+        relay.store.ingest(page.clone()).await.unwrap();
         reader.pull(&relay, head.log).await.unwrap();
         assert_eq!((reader.page(head.log, 0), reader.inbox().len()), (Some(page), 1));
     });

@@ -205,7 +205,11 @@ impl View<'_> {
     }
 
     pub fn inbox(&self, limit: usize) -> Result<Vec<Filed>> {
-        self.items(self.tables.inbox.values(&self.txn)?.take(limit))
+        let shown = |id: Result<ItemId>| match self.item(id?)? {
+            Some(filed) if self.is_in_sight(&filed.item)? => Ok(Some(filed)),
+            _ => Ok(None),
+        };
+        self.tables.inbox.values(&self.txn)?.map(shown).filter_map(Result::transpose).take(limit).collect()
     }
 
     /// The open items that are with the secretary, and its own requests.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use blake3::Hash;
 use heed::RwTxn;
 use tokio::sync::oneshot;
 
@@ -25,7 +26,7 @@ const JOBS_PER_COMMIT_MAX: usize = 1024;
 
 pub enum Work {
     Append(Batch),
-    Ingest(Vec<Page>),
+    Ingest(Box<Page>, Vec<Hash>),
     Fork(Box<Page>, Vec<Record>),
 }
 
@@ -76,7 +77,7 @@ fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<R
         Writing { shared, identity, txn, control, touched: BTreeMap::new(), concerns_people: false, has_echo: false };
     let outcomes = work.into_iter().map(|work| match work {
         Work::Append(batch) => writing.append(batch),
-        Work::Ingest(pages) => writing.ingest(&pages),
+        Work::Ingest(page, digests) => writing.ingest(&page, &digests),
         Work::Fork(rival, records) => writing.settle_fork(*rival, records),
     });
     let outcomes = outcomes.collect::<Result<_>>()?;
@@ -143,7 +144,7 @@ impl Writing<'_> {
 
     /// `rival` starts where a page does, and all before it is the same in both branches.
     fn settle_fork(&mut self, rival: Page, records: Vec<Record>) -> Result<Result<()>> {
-        let (tables, log, start) = (&self.shared.tables, rival.log, rival.start());
+        let (tables, log, start, digests) = (&self.shared.tables, rival.log, rival.start(), rival.digests());
         let (Some(head), Some(fork)) = (self.head(log)?, tables.divergence(&self.txn, &rival)?) else {
             return Ok(Ok(()));
         };
@@ -153,7 +154,7 @@ impl Writing<'_> {
             _ => tables.seals.get(&self.txn, place(log, start))?.map(|seal| head.back_at(seal)),
         };
         let is_removed = tables.removed.get(&self.txn, rival.seal.signer)?.is_some();
-        let Some(base) = base.filter(|base| base.extended(&rival).is_ok() && !is_removed) else {
+        let Some(base) = base.filter(|base| base.extended(&rival, &digests).is_ok() && !is_removed) else {
             return Ok(Err(phrase!("log-misfit", log = log, detail = format!("{:?}", Misfit::BadSignature))));
         };
         self.note_echo(&rival)?;
@@ -166,7 +167,7 @@ impl Writing<'_> {
             }
             tables.truncate(&mut self.txn, log, start)?;
             self.touched.insert(log, (base, false));
-            self.ingest(&[rival])??;
+            self.ingest(&rival, &digests)??;
         }
         self.append(records.into())
     }
@@ -186,40 +187,33 @@ impl Writing<'_> {
         Ok(())
     }
 
-    /// Stores every page that fits, and names the first that didn't.
-    fn ingest(&mut self, pages: &[Page]) -> Result<Result<()>> {
+    fn ingest(&mut self, page: &Page, digests: &[Hash]) -> Result<Result<()>> {
         let tables = &self.shared.tables;
-        let mut outcome = Ok(());
-        for page in pages {
-            if tables.is_deleted(&self.txn, page.log)? {
-                continue;
-            }
-            let before = self.head(page.log)?.unwrap_or_else(|| page.origin());
-            match before.extended(page) {
-                Ok((_, [])) => {}
-                Ok(_) if !tables.may_sign(&self.txn, page.seal.signer, page.log, page.seal.len)? => {
-                    outcome = Err(phrase!("log-of-removed", log = page.log));
-                }
-                Ok((mut head, entries)) => {
-                    self.note_echo(page)?;
-                    for (index, entry) in (before.seal.len..).zip(entries) {
-                        tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;
-                        // One from a newer banz is passed over here, and folded after an upgrade.
-                        if head.kind == LogKind::Control
-                            && let Ok(record) = decode(entry)
-                        {
-                            self.fold(record, head.seal.signer == self.shared.me)?;
-                        }
-                    }
-                    self.keep_seal(&mut head)?;
-                    self.touched.insert(head.log, (head, false));
-                }
-                Err(misfit) => {
-                    outcome = outcome.and(Err(phrase!("log-misfit", log = page.log, detail = format!("{misfit:?}"))));
-                }
+        if tables.is_deleted(&self.txn, page.log)? {
+            return Ok(Ok(()));
+        }
+        let before = self.head(page.log)?.unwrap_or_else(|| page.origin());
+        let (mut head, entries) = match before.extended(page, digests) {
+            Err(misfit) => return Ok(Err(phrase!("log-misfit", log = page.log, detail = format!("{misfit:?}")))),
+            Ok((_, [])) => return Ok(Ok(())),
+            Ok(extended) => extended,
+        };
+        if !tables.may_sign(&self.txn, page.seal.signer, page.log, page.seal.len)? {
+            return Ok(Err(phrase!("log-of-removed", log = page.log)));
+        }
+        self.note_echo(page)?;
+        for (index, entry) in (before.seal.len..).zip(entries) {
+            tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;
+            // One from a newer banz is passed over here, and folded after an upgrade.
+            if head.kind == LogKind::Control
+                && let Ok(record) = decode(entry)
+            {
+                self.fold(record, head.seal.signer == self.shared.me)?;
             }
         }
-        Ok(outcome)
+        self.keep_seal(&mut head)?;
+        self.touched.insert(head.log, (head, false));
+        Ok(Ok(()))
     }
 
     fn keep_seal(&mut self, head: &mut Head) -> Result<()> {

@@ -197,8 +197,9 @@ fn a_server_hosts_nothing_and_can_only_talk_to_the_secretary() {
     server.ok(server.start_line() + " --role server");
     assert_has(server.ok(server.join_line(&desk, &desk.invite())), "server is a server, and holds all of your history");
     desk.create_agent("");
-    desk.ok("secretary enable");
     server.ok("node stop");
+    assert_has(desk.fails("secretary enable --device server"), "server is a server");
+    desk.ok("secretary enable");
     server.start();
     server.until_online(&desk, true);
     for refused in [

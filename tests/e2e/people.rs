@@ -42,7 +42,9 @@ fn a_code_for_a_contact_never_lets_a_device_join_and_a_contact_sees_nothing_of_t
     assert_has(far.fails(add(&code) + " --name me"), "is taken");
     assert_has(far.ok(add(&code)), "The-Owner is now a contact");
     assert_has(far.fails(add(&code)), "a contact already");
-    assert_has(far.fails(far.join_line(&near, &device_code)), "who is a contact");
+    far.ok("account name Far");
+    assert_has(far.fails(far.join_line(&near, &device_code)), r#"drops the account name "Far""#);
+    assert_has(far.fails(far.join_line(&near, &device_code) + " --yes"), "who is a contact");
 
     assert_has(far.ok("chat send 'The Owner' hello"), "Delivered");
     assert_eq!(said(&near, "同事"), ["同事: hello"]);
@@ -211,6 +213,9 @@ fn the_secretary_signs_what_it_sends_and_takes_no_orders_from_a_chat() {
     let requests = until("three requests", || Some(near.items("confirm")).filter(|requests| requests.len() == 3));
     assert!(near.list("session list").is_empty());
     assert_eq!(requests[2]["title"], "Write to far: done");
+    model.on("denied your request", [write("again")]);
+    near.ok(format!("inbox deny {}", text(&requests[1]["id"])));
+    until("the retry to ask", || near.items("confirm").into_iter().find(|it| it["title"] == "Write to far: again"));
     near.ok(format!("inbox allow {}", text(&requests[2]["id"])));
     until("the reply", || (chat(&far, "near").len() == 3).then_some(()));
     assert_eq!(

@@ -36,6 +36,7 @@ impl Phone {
     fn connect(&self) -> StreamOwned<ClientConnection, TcpStream> {
         let mut roots = RootCertStore::empty();
         roots.add(self.certificate.clone()).unwrap();
+        #[expect(deprecated, reason = "a test needs no post-quantum key exchange")]
         let config = Arc::new(ClientConfig::builder().with_root_certificates(roots).with_no_client_auth());
         let name = self.site.split_once(':').unwrap().0.to_owned().try_into().unwrap();
         let stream = TcpStream::connect(self.address()).unwrap();

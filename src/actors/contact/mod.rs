@@ -4,23 +4,23 @@
 mod courier;
 mod roster;
 
+use std::sync::Arc;
+
 use actix::{Actor, AtomicResponse, Context, Handler};
 use futures_util::{FutureExt, StreamExt, TryFutureExt};
-use tokio_stream::wrappers::WatchStream;
+use tokio::sync::Mutex;
 
 use super::link::{Dial, LinkActor};
 use super::mail::{alone, answers, post_all};
-use super::supervisor::{Registry, Supervised};
+use super::supervisor::{Registry, Supervised, crash};
 use super::{Host, now};
-use crate::locale::{Language, Result};
-use crate::model::access::Caller;
-use crate::model::id::{ContactId, RequestId};
+use crate::locale::Result;
+use crate::model::id::ContactId;
 use crate::model::item::{Custody, Item, Kind};
 use crate::model::people::chat::{self, Message, Post};
-use crate::model::people::sharing::{AGENTS_MAX, Favour, SharedAgent, Stay};
+use crate::model::people::sharing::{AGENTS_MAX, SharedAgent};
 use crate::model::people::{Allowance, Card};
 use crate::model::record::Record;
-use crate::model::request::{Call, SessionNew};
 use crate::model::session::{Input, Session};
 use crate::net::Counterpart;
 use crate::net::wire::Tiding;
@@ -32,38 +32,28 @@ pub struct ContactActor {
     host: Host,
     id: ContactId,
     allowance: Allowance,
-    /// While a courier is out: whether there has been a reason since to send another.
-    courier: Option<bool>,
+    /// Held through each favour, so that two can't both take the last free place.
+    counter: Arc<Mutex<()>>,
 }
 
 /// Answered once the message is on disk.
 pub struct Receive(pub Post);
 
-pub struct Hear(pub Tiding);
-
-/// `key` is the guest's own id for the request.
-pub struct Grant {
-    pub key: RequestId,
-    pub favour: Favour,
+pub struct Hear {
+    pub tiding: Tiding,
+    pub was_asked_for: bool,
 }
 
-/// For a request that changes nothing.
-pub struct Toll;
+/// For a request of this many bytes. Answered with the counter at which favours queue.
+pub struct Toll(pub usize);
 
 struct Changed;
-
-struct Dispatch;
-
-struct CourierBack;
 
 answers! {
     Receive => Result<()>,
     Hear => Result<()>,
-    Grant => Result<Stay>,
-    Toll => Result<()>,
+    Toll => Result<Arc<Mutex<()>>>,
     Changed => (),
-    Dispatch => (),
-    CourierBack => (),
 }
 
 impl Supervised for ContactActor {
@@ -75,7 +65,7 @@ impl Supervised for ContactActor {
     }
 
     async fn build(host: Host, id: ContactId) -> Result<Self> {
-        Ok(Self { host, id, allowance: Allowance::default(), courier: None })
+        Ok(Self { host, id, allowance: Allowance::default(), counter: Arc::default() })
     }
 }
 
@@ -84,46 +74,25 @@ impl Actor for ContactActor {
 
     fn started(&mut self, context: &mut Context<Self>) {
         post_all(context, self.host.store.people_changes().map(|()| Changed));
-        post_all(context, WatchStream::new(self.host.guest_lines.subscribe()).map(|_| Dispatch));
+        let courier = courier::run(self.host.clone(), self.id).map(|Err(fault)| crash(&fault));
+        post_all::<_, Changed>(context, courier.into_stream());
     }
 }
 
 impl Handler<Changed> for ContactActor {
     type Result = AtomicResponse<Self, ()>;
 
-    fn handle(&mut self, _: Changed, context: &mut Context<Self>) -> Self::Result {
-        Handler::handle(self, Dispatch, context);
+    fn handle(&mut self, _: Changed, _: &mut Context<Self>) -> Self::Result {
         let (host, id) = (self.host.clone(), self.id);
         alone(self, async move { host.settle_with(id).await }.unwrap_or_else(|fault| tracing::warn!("{fault}")))
     }
 }
 
-impl Handler<Dispatch> for ContactActor {
-    type Result = ();
-
-    fn handle(&mut self, _: Dispatch, context: &mut Context<Self>) {
-        if self.courier.replace(self.courier.is_some()).is_none() {
-            let round = courier::deliver(self.host.clone(), self.id).unwrap_or_else(|fault| tracing::warn!("{fault}"));
-            post_all(context, round.map(|()| CourierBack).into_stream());
-        }
-    }
-}
-
-impl Handler<CourierBack> for ContactActor {
-    type Result = ();
-
-    fn handle(&mut self, _: CourierBack, context: &mut Context<Self>) {
-        if self.courier.take() == Some(true) {
-            Handler::handle(self, Dispatch, context);
-        }
-    }
-}
-
 impl Handler<Toll> for ContactActor {
-    type Result = Result<()>;
+    type Result = Result<Arc<Mutex<()>>>;
 
-    fn handle(&mut self, _: Toll, _: &mut Context<Self>) -> Result<()> {
-        self.charge(0)
+    fn handle(&mut self, Toll(bytes): Toll, _: &mut Context<Self>) -> Self::Result {
+        self.charge(bytes).map(|()| self.counter.clone())
     }
 }
 
@@ -148,31 +117,13 @@ impl Handler<Receive> for ContactActor {
 impl Handler<Hear> for ContactActor {
     type Result = AtomicResponse<Self, Result<()>>;
 
-    fn handle(&mut self, Hear(tiding): Hear, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, Hear { tiding, was_asked_for }: Hear, _: &mut Context<Self>) -> Self::Result {
         let (store, id) = (self.host.store.clone(), self.id);
-        let records = store.read(|view| news_in(view, id, tiding)).and_then(|records| match records.first() {
-            Some(record) => self.charge(encode(record).len()).map(|()| records),
-            None => Ok(records),
+        let records = store.read(|view| news_in(view, id, tiding)).and_then(|records| match &records[..] {
+            [_, ..] if !was_asked_for => self.charge(encode(&records).len()).map(|()| records),
+            _ => Ok(records),
         });
         alone(self, async move { store.write(records?).await })
-    }
-}
-
-impl Handler<Grant> for ContactActor {
-    type Result = AtomicResponse<Self, Result<Stay>>;
-
-    fn handle(&mut self, Grant { key, favour }: Grant, _: &mut Context<Self>) -> Self::Result {
-        let (host, id, paid) = (self.host.clone(), self.id, self.charge(favour.text().map_or(0, str::len)));
-        alone(self, async move {
-            paid?;
-            favour.text().map(chat::check_text).transpose()?;
-            let (key, session) = (RequestId::derive(&[id.as_ref(), key.as_ref()]), favour.session());
-            let call = Call::keyed(key, Caller::Guest(id), Language::default(), favour.into());
-            let session = session.unwrap_or(SessionNew::session_id(call.id));
-            // Its reply is for the person's eyes.
-            host.call(call).await?;
-            host.store.read(|view| view.stay_for(id, session))
-        })
     }
 }
 
@@ -186,7 +137,9 @@ impl Host {
     /// A device of theirs that is new to this one brings its own proof.
     pub(super) async fn learn_of_caller(&self, contact: ContactId, card: Card) {
         if self.store.read(|view| view.contact(contact)).is_ok_and(|known| known.is_current()) {
-            _ = self.send::<ContactActor, _, _>(contact, Hear(Tiding::Card(card))).await;
+            // Addresses aren't signed, and so are taken only from a device that has been let in.
+            let tiding = Tiding::Card(Card { rosters: card.rosters, ..Card::default() });
+            _ = self.send::<ContactActor, _, _>(contact, Hear { tiding, was_asked_for: false }).await;
         }
     }
 
@@ -196,7 +149,7 @@ impl Host {
         let (contact, closings) = self.store.read(|view| Ok((view.contact(id)?, outdated_items(view, id, None)?)))?;
         let theirs = contact.devices().keys().map(|&device| Counterpart { contact: Some(id), device });
         theirs.filter(|&who| self.standing(who).is_ok()).for_each(|who| self.start::<LinkActor>(who));
-        for who in self.lines_to(id).into_iter().map(|peer| peer.who).filter(|&who| self.standing(who).is_err()) {
+        for who in self.links_to(id).into_iter().map(|peer| peer.who).filter(|&who| self.standing(who).is_err()) {
             self.send::<LinkActor, _, _>(who, Dial { hints: None }).await?;
         }
         let is_over = |view: &View, it: &Session| it.guest == Some(id) && view.session_of(id, it.id).is_err();
@@ -219,28 +172,25 @@ fn news_in(view: &View, owner: ContactId, tiding: Tiding) -> Result<Vec<Record>>
             let agents = agents.into_iter().take(AGENTS_MAX).map(SharedAgent::tamed).collect();
             Vec::from_iter(contact.offering(now(), agents).map(Record::Contact))
         }
-        Tiding::Stay(stay) => match view.stay(owner, stay.session)? {
-            Some(known) if known.as_ref().is_none_or(|known| known.revision >= stay.revision) => Vec::new(),
-            _ => {
-                let stay = stay.tamed(now());
-                let items: Vec<_> = stay.items(owner).map(|item| Record::raise(item, Custody::default())).collect();
-                [vec![Record::Stay { owner, session: stay.session, stay: Some(stay) }], items].concat()
-            }
-        },
+        Tiding::Stay(stay) if !view.takes_stay(owner, &stay)? => Vec::new(),
+        Tiding::Stay(stay) => {
+            let stay = stay.tamed(now());
+            let items: Vec<_> = stay.items(owner).map(|item| Record::raise(item, Custody::default())).collect();
+            [vec![Record::Stay { owner, session: stay.session, stay: Some(stay) }], items].concat()
+        }
         Tiding::Deleted(session) => {
-            Vec::from_iter(view.stay(owner, session)?.flatten().map(|_| Record::Stay { owner, session, stay: None }))
+            Vec::from_iter(view.stay(owner, session)?.map(|_| Record::Stay { owner, session, stay: None }))
         }
     })
 }
 
 /// The records that close the contact's items which no longer wait, counting a `new` one.
 fn outdated_items(view: &View, id: ContactId, new: Option<&Item>) -> Result<Vec<Record>> {
-    let (contact, open) = (view.contact(id)?, view.mail(id)?);
+    let open = view.mail(id)?;
     let items = || open.iter().map(|filed| &filed.item).chain(new);
     let mut outdated = chat::superseded(items());
     for item in items().filter(|item| item.kind() != Kind::Chat) {
-        let stay = item.session.map(|session| view.stay(id, session)).transpose()?.flatten().flatten();
-        let stay = stay.filter(|stay| contact.agent(stay.agent).is_some());
+        let stay = item.session.map(|session| view.stay(id, session)).transpose()?.flatten();
         outdated.extend(stay.is_none_or(|stay| stay.items(id).all(|it| it.id != item.id)).then_some(item.id));
     }
     Ok(outdated.into_iter().map(|item| Record::close(item, now(), phrase!("closed-superseded"))).collect())

@@ -19,6 +19,10 @@ pub fn is_signed(roster: &Roster) -> bool {
 impl Host {
     /// Whether this device keeps a link to that one.
     pub(in crate::actors) fn standing(&self, Counterpart { contact, device }: Counterpart) -> Result<(), Rebuff> {
+        // It would take messages, and give receipts, for an account that never sees them.
+        if contact.is_some() && self.check_not_removed().is_err() {
+            return Err(Rebuff::Stranger);
+        }
         let standing = self.store.read(|view| {
             let (is_member, is_removed) = (view.is_member(device)?, view.is_removed(device)?);
             Ok(match contact.map(|contact| view.contact(contact)).transpose()? {
@@ -81,8 +85,8 @@ impl Host {
         name: Option<String>,
     ) -> Result<()> {
         let Paired { device, address, bond, said } = paired;
-        let parties = self.store.read(|view| view.parties())?;
-        let is_taken = |name: &str| parties.iter().any(|(_, taken)| taken == name);
+        let taken = self.store.read(|view| view.names_beside(None))?;
+        let is_taken = |name: &str| taken.iter().any(|taken| taken == name);
         let name = unused_name(&name.unwrap_or_else(|| name_from(&said.name)), is_taken);
         tracing::info!(?device, name, "added a contact");
         let mut contact = Contact::met(bond, Latest::after(None, now(), name), device);

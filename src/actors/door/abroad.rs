@@ -32,6 +32,7 @@ impl Reader<'_> {
         let is_free = !self.view.was_agent_name(name)?;
         let mut found = self.borrowed_agents()?;
         found.retain(|(contact, agent)| match owner {
+            Some(owner) if self.find_device(owner).is_ok() => false,
             Some(owner) => agent.name == bare && self.find_contact(owner).is_ok_and(|it| it.id == contact.id),
             None => agent.name == bare && is_free || agent.id.to_string() == name,
         });
@@ -73,7 +74,7 @@ impl Reader<'_> {
             device: owner.name().into(),
             guest: None,
             owner: Some(owner.name().into()),
-            online: !self.host.lines_to(owner.id).is_empty(),
+            online: !self.host.links_to(owner.id).is_empty(),
             state: stay.state,
             model: None,
             effort: None,

@@ -9,7 +9,7 @@ use crate::locale::Result;
 use crate::model::Word;
 use crate::model::access::{Act, Caller};
 use crate::model::id::{ContactId, ItemId, MessageId};
-use crate::model::item::{Action, Kind};
+use crate::model::item::{Action, Item, Matter};
 use crate::model::line::Author;
 use crate::model::people::chat::{Envelope, Message, check_text};
 use crate::model::record::Record;
@@ -36,8 +36,10 @@ impl Reader<'_> {
         Ok(ChatLine { id, at, from, text, secretary, delivered })
     }
 
-    fn chat_items(&self, contact: ContactId) -> Result<impl Iterator<Item = ItemId> + use<>> {
-        Ok(self.view.mail(contact)?.into_iter().filter(|it| it.item.kind() == Kind::Chat).map(|it| it.item.id))
+    fn chat_items(&self, contact: ContactId, through: Option<MessageId>) -> Result<Vec<ItemId>> {
+        let last = through.map(|id| self.view.message(id)).transpose()?.and_then(|it| it.message);
+        let is_read = |item: &Item| matches!(item.matter, Matter::Chat { order, .. } if last.as_ref().is_none_or(|last| order <= last.order));
+        Ok(self.view.mail(contact)?.into_iter().map(|filed| filed.item).filter(is_read).map(|item| item.id).collect())
     }
 }
 
@@ -72,7 +74,7 @@ impl Serve for ChatSend {
                 Caller::Secretary(mandate) => mandate.turn.handing().is_some_and(|handing| handing.item == *item),
                 _ => true,
             };
-            let closings = reader.chat_items(contact.id)?.filter(answered);
+            let closings = reader.chat_items(contact.id, None)?.into_iter().filter(answered);
             Ok(closings
                 .map(|it| Record::close(it, now(), phrase!("closed-replied")))
                 .chain([Record::chat(message)])
@@ -110,7 +112,7 @@ impl Serve for ChatLog {
 impl Serve for ChatRead {
     async fn serve(self, visit: &Visit) -> Result<Done> {
         visit
-            .mark_read(visit.read(|reader| Ok(reader.chat_items(reader.find_contact(&self.with)?.id)?.collect()))?)
+            .mark_read(visit.read(|reader| reader.chat_items(reader.find_contact(&self.with)?.id, self.through))?)
             .await
     }
 }

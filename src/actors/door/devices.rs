@@ -17,7 +17,7 @@ use crate::model::request::{
     AccountName, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
     NodeWebInvite, NodeWebList, NodeWebRevoke,
 };
-use crate::model::text::{check_name, display_name};
+use crate::model::text::{check_name, display_name, listed};
 use crate::net::pairing::Paired;
 use crate::phrase;
 
@@ -152,8 +152,13 @@ impl Serve for NodeJoin {
             Ok([me]) => me,
             Err(_) => return Err(phrase!("already-joined")),
         };
-        if secretary.active_claim().is_some() && !self.confirmed {
-            return Err(phrase!("confirm-join"));
+        let name = visit.read(|reader| reader.account_name())?.map(|name| phrase!("dropped-name", name = name));
+        let dropped = secretary.active_claim().map(|_| phrase!("dropped-secretary")).into_iter().chain(name);
+        if let dropped = listed(dropped.map(|it| visit.language.say(&it)))
+            && !dropped.is_empty()
+            && !self.confirmed
+        {
+            return Err(phrase!("confirm-join", dropped = dropped));
         }
         let contacts = visit.read(|reader| reader.view.contacts())?;
         let vet = |inviter| match contacts.iter().find(|it| it.is_current() && it.devices().contains_key(&inviter)) {

@@ -75,6 +75,7 @@ impl Serve for InboxAnswer {
         filed.item.kind().check_answer(&self.answer)?;
         reader.check_not_abroad(&filed)?;
         let session = reader.view.session_behind(&filed.item)?.ok_or_else(|| phrase!("history-not-here"))?;
+        reader.check_still_shared(&session)?;
         let whole_text_shown =
             || Ok(reader.item_in_full(&filed)?.text.is_some_and(|text| text.len() <= briefing::TEXT_BYTES_MAX));
         Ok(Aim::act(Act {

@@ -245,7 +245,12 @@ impl Visit {
     async fn propose(&self, act: Act, mandate: Mandate) -> Result<String> {
         let (title, claim) =
             self.read(|reader| Ok((reader.action_title(&act.action)?, reader.view.secretary()?.require_claim()?)))?;
-        let matter = Matter::Confirm(Box::new(Proposal { id: self.id, turn: mandate.turn, action: act.action }));
+        let matter = Matter::Confirm(Box::new(Proposal {
+            id: self.id,
+            turn: mandate.turn,
+            swayed: mandate.swayed,
+            action: act.action,
+        }));
         // Two holders on either side of a partition can propose different things under one id.
         let id = ItemId::derive(&[self.id.as_ref(), claim.session.as_ref()]);
         let item = Item { id, raised: now(), session: Some(claim.session), other: None, title, matter };

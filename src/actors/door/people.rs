@@ -23,7 +23,7 @@ impl Reader<'_> {
         Ok(ContactView {
             name: contact.name().into(),
             id,
-            online: !self.host.lines_to(id).is_empty(),
+            online: !self.host.links_to(id).is_empty(),
             left: contact.ended.is_some(),
             orgs: self.view.orgs()?.iter().filter(|org| org.has(id)).map(|org| org.name().into()).collect(),
             agents: self.view.shared_with(id)?.into_iter().map(|agent| agent.name).collect(),
@@ -38,10 +38,9 @@ impl Reader<'_> {
         Ok(OrgView { name: org.name().into(), id: org.id, members, agents: agents.map(|agent| agent.name).collect() })
     }
 
-    /// Contacts and organisations share their names, since a scope takes either.
     fn check_party_name(&self, name: &str, of: Option<PartyId>) -> Result<()> {
         check_name(name)?;
-        let is_taken = self.view.parties()?.iter().any(|(id, taken)| taken == name && Some(*id) != of);
+        let is_taken = self.view.names_beside(of)?.iter().any(|taken| taken == name);
         if is_taken || NOBODY.contains(&name) { Err(phrase!("party-exists", name = name)) } else { Ok(()) }
     }
 }

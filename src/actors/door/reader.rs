@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
         if let Some(session) = self.view.session_behind(item)? {
             ((agent, device), online) = (self.whereabouts(&session)?, self.host.is_online(session.device));
         } else if let (Some(Other::Owner(owner)), Some(session)) = (item.other, item.session)
-            && let Some(stay) = self.view.stay(owner, session)?.flatten()
+            && let Some(stay) = self.view.stay(owner, session)?
         {
             SessionView { agent, device, online, .. } = self.stay(&self.view.contact(owner)?, &stay)?;
         }

@@ -8,6 +8,7 @@ use crate::actors::secretary::{Say, SecretaryActor};
 use crate::locale::{Phrase, Result};
 use crate::model::Latest;
 use crate::model::agent::EngineEdit;
+use crate::model::device::Role;
 use crate::model::handoff;
 use crate::model::id::{DeviceId, SessionId};
 use crate::model::item::{Filed, Kind, Phase};
@@ -62,6 +63,9 @@ impl Visit {
     async fn take_over(&self, device: DeviceId, edit: EngineEdit, change: Secretary) -> Result<()> {
         let (host, current) = (&self.host, self.secretary()?);
         let engine = current.engine_on(device).edited(edit)?;
+        if self.read(|reader| reader.view.device(device))?.is_some_and(|it| it.role == Role::Server) {
+            return Err(phrase!("not-on-server", device = host.device_name(device)));
+        }
         let online = host.is_online(device);
         if online {
             host.check_engine(device, engine.clone()).await?;

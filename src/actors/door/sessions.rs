@@ -40,7 +40,7 @@ impl Reader<'_> {
 
     /// A session that can't go on can still be read.
     pub fn check_current(&self, session: &Session) -> Result<()> {
-        session.guest.map(|guest| self.view.session_of(guest, session.id)).transpose()?;
+        self.check_still_shared(session)?;
         match self.agent_of(session)? {
             Some(agent) if agent.deleted => Err(phrase!("agent-deleted", name = agent.name)),
             None if session.owner == Owner::Secretary
@@ -50,6 +50,10 @@ impl Reader<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    pub(super) fn check_still_shared(&self, session: &Session) -> Result<()> {
+        session.guest.map_or(Ok(()), |guest| self.view.session_of(guest, session.id).map(drop))
     }
 
     pub fn is_bypass(&self, session: &Session) -> Result<bool> {
@@ -128,6 +132,7 @@ impl Serve for SessionClear {
 impl Serve for SessionAnswer {
     fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
         reader.view.item(self.item)?.map(|filed| visit.check_open(&filed, reader)).transpose()?;
+        reader.check_still_shared(&reader.find_session(&self.session)?)?;
         reader.aim_at_session(&mut self.session)
     }
 

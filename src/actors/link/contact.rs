@@ -3,26 +3,35 @@
 
 use std::collections::HashMap;
 use std::convert::Infallible;
+use std::pin::pin;
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use futures_util::future::FusedFuture;
+use futures_util::{FutureExt, StreamExt};
+use tokio::time::sleep;
 
 use super::serve::answer_streams;
 use crate::actors::Host;
-use crate::actors::contact::{ContactActor, Grant, Hear, Receive, Toll};
+use crate::actors::contact::{ContactActor, Hear, Receive, Toll};
 use crate::locale::{Fault, Language, Result};
 use crate::model::access::Caller;
 use crate::model::fault::Class;
 use crate::model::id::{ContactId, RequestId};
-use crate::model::line::{Line, Update};
-use crate::model::people::sharing::{Excerpt, Refusal, SharedAgent};
-use crate::model::request::{Call, SessionFollow, parse_params};
+use crate::model::line::Line;
+use crate::model::people::chat::check_text;
+use crate::model::people::sharing::{
+    Excerpt, Favour, GuestLine, GuestUpdate, Refusal, SESSIONS_MAX, SharedAgent, Stay,
+};
+use crate::model::request::{Call, SessionFollow, SessionNew, parse_params};
 use crate::net::wire::{Approach, Tiding};
 use crate::net::{Channel, Peer};
 use crate::phrase;
 
 /// How long tidings wait for the sender's allowance to fill again.
 const ALLOWANCE_PAUSE: Duration = Duration::from_secs(1);
+/// A connection begins with all that there is to tell, which is mostly known. Past this, even
+/// what isn't news is paid for. Anything but a session's state counts as fifty.
+const FREE_TIDINGS_MAX: usize = 2 * SESSIONS_MAX;
 
 /// Returns why the connection is of no more use.
 pub async fn serve(host: Host, peer: Peer, contact: ContactId) -> Fault {
@@ -37,12 +46,20 @@ pub async fn serve(host: Host, peer: Peer, contact: ContactId) -> Fault {
 async fn tell(host: &Host, peer: &Peer, contact: ContactId) -> Result<Infallible> {
     let (mut channel, mut changes) = (peer.open(&Approach::Tidings).await?, host.store.people_changes());
     let (mut card, mut agents, mut revisions) = (None, None, HashMap::new());
+    // What is shared may have changed while this device was off. A card only ever adds to what is known.
+    let mut conferring = pin!(host.confer_after_absence().fuse());
     loop {
-        changes.next().await;
+        tokio::select! {
+            _ = changes.next() => {}
+            conferred = &mut conferring => conferred?,
+        }
         host.standing(peer.who).map_err(|_| phrase!("not-shared"))?;
         let tidings = host.store.read(|view| {
-            let shared: Vec<_> = view.shared_with(contact)?.iter().map(SharedAgent::from).collect();
             let mut tidings = Vec::from_iter(if_new(&mut card, view.card()?).map(Tiding::Card));
+            if !conferring.is_terminated() {
+                return Ok(tidings);
+            }
+            let shared: Vec<_> = view.shared_with(contact)?.iter().map(SharedAgent::from).collect();
             tidings.extend(if_new(&mut agents, shared).map(Tiding::Agents));
             for (session, revision) in view.sessions_of(contact)? {
                 if revisions.get(&session) != Some(&revision)
@@ -73,9 +90,7 @@ async fn answer(host: &Host, peer: &Peer, contact: ContactId, mut channel: Chann
         Ok(Approach::Chat(post)) => {
             reply(&mut channel, host.send::<ContactActor, _, _>(contact, Receive(post)).await).await
         }
-        Ok(Approach::Favour(key, favour)) => {
-            reply(&mut channel, host.send::<ContactActor, _, _>(contact, Grant { key, favour }).await).await
-        }
+        Ok(Approach::Favour(key, favour)) => reply(&mut channel, grant(host, contact, key, favour).await).await,
         Ok(Approach::Read(excerpt, language)) => {
             reply(&mut channel, read(host, contact, excerpt, language).await).await
         }
@@ -94,24 +109,49 @@ async fn reply(channel: &mut Channel, outcome: Result<impl serde::Serialize>) ->
 
 /// The other end of [`tell`].
 async fn hear(host: &Host, contact: ContactId, mut channel: Channel) -> Result<Infallible> {
+    let mut free_frames = FREE_TIDINGS_MAX;
     loop {
-        let tiding: Tiding = match channel.receive().await {
+        let tiding: Result<Tiding> = channel.receive().await;
+        free_frames =
+            free_frames.saturating_sub(if matches!(tiding, Ok(Tiding::Stay(_) | Tiding::Deleted(_))) { 1 } else { 50 });
+        while free_frames == 0 && host.send::<ContactActor, _, _>(contact, Toll(0)).await.is_err() {
+            sleep(ALLOWANCE_PAUSE).await;
+        }
+        let tiding = match tiding {
             // From a newer banz.
             Err(fault) if fault.class() == Class::Malformed => continue,
             tiding => tiding?,
         };
-        while let Err(fault) = host.send::<ContactActor, _, _>(contact, Hear(tiding.clone())).await {
-            tracing::debug!("{fault}");
-            tokio::time::sleep(ALLOWANCE_PAUSE).await;
+        while host
+            .send::<ContactActor, _, _>(contact, Hear { tiding: tiding.clone(), was_asked_for: false })
+            .await
+            .is_err()
+        {
+            sleep(ALLOWANCE_PAUSE).await;
         }
     }
 }
 
-async fn read(host: &Host, guest: ContactId, excerpt: Excerpt, language: Language) -> Result<Vec<Line>> {
-    host.send::<ContactActor, _, _>(guest, Toll).await?;
+/// `key` is the guest's own id for the request.
+async fn grant(host: &Host, guest: ContactId, key: RequestId, favour: Favour) -> Result<Stay> {
+    let counter = host.send::<ContactActor, _, _>(guest, Toll(favour.text().map_or(0, str::len))).await?;
+    favour.text().map(check_text).transpose()?;
+    let _turn = counter.lock().await;
+    let (key, session) = (RequestId::derive(&[guest.as_ref(), key.as_ref()]), favour.session());
+    let call = Call::keyed(key, Caller::Guest(guest), Language::default(), favour.into());
+    let session = session.unwrap_or(SessionNew::session_id(call.id));
+    host.confer_after_absence().await?;
+    // Its reply is for the person's eyes.
+    host.call(call).await?;
+    host.store.read(|view| view.stay_for(guest, session))
+}
+
+async fn read(host: &Host, guest: ContactId, excerpt: Excerpt, language: Language) -> Result<Vec<GuestLine>> {
+    host.send::<ContactActor, _, _>(guest, Toll(0)).await?;
+    host.confer_after_absence().await?;
     let call = Call { id: RequestId::derive(&[]), caller: Caller::Guest(guest), language, request: excerpt.into() };
     let lines: Vec<Line> = parse_params(&host.call(call).await?)?;
-    Ok(lines.into_iter().map(|line| line.for_guest(language)).collect())
+    Ok(lines.into_iter().map(|line| GuestLine::new(line, language)).collect())
 }
 
 async fn follow(
@@ -125,18 +165,13 @@ async fn follow(
     read(host, guest, Excerpt { limit: Some(0), ..excerpt }, language).await?;
     let mut follower = host.follow_own(&SessionFollow { session: session.to_string(), from, last: None }, language)?;
     let mut changes = host.store.people_changes();
-    let for_guest = |update| match update {
-        Update::Line(line) => Some(Update::Line(line.for_guest(language))),
-        Update::Delta { .. } | Update::Rewind { .. } => Some(update),
-        Update::Session(_) => None,
-    };
     loop {
         tokio::select! {
             biased;
             _ = changes.next() => host.store.read(|view| view.session_of(guest, session).map(drop))?,
-            left = channel.receive::<()>() => left?,
+            left = channel.receive::<()>() => return Err(left.err().unwrap_or(phrase!("not-shared"))),
             updates = follower.next() => {
-                let updates: Vec<_> = updates?.into_iter().filter_map(for_guest).collect();
+                let updates: Vec<_> = updates?.into_iter().filter_map(|it| GuestUpdate::new(it, language)).collect();
                 channel.send(&Ok::<_, Refusal>((updates, follower.stored()))).await?;
             }
         }

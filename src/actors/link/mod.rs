@@ -254,7 +254,7 @@ impl LinkActor {
     fn use_line(&mut self, peer: Option<Peer>) {
         match self.who.contact {
             None => self.host.presence.send_modify(|lines| lines.set(self.who.device, peer.clone())),
-            Some(_) => self.host.guest_lines.send_modify(|lines| {
+            Some(_) => self.host.contact_links.send_modify(|lines| {
                 lines.remove(&self.who);
                 lines.extend(peer.clone().map(|peer| (self.who, peer)));
             }),

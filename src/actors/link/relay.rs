@@ -10,6 +10,7 @@ use crate::locale::Result;
 use crate::model::id::DeviceId;
 use crate::net::wire::Purpose;
 use crate::net::{Channel, Peer};
+use crate::phrase;
 
 /// Keeps track of whom the peer can reach for us.
 pub async fn hear_neighbours(host: &Host, peer: &Peer) -> Result<Infallible> {
@@ -35,10 +36,14 @@ pub async fn tell_neighbours(host: &Host, mut channel: Channel) -> Result<()> {
     Ok(())
 }
 
-pub async fn pass_on(host: &Host, channel: Channel, to: DeviceId) -> Result<()> {
+pub async fn pass_on(host: &Host, mut channel: Channel, to: DeviceId) -> Result<()> {
     let line = host.presence.borrow().direct(to);
     match line {
         Some(peer) if host.is_server()? => channel.splice(peer.open_bare().await?).await,
-        _ => Ok(()),
+        _ => {
+            channel
+                .send(&host.causal(Result::<()>::Err(phrase!("device-offline", device = host.device_name(to))))?)
+                .await
+        }
     }
 }

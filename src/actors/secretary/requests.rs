@@ -38,7 +38,10 @@ impl Host {
             if (claim.holder, claim.session) != (self.me, session) {
                 return Err(phrase!("secretary-superseded"));
             }
-            let caller = Caller::Secretary(Mandate { swayed: swayed.was_read(), ..mandate(claim, turn) });
+            let caller = Caller::Secretary(Mandate {
+                swayed: swayed.was_read() || matches!(turn, Sender::Hearsay(_)),
+                ..mandate(claim, turn)
+            });
             self.call_noting(Call { id, caller, language: Language::English, request }, swayed).await
         };
         call.await.map_err(|fault| Language::English.explain(&fault))
@@ -77,7 +80,7 @@ impl Holder {
             Answer::Deny { reason } => briefing::outcome(&title, Outcome::Denied(reason.as_deref())),
             Answer::Text(_) | Answer::AllowForSession => return Err(phrase!("needs-verdict")),
         };
-        let from = Sender::Node(proposal.turn.handing());
+        let from = if proposal.swayed { Sender::Hearsay } else { Sender::Node }(proposal.turn.handing());
         self.message(id, text, from, vec![Record::close(item, now(), why)]).await?;
         result
     }

@@ -11,6 +11,8 @@ use crate::model::{Merge, Millis};
 
 /// A longer message from or to another person is refused.
 pub const TEXT_BYTES_MAX: usize = 64 << 10;
+/// A year. So there is always a later place in the chat.
+const AHEAD_MILLIS_MAX: Millis = 365 * 86_400_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Message {
@@ -73,6 +75,7 @@ impl Message {
         check_text(&text)?;
         check_length("name", secretary.as_deref().unwrap_or_default(), NAME_CHARS_MAX)?;
         let (id, at) = (MessageId::derive(&[contact.as_ref(), id.as_ref()]), now.saturating_sub(age));
+        let order = order.min(now.saturating_add(AHEAD_MILLIS_MAX));
         Ok(Self { id, contact, order, at, writer: None, text, signed: secretary.is_some(), secretary })
     }
 

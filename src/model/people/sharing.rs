@@ -10,7 +10,8 @@ use crate::model::event::{Answer, Seq};
 use crate::model::fault::Class;
 use crate::model::id::{AgentId, ContactId, ItemId, SessionId};
 use crate::model::item::{Item, Matter, Other};
-use crate::model::line::{Author, Line, LineKind};
+use crate::model::line::{Author, Line, LineKind, Update};
+use crate::model::question::Question;
 use crate::model::request::{
     Request, SessionAnswer, SessionInterrupt, SessionLog, SessionNew, SessionSend, SessionStop,
 };
@@ -24,7 +25,7 @@ pub const RUNNING_MAX: usize = 8;
 pub const SESSIONS_MAX: usize = 1000;
 /// Of those that one contact shares, the rest aren't listed.
 pub const AGENTS_MAX: usize = 100;
-const WAITS_MAX: usize = 8;
+const WAITS_MAX: usize = 4;
 
 /// All that a guest is told of an agent.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -83,6 +84,27 @@ pub struct Excerpt {
     pub from: Option<Seq>,
     pub before: Option<Seq>,
     pub limit: Option<usize>,
+}
+
+/// All that a guest is told of a line. There is no diff, which shows a file before anything is allowed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GuestLine {
+    seq: Seq,
+    at: Millis,
+    kind: LineKind,
+    text: String,
+    /// For a message: whether it is the guest's own.
+    is_theirs: Option<bool>,
+    item: Option<ItemId>,
+    questions: Vec<Question>,
+}
+
+/// What a guest who follows a session gets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum GuestUpdate {
+    Line(GuestLine),
+    Delta(LineKind, String),
+    Rewind(Seq),
 }
 
 /// All that a contact is told of a failure. Unlike a [`Fault`], it carries no words either way.
@@ -242,17 +264,37 @@ impl From<Excerpt> for Request {
     }
 }
 
-impl Line {
-    /// As the owner's device gives it out. A diff shows the file as it is before anything is allowed.
-    pub fn for_guest(self, language: Language) -> Self {
-        let from = self.from.map(|author| if author == Author::Guest { Author::Me } else { Author::Owner });
-        let text =
-            if self.kind == LineKind::Error { language.explain(&phrase!("guest-turn-failed")) } else { self.text };
-        Self { from, text, diff: String::new(), ..self }
+impl GuestLine {
+    pub fn new(Line { seq, at, kind, text, from, item, questions, .. }: Line, language: Language) -> Self {
+        let text = if kind == LineKind::Error { language.explain(&phrase!("guest-turn-failed")) } else { text };
+        Self { seq, at, kind, text, is_theirs: from.map(|author| author == Author::Guest), item, questions }
     }
 
-    /// As the guest's device takes it in.
-    pub fn from_owner(self, owner: ContactId) -> Self {
-        Self { item: self.item.map(|item| item_at(owner, item)), ..self }
+    /// On the guest's device.
+    pub fn shown(self, owner: ContactId) -> Line {
+        let Self { seq, at, kind, text, is_theirs, item, questions } = self;
+        let from = is_theirs.map(|is_theirs| if is_theirs { Author::Me } else { Author::Owner });
+        let (item, (diff, attachments, plan)) = (item.map(|item| item_at(owner, item)), Default::default());
+        Line { seq, at, kind, text, from, item, questions, diff, attachments, plan }
+    }
+}
+
+impl GuestUpdate {
+    pub fn new(update: Update, language: Language) -> Option<Self> {
+        match update {
+            Update::Line(line) => Some(Self::Line(GuestLine::new(line, language))),
+            Update::Delta { kind, text } => Some(Self::Delta(kind, text)),
+            Update::Rewind { seq } => Some(Self::Rewind(seq)),
+            Update::Session(_) => None,
+        }
+    }
+
+    /// On the guest's device.
+    pub fn shown(self, owner: ContactId) -> Update {
+        match self {
+            Self::Line(line) => Update::Line(line.shown(owner)),
+            Self::Delta(kind, text) => Update::Delta { kind, text },
+            Self::Rewind(seq) => Update::Rewind { seq },
+        }
     }
 }

@@ -26,10 +26,10 @@ impl Machine {
         match from {
             Sender::Person | Sender::Guest => self.session.secretary_rounds = 0,
             Sender::Secretary => self.session.secretary_rounds += 1,
-            Sender::Node(_) => {}
+            Sender::Node(_) | Sender::Hearsay(_) => {}
         }
         // A briefing leaves the secretary's last reply to the person unread, but not an old failure.
-        let briefing = matches!(from, Sender::Node(_));
+        let briefing = from.is_the_node();
         if !briefing || self.session.problem.is_some() {
             self.carry_on();
         }

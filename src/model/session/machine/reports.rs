@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::{Machine, Run, Turn};
 use crate::locale::Phrase;
-use crate::model::event::{Body, Live, Sender};
+use crate::model::event::{Body, Live};
 use crate::model::id::RequestId;
 use crate::model::item::Matter;
 use crate::model::session::goal::Verdict;
@@ -133,7 +133,7 @@ impl Machine {
     fn is_reply_awaited(&self, to: Option<Message>) -> bool {
         match (self.session.owner, to) {
             (_, Some(Message { purpose: Purpose::Compact, .. })) => false,
-            (Owner::Secretary, to) => !matches!(to, Some(Message { from: Sender::Node(_), .. })),
+            (Owner::Secretary, to) => to.is_none_or(|message| !message.from.is_the_node()),
             // Why the goal stopped matters more than a reply, until the person has gone on.
             (Owner::Agent(_), _) => !self.has_work_to_give() && self.goal_report.is_none(),
         }
