@@ -45,7 +45,7 @@ log-conflict = The log { $log } isn't as this node left it.
     .hint = Try again. If this node's folder was copied or restored, don't run both copies.
 log-misfit = Refused a page of the log { $log }, which doesn't continue the copy here ({ $detail }).
 log-forked = The log { $log } has forked, so the folder of { $device } was restored or copied. Both branches are kept.
-folder-restored = The folder of { $device } was an old copy. It has got its history back from your other devices.
+folder-restored = The folder of { $device } was an old copy. It has got its history back from your other devices, and has revoked its browsers.
     .hint = Check what you changed there since restoring it. A session that went on in both copies is now two, the newer marked with ↳.
 kept-branch = This is { $id } as it went on from an old copy of a node's folder.
 actor-failed = A part of banz ({ $actor }) keeps crashing, and is off for a minute.
@@ -75,8 +75,8 @@ no-network = This device has no address that another could reach.
     .hint = Connect it to a network, or set `name` under [https] in config.toml.
 too-many-browsers = { $max } browsers have been let in already.
     .hint = Revoke some with `banz node web revoke`.
-no-such-browser = There is no browser "{ $name }".
-    .hint = `banz node web list` lists them.
+no-such-browser = This device has let in no browser "{ $name }".
+    .hint = `banz node web list` lists them. Each device has its own.
 not-the-person = Only the person can do this, not an agent.
     .hint = Ask them to do it from their own terminal.
 ambiguous = "{ $name }" could mean { $choices }.
@@ -142,7 +142,7 @@ mdns-failed = Finding devices on the local network doesn't work: { $detail }
 code-malformed = That isn't a code.
     .hint = A code has twelve letters and digits, as XXXX-XXXX-XXXX. `banz node invite` or `banz contact invite` on the other device shows one.
 code-wrong = That code is wrong.
-    .hint = Check it against the one that the other device showed last.
+    .hint = Check it against the one that the other device showed last, and use the command that was shown with it.
 code-used = That code has been used.
     .hint = Get a new one with `banz node invite` or `banz contact invite` on the other device.
 code-expired = That code has expired.
@@ -189,8 +189,9 @@ contact-offline = { $name }'s device is offline.
     .hint = Try again when it is on.
 contact-too-fast = A contact has sent more than their allowance, and has to wait.
     .hint = Try again in a minute.
-confirm-remove-contact = Removing { $name } ends your chat, what you share with them and what they share with you. You can still read the chat.
+confirm-remove-contact = Removing { $name } ends your chat, with any message that they have yet to get, and all sharing both ways. You can still read the chat.
     .hint = Add --yes to go on.
+waits-for-owner = Waits for the agent's owner to allow it: { $call }
 confirm-delete-org = Deleting { $name } ends what is shared with its members through it.
     .hint = Add --yes to go on.
 not-shared = That agent isn't shared with this guest, or no longer is.
@@ -491,6 +492,37 @@ hand-own-item = That item is the secretary's own, so only you can deal with it.
     .hint = See it with `banz inbox show`.
 no-such-handoff = There is no hand-off profile "{ $name }".
     .hint = Choose one of: { $choices }.
+no-such-target = There is no item or session "{ $name }".
+    .hint = `banz inbox list` and `banz session list` list them.
+bad-handoff = The profile has a mistake in line { $line } ("{ $text }"): { $detail }
+    .hint = Mend that line. Nothing was changed.
+handoff-too-long = A hand-off profile can have at most { $max } bytes.
+    .hint = A field takes a list, so one rule can stand for many.
+handoff-exists = There is already a hand-off profile "{ $name }".
+    .hint = Choose another name.
+too-many-handoffs = There are { $max } hand-off profiles already.
+    .hint = Delete some with `banz secretary profiles delete`.
+handoff-built-in = { $name } is built in, and can't be changed.
+    .hint = Make your own from it with `banz secretary profiles copy { $name } NEW`.
+handoff-in-use = { $name } is in use.
+    .hint = Choose another first, with `banz secretary profiles use`.
+handoff-changed = { $name } was changed while you were editing it, so yours wasn't saved.
+    .hint = Look at it again, and then save.
+confirm-delete-handoff = This deletes the hand-off profile { $name }.
+    .hint = Add --yes to go on.
+confirm-rotate = The secretary will begin a new conversation, from its unfinished business and the latest messages.
+    .hint = Add --yes to go on.
+not-a-secretary-mode = The secretary can't run in the mode { $mode }.
+    .hint = Choose plan, for banz's tools alone, or ask.
+chat-overtaken = That message has been answered, or a newer one has come.
+    .hint = End your turn.
+secretary-gave-up = The secretary has stopped, after { $count } failed turns in a row. All that it held is back with you.
+    .hint = Mend what its own error names, and run `banz secretary restart`.
+cause-person = handed by you
+cause-session = its session was handed over
+cause-rule = rule { $number } of { $profile }
+cause-told = you asked
+cause-follow-up = its own follow-up
 holder-offline = The secretary is on { $device }, which is offline.
     .hint = Start that node, or take the secretary over with `banz node migrate --force`.
 confirm-take-over = The secretary will start a new conversation from a note. If { $device } is only cut off, it can still act there until it hears of this.
@@ -511,6 +543,11 @@ too-many-calls = The secretary used its tools { $max } times in one turn, and wa
 action-open = Open a session with { $agent }: { $text }
 action-send = Send to { $session }: { $text }
 action-chat = Write to { $name }: { $text }
+action-archive = Archive { $session }
+action-stop = Stop { $session }
+action-follow = Follow { $session }
+action-draft = Draft the hand-off profile { $name }: { $rules }
+action-return = Hand back { $item }: { $note }
 action-allow = Allow in { $session }: { $asked }
 action-deny = Deny in { $session }: { $asked }
 action-deny-because = Deny in { $session }: { $asked } (reason: { $text })
@@ -519,7 +556,60 @@ note-left-open = The secretary looked at this, and left it to you.
 note-possibly-handled = The secretary had begun this when it was cut off, so it was possibly handled.
 note-secretary-failed = The secretary's turn failed, so this is back with you.
 note-secretary-off = The secretary was turned off.
-note-too-many-rounds = The secretary has taken this session as far as it may by itself.
+note-too-many-rounds = The secretary has taken this exchange as far as it may by itself.
+note-session-taken = You had taken its session back.
 handoff-manual = Nothing goes to the secretary unless you hand it over.
 handoff-chat = Chat messages go to the secretary. For approvals, a hand-off is suggested.
 handoff-waiting = Every session that waits for you goes to the secretary: approvals, questions, replies and errors.
+
+## Hand-off profiles in plain words
+
+words-nothing = Everything stays with you.
+words-rest = Everything else stays with you.
+words-gap = { " " }
+words-always = { $deed }.
+words-when = { $deed } if { $conditions }.
+words-hand =
+    { $place ->
+        [first] Hand { $what } to the secretary
+       *[later] Of the rest, hand { $what } to the secretary
+    }
+words-suggest =
+    { $place ->
+        [first] Suggest a hand-off for { $what }
+       *[later] Of the rest, suggest a hand-off for { $what }
+    }
+words-keep =
+    { $place ->
+        [first] Leave { $what } with you
+       *[later] Of the rest, leave { $what } with you
+    }
+words =
+    .comma = ,{ " " }
+    .and = { " " }and{ " " }
+    .and-if = { " " }and{ " " }
+    .or = { " " }or{ " " }
+    .anything = everything
+    .session = whatever a session waits for
+    .inbox = whatever doesn't come from a session
+    .approval = approvals
+    .question = questions
+    .reply = finished turns
+    .error = errors
+    .chat = chat messages
+    .review = reviews
+    .me = you
+    .secretary = the secretary
+    .owner = the agent's owner
+    .guest = the agent's guest
+    .recipient = the recipient
+words-if =
+    .agent = the agent is { $names }
+    .project = the project is { $names }
+    .session = the session is { $names }
+    .last-from = the last message came from { $names }
+    .org = the other person is in { $names }
+    .role = you are { $names }
+rule-contradicts = Rule { $number } can never match: no item has all that it asks for.
+rule-shadowed = Rule { $number } can never match: the rules above it take all of its items.
+rule-unknown = Rule { $number } has { $field } = "{ $name }", which matches nothing that you have now.

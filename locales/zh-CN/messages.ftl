@@ -45,7 +45,7 @@ log-conflict = 日志 { $log } 与本节点留下的不一致。
     .hint = 请重试。如果本节点的文件夹被复制或恢复过，不要同时运行两份。
 log-misfit = 日志 { $log } 的一页与本地副本接不上（{ $detail }），已拒收。
 log-forked = 日志 { $log } 出现了分叉，说明 { $device } 的文件夹被恢复或复制过。两个分支都会保留。
-folder-restored = { $device } 的文件夹是一份旧副本。它已从你的其他设备取回历史。
+folder-restored = { $device } 的文件夹是一份旧副本。它已从你的其他设备取回历史，并撤销了所有浏览器的访问权限。
     .hint = 请检查恢复之后在它上面所做的更改。在两份副本中都继续过的会话现在分成了两个，较新的标有 ↳。
 kept-branch = 这是 { $id } 在节点文件夹的旧副本中继续的内容。
 actor-failed = banz 的一部分（{ $actor }）反复崩溃，暂停一分钟。
@@ -75,8 +75,8 @@ no-network = 本设备没有可供其他设备访问的地址。
     .hint = 请连接网络，或在 config.toml 的 [https] 下设置 `name`。
 too-many-browsers = 已有 { $max } 个浏览器获准访问。
     .hint = 请用 `banz node web revoke` 撤销一些。
-no-such-browser = 没有名为“{ $name }”的浏览器。
-    .hint = 可用 `banz node web list` 查看。
+no-such-browser = 本设备没有准许名为“{ $name }”的浏览器。
+    .hint = 可用 `banz node web list` 查看。每台设备各有自己的列表。
 not-the-person = 只有本人可以执行此操作，智能体不行。
     .hint = 请让本人在自己的终端中操作。
 ambiguous = “{ $name }”可能指 { $choices }。
@@ -142,7 +142,7 @@ mdns-failed = 无法在局域网中查找设备：{ $detail }
 code-malformed = 这不是邀请码。
     .hint = 邀请码由 12 个字母和数字组成，形如 XXXX-XXXX-XXXX。在另一台设备上运行 `banz node invite` 或 `banz contact invite` 即可获得。
 code-wrong = 邀请码不正确。
-    .hint = 请与另一台设备最近显示的邀请码核对。
+    .hint = 请与另一台设备最近显示的邀请码核对，并使用与它一同显示的命令。
 code-used = 这个邀请码已经用过了。
     .hint = 请在另一台设备上用 `banz node invite` 或 `banz contact invite` 获取新的邀请码。
 code-expired = 这个邀请码已过期。
@@ -189,8 +189,9 @@ contact-offline = { $name } 的设备不在线。
     .hint = 请在它上线后重试。
 contact-too-fast = 有联系人发送的内容超出了限额，需要等待。
     .hint = 请过一分钟再试。
-confirm-remove-contact = 移除 { $name } 后，你们之间的聊天和互相共享的智能体都会终止。聊天记录仍可查看。
+confirm-remove-contact = 移除 { $name } 后，你们之间的聊天（包括尚未送达的消息）和互相共享的智能体都会终止。聊天记录仍可查看。
     .hint = 加上 --yes 以继续。
+waits-for-owner = 等待智能体的所有者允许：{ $call }
 confirm-delete-org = 删除 { $name } 后，通过它共享给成员的智能体将不再可用。
     .hint = 加上 --yes 以继续。
 not-shared = 该智能体没有共享给这位访客，或已不再共享。
@@ -491,6 +492,37 @@ hand-own-item = 这是秘书自己的事项，只能由你处理。
     .hint = 用 `banz inbox show` 查看。
 no-such-handoff = 没有名为“{ $name }”的移交方案。
     .hint = 可选：{ $choices }。
+no-such-target = 没有“{ $name }”这个事项或会话。
+    .hint = 可用 `banz inbox list` 和 `banz session list` 查看。
+bad-handoff = 移交方案第 { $line } 行（“{ $text }”）有误：{ $detail }
+    .hint = 请修改该行。没有做任何更改。
+handoff-too-long = 移交方案最多 { $max } 字节。
+    .hint = 字段可以写成列表，一条规则即可代替多条。
+handoff-exists = 已有名为“{ $name }”的移交方案。
+    .hint = 请换一个名称。
+too-many-handoffs = 移交方案已有 { $max } 个。
+    .hint = 请用 `banz secretary profiles delete` 删除一些。
+handoff-built-in = { $name } 是内置方案，不能修改。
+    .hint = 可用 `banz secretary profiles copy { $name } NEW` 复制一份自己的。
+handoff-in-use = { $name } 正在使用中。
+    .hint = 请先用 `banz secretary profiles use` 换成别的方案。
+handoff-changed = 在你编辑期间 { $name } 已被修改，所以你的版本没有保存。
+    .hint = 请重新查看后再保存。
+confirm-delete-handoff = 这会删除移交方案 { $name }。
+    .hint = 加上 --yes 以继续。
+confirm-rotate = 秘书将带着未办完的事和最近的消息开始新对话。
+    .hint = 加上 --yes 以继续。
+not-a-secretary-mode = 秘书不能使用 { $mode } 模式。
+    .hint = 请选择 plan（只用 banz 的工具）或 ask。
+chat-overtaken = 这条消息已有人回复，或已有更新的消息。
+    .hint = 请结束这一轮。
+secretary-gave-up = 秘书连续 { $count } 轮失败，已经停止。它手上的事项都已交还给你。
+    .hint = 请按它的错误信息排除问题，然后运行 `banz secretary restart`。
+cause-person = 你交给它的
+cause-session = 整个会话已交给它
+cause-rule = { $profile } 的第 { $number } 条规则
+cause-told = 你吩咐的
+cause-follow-up = 它自行跟进的
 holder-offline = 秘书在 { $device } 上，而它不在线。
     .hint = 请启动那个节点，或用 `banz node migrate --force` 接管秘书。
 confirm-take-over = 秘书将根据摘录开始新对话。如果 { $device } 只是断网，秘书在得知此事前仍可能在那里执行操作。
@@ -511,6 +543,11 @@ too-many-calls = 秘书在一轮中使用了 { $max } 次工具，已被停止�
 action-open = 与 { $agent } 新建会话：{ $text }
 action-send = 发给 { $session }：{ $text }
 action-chat = 发给 { $name }：{ $text }
+action-archive = 归档 { $session }
+action-stop = 停止 { $session }
+action-follow = 关注 { $session }
+action-draft = 起草移交方案 { $name }：{ $rules }
+action-return = 交还 { $item }：{ $note }
 action-allow = 允许 { $session } 的请求：{ $asked }
 action-deny = 拒绝 { $session } 的请求：{ $asked }
 action-deny-because = 拒绝 { $session } 的请求：{ $asked }（理由：{ $text }）
@@ -519,7 +556,60 @@ note-left-open = 秘书看过了，留给你处理。
 note-possibly-handled = 秘书处理到一半被打断，该事项可能已被处理。
 note-secretary-failed = 秘书这一轮失败了，该事项已交还给你。
 note-secretary-off = 秘书已关闭。
-note-too-many-rounds = 秘书自行推进这个会话已到上限，因此交给你处理。
+note-too-many-rounds = 秘书在这段往来中能自行处理的轮数已到上限。
+note-session-taken = 你已收回它所在的会话。
 handoff-manual = 只接我交给它的：事项不会自动移交。
 handoff-chat = 聊天消息交给秘书；会话请求审批时建议移交。
 handoff-waiting = 等我回复的会话都交给秘书：审批、提问、回复和错误。
+
+## 用白话说明移交方案
+
+words-nothing = 所有事项都留给你。
+words-rest = 其余都留给你。
+words-gap = { "" }
+words-always = { $deed }。
+words-when = 如果{ $conditions }，{ $deed }。
+words-hand =
+    { $place ->
+        [first] 把{ $what }交给秘书
+       *[later] 把余下的{ $what }交给秘书
+    }
+words-suggest =
+    { $place ->
+        [first] 对{ $what }建议移交
+       *[later] 对余下的{ $what }建议移交
+    }
+words-keep =
+    { $place ->
+        [first] 把{ $what }留给你
+       *[later] 把余下的{ $what }留给你
+    }
+words =
+    .comma = 、
+    .and = 和
+    .and-if = ，且
+    .or = { " " }或{ " " }
+    .anything = 所有事项
+    .session = 会话中等你处理的事项
+    .inbox = 会话以外的事项
+    .approval = 审批
+    .question = 提问
+    .reply = 回复
+    .error = 错误
+    .chat = 聊天消息
+    .review = 审阅
+    .me = 你
+    .secretary = 秘书
+    .owner = 智能体的所有者
+    .guest = 智能体的访客
+    .recipient = 收件人
+words-if =
+    .agent = 智能体是 { $names }
+    .project = 项目是 { $names }
+    .session = 会话是 { $names }
+    .last-from = 最后一条消息来自{ $names }
+    .org = 对方属于 { $names }
+    .role = 你是{ $names }
+rule-contradicts = 第 { $number } 条规则永远不会匹配：没有事项能同时满足它的各项条件。
+rule-shadowed = 第 { $number } 条规则永远不会匹配：它能匹配的事项都被上面的规则先匹配了。
+rule-unknown = 第 { $number } 条规则写了 { $field } = "{ $name }"，但你现在没有与之对应的对象。

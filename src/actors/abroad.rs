@@ -42,6 +42,7 @@ impl Host {
 
     /// Dials their devices if none is connected, and waits briefly for one.
     pub(super) async fn reach_contact(&self, contact: &Contact) -> Result<Vec<Peer>> {
+        self.check_not_removed()?;
         let mut lines = self.contact_links.subscribe();
         if self.links_to(contact.id).is_empty() {
             for &device in contact.devices().keys() {

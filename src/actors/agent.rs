@@ -1,5 +1,7 @@
 //! An agent's actor puts its edits in order, and opens its sessions.
 
+use std::path::PathBuf;
+
 use actix::{Actor, AtomicResponse, Context, Handler};
 use futures_util::future::try_join_all;
 
@@ -7,6 +9,7 @@ use super::mail::{alone, answers};
 use super::session::SessionActor;
 use super::supervisor::{Registry, Supervised};
 use super::{Host, now};
+use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit};
 use crate::model::id::{AgentId, ContactId, RequestId, SessionId};
@@ -14,6 +17,7 @@ use crate::model::record::Record;
 use crate::model::revisions::Base;
 use crate::model::session::{Input, Owner, Session};
 use crate::phrase;
+use crate::programs::repository_of;
 
 pub struct AgentActor {
     host: Host,
@@ -80,6 +84,8 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -
     }
     let mut agent = current.clone().edited(edit)?;
     agent.folder = host.programs.check_agent(&agent).await?;
+    let folder = PathBuf::from(&agent.folder);
+    agent.project = unblock(move || repository_of(&folder).unwrap_or(&folder).to_string_lossy().into()).await;
     let agent = current.succeeded_by(agent, base)?;
     host.programs.check_choices(&agent, &current).await?;
     let _names = host.agent_names.lock().await;

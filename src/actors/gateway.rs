@@ -80,7 +80,7 @@ impl Host {
     /// Replaces any earlier invitation.
     pub(super) async fn invite_browser(&self, name: Option<String>) -> Result<WebInvitation> {
         let mut invite = self.gateway.invite.lock().await;
-        if self.home.browsers()?.len() >= BROWSERS_MAX {
+        if self.gateway.list().len() >= BROWSERS_MAX {
             return Err(phrase!("too-many-browsers", max = BROWSERS_MAX));
         }
         let (entrance, code, valid) = (self.open_entrance().await?, new_secret(), self.config.node.invite_valid);
@@ -112,20 +112,23 @@ impl Host {
         self.change_browsers(|browsers| browsers.push(Browser { view, digest: digest(&secret) })).await.map(|()| secret)
     }
 
-    pub(super) async fn revoke_browser(&self, id: BrowserId) -> Result<()> {
+    /// That one, or else all.
+    pub(super) async fn revoke_browsers(&self, id: Option<BrowserId>) -> Result<()> {
         let mut invite = self.gateway.invite.lock().await;
         // It could have made that itself.
         *invite = None;
-        self.change_browsers(|browsers| browsers.retain(|browser| browser.view.id != id)).await?;
+        let kept = self
+            .change_browsers(|browsers| browsers.retain(|browser| id.is_some_and(|id| browser.view.id != id)))
+            .await;
         self.close_entrance_if_unused(&invite);
-        Ok(())
+        kept
     }
 
+    /// In memory first, so that a revocation holds even if its caller leaves.
     async fn change_browsers(&self, change: impl FnOnce(&mut Vec<Browser>)) -> Result<()> {
-        let (home, mut browsers) = (self.home.clone(), self.gateway.browsers.borrow().clone());
-        change(&mut browsers);
-        self.gateway.browsers.send_replace(unblock(move || home.keep_browsers(&browsers).map(|()| browsers)).await?);
-        Ok(())
+        self.gateway.browsers.send_modify(change);
+        let (home, browsers) = (self.home.clone(), self.gateway.browsers.borrow().clone());
+        unblock(move || home.keep_browsers(&browsers)).await
     }
 
     async fn open_entrance(&self) -> Result<Arc<Entrance>> {

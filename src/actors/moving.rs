@@ -5,6 +5,8 @@
 
 use std::time::Duration;
 
+use futures_util::TryFutureExt;
+use futures_util::future::ready;
 use tokio::time::timeout;
 
 use super::Host;
@@ -13,6 +15,7 @@ use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::fault::Class;
 use crate::model::id::{DeviceId, SessionId};
+use crate::model::moving::{Step, Went};
 use crate::model::record::Record;
 use crate::model::session::{HandOver, Input, Owner};
 use crate::net::wire::Parcel;
@@ -32,31 +35,36 @@ impl Host {
         (device, owner): (DeviceId, Owner),
         also: impl FnOnce() -> Result<Vec<Record>>,
     ) -> Result<()> {
-        let steps = async {
-            tracing::info!(to = ?device, "draining a session for a move");
-            match timeout(DRAIN_TIMEOUT, self.end_program(session, Input::Drain(true))).await {
-                Ok(drained) => drained?,
-                Err(_) => {
-                    self.reach(device).await?;
-                    self.end_program(session, Input::Cut(phrase!("turn-cut-by-move"))).await?;
+        tracing::info!(to = ?device, "draining a session for a move");
+        let (mut step, mut starts, mut also, mut outcome) = (Step::Drain, 0, Some(also), Ok(()));
+        loop {
+            let done = match step {
+                Step::Drain => timeout(DRAIN_TIMEOUT, self.end_program(session, Input::Drain(true))).await,
+                Step::Cut => {
+                    let cut = || self.end_program(session, Input::Cut(phrase!("turn-cut-by-move")));
+                    Ok(self.reach(device).and_then(|_| cut()).await)
                 }
-            }
-            let sending = timeout(TRANSFER_TIMEOUT, self.send_files_of(session, device));
-            let starts = match sending.await.map_err(|error| phrase!("link-lost", detail = error))? {
-                Err(fault) if fault.class() == Class::Offline => {
-                    Err(phrase!("move-failed", device = self.device_name(device)))
+                Step::Send => {
+                    timeout(TRANSFER_TIMEOUT, self.send_files_of(session, device).map_ok(|count| starts = count)).await
                 }
-                sent => sent,
-            }?;
-            let hand_over = HandOver { device, name: self.device_name(device), owner, starts };
-            self.tell(session, Tell { also: also()?, ..Input::HandOver(hand_over).into() }).await
-        };
-        let outcome = steps.await.map(drop);
-        match outcome {
-            Ok(()) => _ = self.remove_attachments(session).await,
-            Err(_) => _ = self.tell(session, Input::Drain(false)).await,
+                Step::Commit => {
+                    let input = Input::HandOver(HandOver { device, name: self.device_name(device), owner, starts });
+                    let also = ready(also.take().map_or(Ok(Vec::new()), |also| also()));
+                    Ok(also.and_then(|also| self.tell(session, Tell { also, ..input.into() })).await.map(drop))
+                }
+                Step::Undo => Ok(self.tell(session, Input::Drain(false)).await.map(drop).or(Ok(()))),
+                Step::Moved => return self.remove_attachments(session).await.or(Ok(())),
+                Step::Stayed => return outcome,
+            };
+            let failed = || phrase!("move-failed", device = self.device_name(device));
+            let went;
+            (went, outcome) = match done {
+                Ok(Ok(())) => (Went::Well, outcome),
+                Ok(Err(fault)) => (Went::Wrong, Err(if fault.class() == Class::Offline { failed() } else { fault })),
+                Err(_) => (Went::TooSlowly, Err(failed())),
+            };
+            step = step.after(went);
         }
-        outcome
     }
 
     /// Returns how often its program had been started when they were read.

@@ -17,7 +17,9 @@ impl Host {
         if self.store.read(|view| view.item(id))?.is_none() {
             let title = phrase!("folder-restored", device = self.device_name(self.me));
             tracing::warn!("{title}");
-            let item = Item { id, raised: now(), session: None, other: None, title, matter: Matter::Trouble };
+            // The old copy may have some that were revoked since.
+            self.revoke_browsers(None).await?;
+            let item = Item::new(id, now(), title, Matter::Trouble);
             self.store.write([Record::raise(item, Custody::default())]).await?;
         }
         let sessions = self.actors.sessions.keys().into_iter();
@@ -26,6 +28,6 @@ impl Host {
         for session in self.store.read(|view| view.active_sessions())? {
             self.spawn(async move |host| host.adopt(session.id).await);
         }
-        self.publish_addresses().await
+        Ok(())
     }
 }

@@ -7,26 +7,27 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::{Query, Request, State};
-use axum::http::header::{CACHE_CONTROL, COOKIE, HOST, SET_COOKIE, USER_AGENT};
+use axum::http::header::{CACHE_CONTROL, CONNECTION, COOKIE, HOST, SET_COOKIE, USER_AGENT};
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode};
-use axum::middleware::{Next, from_fn_with_state};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use cookie::{Cookie, SameSite};
+use futures_util::future::OptionFuture;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use serde::Deserialize;
 use tokio::net::{TcpListener, TcpStream};
-use tokio::task::JoinSet;
+use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
 use super::http::{self, failure, header, language};
 use crate::actors::{Entrance, Host};
-use crate::model::id::short;
+use crate::model::id::{BrowserId, short};
 use crate::phrase;
 
 /// More are dropped at once, so that a flood can't take the node's file descriptors.
@@ -42,7 +43,7 @@ pub async fn serve(host: Host) -> Infallible {
     loop {
         let entrance = entrances.borrow_and_update().clone();
         tokio::select! {
-            Some(Err(error)) = futures_util::future::OptionFuture::from(entrance.map(|it| attend(&host, it))) => {
+            Some(Err(error)) = OptionFuture::from(entrance.map(|it| attend(&host, it))) => {
                 tracing::warn!("cannot accept a browser: {error}");
                 tokio::time::sleep(Duration::from_secs(1)).await;
             }
@@ -54,14 +55,18 @@ pub async fn serve(host: Host) -> Infallible {
 async fn attend(host: &Host, entrance: Arc<Entrance>) -> io::Result<Infallible> {
     let routes = http::routes()
         .layer(from_fn_with_state(host.clone(), require_cookie))
-        .route("/login", get(login))
+        .route("/login", get(login).head(async || StatusCode::NO_CONTENT))
         .layer(from_fn_with_state(host.clone(), require_own_site))
+        .layer(map_response(hang_up_on_strangers))
         .with_state(host.clone());
     let (listener, tls) =
         (TcpListener::from_std(entrance.listener.try_clone()?)?, TlsAcceptor::from(entrance.tls.clone()));
-    let (mut connections, mut callers) = (JoinSet::new(), Vec::<(tokio::task::AbortHandle, IpAddr)>::new());
+    let (mut connections, mut callers) = (JoinSet::new(), Vec::<(AbortHandle, IpAddr)>::new());
     loop {
-        let (stream, from) = listener.accept().await?;
+        let Ok((stream, from)) = listener.accept().await else {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            continue;
+        };
         while connections.try_join_next().is_some() {}
         callers.retain(|(task, _)| !task.is_finished());
         if callers.len() < CONNECTIONS_MAX
@@ -81,6 +86,13 @@ async fn converse(stream: TcpStream, tls: TlsAcceptor, routes: Router) -> io::Re
         .header_read_timeout(PATIENCE)
         .serve_connection(stream, TowerToHyperService::new(routes));
     serving.with_upgrades().await.map_err(io::Error::other)
+}
+
+async fn hang_up_on_strangers(mut response: Response) -> Response {
+    if response.extensions().get::<BrowserId>().is_none() {
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    response
 }
 
 /// Any address can be this device's, behind a router. A name that someone else controls can't.
@@ -103,7 +115,7 @@ async fn require_cookie(State(host): State<Host>, mut request: Request, next: Ne
     let Some(browser) = cookie.and_then(|cookie| host.gateway.browser_with(cookie.value())) else { return refusal };
     request.extensions_mut().insert(browser);
     tokio::select! {
-        response = next.run(request) => response,
+        response = next.run(request) => (Extension(browser), response).into_response(),
         () = host.gateway.revoked(browser) => refusal,
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::args::{Agent, AgentOptions};
 use super::{Cli, Result, pending, text};
 use crate::model::agent::{AgentEdit, PROGRAM_DEFAULT, Skills};
+use crate::model::line::Author;
 use crate::model::reply::{AgentView, SkillView};
 use crate::model::request::{AgentCreate, AgentDelete, AgentList, AgentSet, AgentShow, AgentSkills};
 use crate::model::text::listed;
@@ -29,6 +30,8 @@ pub fn run(cli: &Cli, command: Agent) -> Result {
             out.show(&cli.call_confirming(set)?, |agent| {
                 if agent.pending.last().is_none_or(|latest| latest.problem.is_some()) {
                     out.say(&phrase!("agent-saved", name = agent.name))?;
+                    let names = listed([out.word(Author::Me)].iter().chain(&agent.scope));
+                    edit.scope.iter().try_for_each(|_| out.say(&phrase!("scope-now", names = names)))?;
                 }
                 pending::list(out, &agent.pending)
             })

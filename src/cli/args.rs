@@ -350,26 +350,36 @@ pub enum Secretary {
         options: SecretaryOptions,
     },
     #[command(arg_required_else_help = true)]
-    Set {
-        #[command(flatten)]
-        options: SecretaryOptions,
-        #[arg(long)]
-        name: Option<String>,
-        #[arg(long)]
-        signs: Option<bool>,
-    },
+    Set(SecretarySettings),
     Disable,
     Status,
     Open,
     Say {
         text: String,
     },
+    Board,
     Hand {
-        item: String,
+        #[arg(value_name = "ID")]
+        target: String,
     },
     Take {
-        item: String,
+        #[arg(value_name = "ID")]
+        target: String,
     },
+    Follow {
+        session: String,
+    },
+    Unfollow {
+        session: String,
+    },
+    Recap,
+    Ledger {
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+    },
+    Rotate,
+    Restart,
+    Stop,
     Profiles {
         #[command(subcommand)]
         command: Option<Handoff>,
@@ -384,10 +394,58 @@ pub struct SecretaryOptions {
     pub level: Option<Level>,
 }
 
+#[derive(clap::Args)]
+pub struct SecretarySettings {
+    #[command(flatten)]
+    pub options: SecretaryOptions,
+    #[arg(long = "mode", value_name = "MODE", value_parser = PossibleValuesParser::new(["plan", "ask"]).map(|it| Mode::from_word(&it).unwrap_or(Mode::Plan)))]
+    pub tools: Option<Mode>,
+    #[arg(long)]
+    pub name: Option<String>,
+    #[arg(long)]
+    pub signs: Option<bool>,
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub instructions: Option<String>,
+    #[arg(long, value_name = "TIME", value_parser = time_or_never)]
+    pub rotate_after: Option<u64>,
+    #[arg(long, value_name = "TIME", value_parser = time_or_never)]
+    pub recap_after: Option<u64>,
+}
+
 #[derive(Subcommand)]
 pub enum Handoff {
-    Show { name: String },
-    Use { name: String },
+    Show {
+        name: String,
+    },
+    Use {
+        name: String,
+    },
+    Explain {
+        name: Option<String>,
+        #[arg(long, conflicts_with = "name")]
+        file: Option<PathBuf>,
+    },
+    Try {
+        name: Option<String>,
+        #[arg(long, conflicts_with = "name")]
+        file: Option<PathBuf>,
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+    },
+    Edit {
+        name: String,
+        #[arg(long)]
+        file: Option<PathBuf>,
+        #[arg(long = "use")]
+        activate: bool,
+    },
+    Copy {
+        name: String,
+        new: String,
+    },
+    Delete {
+        name: String,
+    },
 }
 
 #[derive(Subcommand)]
@@ -403,7 +461,10 @@ pub enum Contact {
         #[arg(long = "name", value_name = "NAME")]
         known_as: Option<String>,
     },
-    List,
+    List {
+        #[arg(long)]
+        all: bool,
+    },
     Rename {
         contact: String,
         name: String,
@@ -529,4 +590,13 @@ fn loopback(text: &str) -> Result<Loopback, String> {
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|&seconds| (0.0..=1e9).contains(&seconds)).ok_or("expected a number from 0 up")
+}
+
+/// In seconds.
+fn time_or_never(text: &str) -> Result<u64, &'static str> {
+    let time = || text.parse::<jiff::SignedDuration>().ok()?.as_secs().try_into().ok().filter(|&seconds| seconds > 0);
+    matches!(text, "0" | "off" | "never")
+        .then_some(0)
+        .or_else(time)
+        .ok_or(r#"expected a time such as 90s, 30m or 8h, or "off""#)
 }

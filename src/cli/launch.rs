@@ -12,6 +12,7 @@ use crate::api::run_node;
 use crate::home::config::Config;
 use crate::locale::Fault;
 use crate::model::access::Caller;
+use crate::model::device::Role;
 use crate::model::fault::Class;
 use crate::model::id::RequestId;
 use crate::model::reply::NodeView;
@@ -96,7 +97,10 @@ fn welcome(cli: &Cli, node: &NodeView, in_foreground: bool) -> Result {
         if in_foreground {
             cli.out.say(&phrase!("node-in-foreground"))?;
         }
-        cli.out.say(&phrase!("next-steps", banz = command_name()))
+        cli.out.say(&match node.role {
+            Role::Computer => phrase!("next-steps", banz = command_name()),
+            Role::Server => phrase!("next-steps-on-server", banz = command_name()),
+        })
     })
 }
 

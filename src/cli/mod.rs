@@ -7,6 +7,7 @@ mod args;
 mod attach;
 mod choices;
 mod client;
+mod handoff;
 mod help;
 mod inbox;
 mod launch;

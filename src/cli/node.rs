@@ -15,6 +15,7 @@ use crate::model::reply::{DeviceView, HistoryView, Invitation};
 use crate::model::request::{
     AccountName, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeRemove, NodeRename, NodeStatus, NodeStop,
 };
+use crate::model::text::listed;
 use crate::phrase;
 
 pub fn run(cli: &Cli, command: Node) -> Result {
@@ -71,7 +72,10 @@ pub fn run(cli: &Cli, command: Node) -> Result {
                 if std::io::stderr().is_terminal() { await_history(cli).map(drop) } else { Ok(()) }
             })
         }
-        Node::Sync => out.report(&await_history(cli)?, |_| phrase!("history-here")),
+        Node::Sync => out.show(&await_history(cli)?, |_| {
+            let off = listed(cli.call(NodeList {})?.iter().filter(|device| !device.online).map(|device| &device.name));
+            out.say(&if off.is_empty() { phrase!("history-here") } else { phrase!("history-but-for", devices = off) })
+        }),
         Node::Web(command) => super::web::run(cli, command),
         Node::Rename { name, which } => {
             out.report(&cli.call(NodeRename { device: which, name })?, |device| phrase!("renamed", name = device.name))

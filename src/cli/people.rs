@@ -5,7 +5,9 @@ use std::io::IsTerminal;
 use super::args::{Chat, Contact, Org};
 use super::output::{BOLD, DIM, Output, inert, styled};
 use super::{Cli, Result, node, text};
+use crate::model::Word;
 use crate::model::id::short;
+use crate::model::line::Author;
 use crate::model::reply::{ChatLine, ContactView, OrgView};
 use crate::model::request::{
     ChatLog, ChatRead, ChatSend, ContactAdd, ContactInvite, ContactList, ContactRemove, ContactRename, OrgCreate,
@@ -25,7 +27,7 @@ pub fn contact(cli: &Cli, command: Contact) -> Result {
             let contact = cli.call(ContactAdd { code, address: addr, name: known_as })?;
             out.report(&contact, |contact| phrase!("contact-added", name = contact.name))
         }
-        Contact::List => out.show(&cli.call(ContactList {})?, |contacts| {
+        Contact::List { all } => out.show(&cli.call(ContactList { all })?, |contacts| {
             let row = |it: &ContactView| {
                 let state = match it {
                     ContactView { left: true, .. } => "left",
@@ -111,5 +113,10 @@ fn render(out: Output, line: &ChatLine) -> String {
     let notes =
         secretary.into_iter().chain([out.ago(line.at)]).chain((!line.delivered).then(|| out.label("undelivered")));
     let notes = notes.collect::<Vec<_>>().join(" · ");
-    format!("{}  {}\n{}\n", styled(BOLD, &line.from), styled(DIM, &notes), textwrap::indent(&inert(&line.text), "  "))
+    format!(
+        "{}  {}\n{}\n",
+        styled(BOLD, &if line.from == Author::Me.word() { out.word(Author::Me) } else { line.from.clone() }),
+        styled(DIM, &notes),
+        textwrap::indent(&inert(&line.text), "  ")
+    )
 }

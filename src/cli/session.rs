@@ -82,7 +82,7 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::Mark { session, status, label, unlabel } => {
             file(session, FilingEdit { status, add_labels: label, remove_labels: unlabel, ..FilingEdit::default() })
         }
-        Session::Archive { session } => file(session, FilingEdit { archived: Some(true), ..FilingEdit::default() }),
+        Session::Archive { session } => file(session, FilingEdit::archiving()),
         Session::Restore { session } => file(session, FilingEdit { archived: Some(false), ..FilingEdit::default() }),
         Session::Attach { session } => attach::run(cli, cli.call(SessionShow { session })?),
         Session::Log { session, last, follow: true } => {
@@ -231,7 +231,7 @@ pub fn progress(out: Output, goal: &GoalView) -> String {
     out.language.say(&phrase!("goal-progress", status = out.word(goal.status), rounds = goal.rounds, spent = spent))
 }
 
-fn spending(out: Output, Usage { tokens, turns }: Usage) -> String {
+pub fn spending(out: Output, Usage { tokens, turns }: Usage) -> String {
     let Tokens { input_tokens, cached_tokens, output_tokens } = tokens;
     out.language.say(&phrase!(
         "spending",

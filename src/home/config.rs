@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Home;
+use super::{Home, read_text};
 use crate::locale::Result;
-use crate::model::text::headline;
+use crate::model::text::at_line;
 use crate::phrase;
 
 pub const DEFAULTS: &str = include_str!("../../config/default.toml");
@@ -175,15 +175,10 @@ impl Config {
     }
 
     pub fn load(home: &Home) -> Result<Self> {
-        let Some(bytes) = home.read(FILE)? else { return Ok(Self::default()) };
         let path = Self::path(home);
-        let line_at = |offset: usize| bytes.iter().take(offset).filter(|&&byte| byte == b'\n').count() + 1;
-        let text = str::from_utf8(&bytes)
-            .map_err(|error| phrase!("not-utf8", path = path.display(), line = line_at(error.valid_up_to())))?;
-        toml::from_str(text).map_err(|error| {
-            let line = line_at(error.span().map_or(0, |span| span.start));
-            // Escaped, so that a no-break space or a stray carriage return can be seen.
-            let quoted = headline(text.lines().nth(line - 1).unwrap_or_default()).replace('\u{a0}', "\\u{a0}");
+        let text = if path.exists() { read_text(&path)? } else { String::new() };
+        toml::from_str(&text).map_err(|error| {
+            let (line, quoted) = at_line(&text, error.span().map_or(0, |span| span.start));
             phrase!("bad-config", path = path.display(), line = line, detail = error.message(), text = quoted)
         })
     }

@@ -21,6 +21,7 @@ pub use self::identity::{Identity, random_bytes};
 pub use self::profiles::Profiles;
 use crate::locale::{Fault, Result};
 use crate::model::Millis;
+use crate::model::text::at_line;
 use crate::phrase;
 
 #[derive(Clone, Debug)]
@@ -113,6 +114,14 @@ pub fn replace_file(path: &Path, mut content: impl io::Read) -> Result<()> {
     write().map_err(file_fault(path))
 }
 
+/// For a file that a person wrote.
+pub fn read_text(path: &Path) -> Result<String> {
+    String::from_utf8(std::fs::read(path).map_err(file_fault(path))?).map_err(|error| {
+        let (line, _) = at_line(&String::from_utf8_lossy(error.as_bytes()), error.utf8_error().valid_up_to());
+        phrase!("not-utf8", path = path.display(), line = line)
+    })
+}
+
 pub fn file_fault(path: &Path) -> impl Fn(io::Error) -> Fault {
     move |error| phrase!("file-error", path = path.display(), detail = error)
 }
@@ -124,4 +133,9 @@ pub async fn unblock<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'stati
 
 pub fn now() -> Millis {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as Millis)
+}
+
+/// The last midnight, in this device's time zone.
+pub fn start_of_today() -> Millis {
+    jiff::ZonedDateTime::now().start_of_day().map_or(0, |midnight| midnight.timestamp().as_millisecond() as Millis)
 }

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::event::{Answer, Sender};
-use super::id::{ContactId, DeviceId};
-use super::item::{Action, Custody, Filed, Matter, Phase};
-use super::secretary::{Level, Rank, Secretary};
+use super::id::{ContactId, DeviceId, ItemId, SessionId};
+use super::item::{Action, Custody, Filed, Matter, Other, Phase};
+use super::secretary::{Claim, Level, Rank, Secretary};
 use crate::locale::Result;
 use crate::phrase;
 
@@ -27,9 +27,18 @@ pub struct Mandate {
     pub turn: Sender,
     /// The person has seen this very action, and allowed it.
     pub allowed: bool,
-    /// The turn has read another person's words, which give no orders.
-    #[serde(default)]
+    /// The turn has read another person's words, which give no orders. Or it is about a chat, and
+    /// has read what the other person can't see.
     pub swayed: bool,
+    pub conversation: SessionId,
+    /// Its entry in the ledger.
+    pub deed: ItemId,
+}
+
+impl Mandate {
+    pub fn new(Claim { rank, holder, session, .. }: Claim, turn: Sender, deed: ItemId) -> Self {
+        Self { rank, holder, turn, allowed: false, swayed: false, conversation: session, deed }
+    }
 }
 
 impl Caller {
@@ -68,6 +77,28 @@ pub struct Act {
     pub unseen: bool,
 }
 
+impl Act {
+    pub fn plain(action: Action, device: DeviceId) -> Self {
+        Self { action, device, answers: None, bypass: false, unseen: false }
+    }
+
+    /// The lowest level at which it needn't ask, if there is one.
+    fn free_from(&self, holder: DeviceId) -> Option<Level> {
+        match self.action {
+            _ if self.bypass || self.unseen => None,
+            Action::Follow { .. } | Action::Draft { .. } => Some(Level::AskFirst),
+            Action::Open { .. } | Action::Send { .. } | Action::Archive { .. }
+                if self.answers.is_none() && self.device == holder =>
+            {
+                Some(Level::Autonomous)
+            }
+            Action::Open { .. } | Action::Send { .. } | Action::Archive { .. } => Some(Level::ActForMe),
+            Action::Answer { .. } | Action::Chat { .. } => Some(Level::ActForMe),
+            Action::Stop { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     Allow,
@@ -93,30 +124,27 @@ pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Opti
         return Err(phrase!("item-not-yours"));
     }
     match stake {
-        // Once its item is closed, as by the person, the turn has no more business of its own.
-        Stake::Act(act)
-            if mandate.swayed || errand.is_some_and(|it| it.closed.is_some() || it.item.other.is_some()) =>
-        {
-            decide_act(mandate, act, Level::AskFirst)
-        }
-        Stake::Act(act) => decide_act(mandate, act, secretary.level()),
+        Stake::Act(act) => decide_act(mandate, act, secretary.level(), errand),
         Stake::Return(custody) if custody.with_secretary() => Ok(Decision::Allow),
         Stake::Return(_) => Err(phrase!("item-not-yours")),
         Stake::Read | Stake::Personal | Stake::Shared(_) => Err(phrase!("not-the-person")),
     }
 }
 
-fn decide_act(mandate: Mandate, act: &Act, level: Level) -> Result<Decision> {
+fn decide_act(mandate: Mandate, act: &Act, level: Level, errand: Option<&Filed>) -> Result<Decision> {
     if let Some(filed) = &act.answers {
         check_may_answer(mandate, filed, &act.action)?;
     }
-    let free = match level {
-        _ if act.bypass || act.unseen => false,
-        Level::AskFirst => false,
-        Level::Autonomous if matches!(act.action, Action::Chat { .. }) => false,
-        Level::Autonomous => act.answers.is_none() && act.device == mandate.holder,
-        Level::ActForMe => true,
+    let is_closed = errand.is_some_and(|filed| filed.closed.is_some());
+    let level = match (errand.and_then(|filed| filed.item.other), &act.action) {
+        (Some(Other::Sender(_)), _) if is_closed => return Err(phrase!("chat-overtaken")),
+        _ if mandate.swayed => None,
+        (Some(Other::Sender(contact)), Action::Chat { to, .. }) if contact == *to => Some(level),
+        (Some(_), _) => None,
+        // Once its item is closed, as by the person, the turn has no more business of its own.
+        (None, _) => Some(if is_closed { Level::AskFirst } else { level }),
     };
+    let free = act.free_from(mandate.holder).is_some_and(|lowest| level >= Some(lowest));
     Ok(if free || mandate.allowed { Decision::Allow } else { Decision::Ask })
 }
 
@@ -141,47 +169,44 @@ mod tests {
     use crate::locale::Phrase;
     use crate::model::Latest;
     use crate::model::Word;
-    use crate::model::id::{AgentId, ItemId, RequestId, SessionId};
-    use crate::model::item::{Handing, Item, Other, Proposal};
-    use crate::model::secretary::Claim;
+    use crate::model::event::Cue;
+    use crate::model::id::{AgentId, RequestId};
+    use crate::model::item::{Cause, Handing, Item, Proposal};
 
     const HERE: DeviceId = DeviceId([1; 32]);
     const THERE: DeviceId = DeviceId([2; 32]);
 
     fn secretary(level: Level) -> Secretary {
         Secretary {
-            claim: Some(Claim::take_over(None, HERE, HERE, SessionId::derive(&[]))),
             enabled: Some(Latest::after(None, 0, true)),
             level: Some(Latest::after(None, 0, level)),
-            ..Secretary::default()
+            ..Secretary::default().taken_over(HERE, HERE, SessionId::derive(&[]), 0)
         }
     }
 
     fn mandate() -> Mandate {
-        let turn = Sender::Node(Some(Handing { item: ItemId::derive(&[]), round: 1 }));
-        Mandate {
-            rank: secretary(Level::AskFirst).claim.unwrap().rank,
-            holder: HERE,
-            turn,
-            allowed: false,
-            swayed: false,
-        }
+        let item = ItemId::derive(&[]);
+        Mandate::new(
+            secretary(Level::AskFirst).claim.unwrap(),
+            Sender::Cue(Cue::Item(Handing { item, round: 1 })),
+            item,
+        )
     }
 
     fn open(device: DeviceId) -> Act {
         let action = Action::Open { agent: AgentId::derive(&[]), text: "go".into() };
-        Act { action, device, answers: None, bypass: false, unseen: false }
+        Act::plain(action, device)
     }
 
     fn allow(matter: Matter, custody: Custody) -> Act {
         let id = ItemId::derive(&[]);
-        let item = Item { id, raised: 0, session: None, other: None, title: Phrase::verbatim(""), matter };
+        let item = Item::new(id, 0, Phrase::verbatim(""), matter);
         let answers = Some(Filed { item, closed: None, custody });
         Act { action: Action::Answer { item: id, answer: Answer::Allow }, answers, ..open(HERE) }
     }
 
     fn handed() -> Custody {
-        Custody::default().handed()
+        Custody::default().handed(Cause::Person)
     }
 
     fn verdict(mandate: Mandate, act: &Act, secretary: &Secretary, errand: &Custody) -> Result<Decision, String> {
@@ -204,6 +229,10 @@ mod tests {
         check(allow(Matter::Approval(0), handed()), [Ask, Ask, Allow]);
         let chat = Action::Chat { to: ContactId::derive(&[]), text: "hi".into() };
         check(Act { action: chat, ..open(HERE) }, [Ask, Ask, Allow]);
+        let session = SessionId::derive(&[]);
+        check(Act::plain(Action::Follow { session }, HERE), [Allow, Allow, Allow]);
+        check(Act::plain(Action::Archive { session }, HERE), [Ask, Allow, Allow]);
+        check(Act::plain(Action::Stop { session }, HERE), [Ask, Ask, Ask]);
         check(Act { bypass: true, ..open(HERE) }, [Ask, Ask, Ask]);
         check(Act { unseen: true, ..allow(Matter::Approval(0), handed()) }, [Ask, Ask, Ask]);
     }
@@ -224,7 +253,7 @@ mod tests {
         guests.answers.as_mut().unwrap().item.other = Some(Other::Guest(ContactId::derive(&[])));
         refused(allowed, guests, &trusted, handed(), "guest-is-personal");
         refused(allowed, open(HERE), &trusted, handed().taken(), "item-not-yours");
-        refused(allowed, open(HERE), &trusted, handed().taken().handed(), "item-not-yours");
+        refused(allowed, open(HERE), &trusted, handed().taken().handed(Cause::Person), "item-not-yours");
         let moved = Secretary { claim: trusted.claim.map(|claim| claim.moved_to(THERE)), ..trusted.clone() };
         refused(allowed, open(HERE), &moved, handed(), "secretary-superseded");
         refused(allowed, open(HERE), &Secretary::default(), handed(), "secretary-off");

@@ -11,7 +11,7 @@ use crate::locale::Result;
 use crate::phrase;
 
 pub const DESCRIPTION_CHARS_MAX: usize = 500;
-const INSTRUCTIONS_CHARS_MAX: usize = 20_000;
+pub const INSTRUCTIONS_CHARS_MAX: usize = 20_000;
 const MODEL_CHARS_MAX: usize = 200;
 
 /// The value that takes a profile, a model or an effort back to the program's own.
@@ -123,6 +123,9 @@ pub struct Agent {
     pub name: String,
     pub description: String,
     pub folder: String,
+    /// The repository that the folder is in, or else the folder.
+    #[serde(default)]
+    pub project: String,
     pub engine: Engine,
     pub mode: Mode,
     /// Whether the program loads its own settings from the folder.
@@ -172,6 +175,7 @@ impl Agent {
             name: String::new(),
             description: String::new(),
             folder: String::new(),
+            project: String::new(),
             engine: Engine::default(),
             mode: Mode::default(),
             trust: true,

@@ -69,19 +69,40 @@ pub enum Sender {
     Person,
     Secretary,
     Guest,
-    /// The node: to an agent that it should go on, or to the secretary about an item or a request.
-    Node(Option<Handing>),
-    /// The node, to the secretary, about what came of another person's words.
-    Hearsay(Option<Handing>),
+    /// The node, to an agent that it should go on.
+    Node,
+    /// The node, to the secretary.
+    Cue(Cue),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cue {
+    Item(Handing),
+    /// Of one of its requests. `swayed` is that of the turn which made it.
+    Outcome {
+        handing: Option<Handing>,
+        swayed: bool,
+    },
+    /// To tell the person of a session that it follows, or of what they missed.
+    Report,
 }
 
 impl Sender {
     pub fn handing(self) -> Option<Handing> {
-        if let Self::Node(handing) | Self::Hearsay(handing) = self { handing } else { None }
+        match self {
+            Self::Cue(Cue::Item(handing)) => Some(handing),
+            Self::Cue(Cue::Outcome { handing, .. }) => handing,
+            _ => None,
+        }
     }
 
     pub fn is_the_node(self) -> bool {
-        matches!(self, Self::Node(_) | Self::Hearsay(_))
+        matches!(self, Self::Node | Self::Cue(_))
+    }
+
+    /// Whether every change in the turn that it begins has to ask.
+    pub fn is_swayed(self) -> bool {
+        matches!(self, Self::Cue(Cue::Report | Cue::Outcome { swayed: true, .. }))
     }
 }
 

@@ -39,6 +39,8 @@ const CLASSES: [(Class, &[&str]); 9] = [
             "no-such-agent",
             "no-such-session",
             "no-such-item",
+            "no-such-target",
+            "no-such-handoff",
             "no-such-device",
             "no-such-contact",
             "no-such-org",

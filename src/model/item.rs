@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Answer, Sender, Seq};
 use super::id::{AgentId, ContactId, ItemId, MessageId, RequestId, SessionId};
+use super::secretary::Reign;
 use super::{Merge, Millis};
 use crate::locale::{Phrase, Result};
 use crate::phrase;
@@ -28,6 +29,9 @@ pub struct Item {
     pub session: Option<SessionId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub other: Option<Other>,
+    /// The latest message to its session was the secretary's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub follows_the_secretary: bool,
     pub title: Phrase,
     pub matter: Matter,
 }
@@ -84,9 +88,17 @@ pub enum Action {
     Send { session: SessionId, text: String },
     Answer { item: ItemId, answer: Answer },
     Chat { to: ContactId, text: String },
+    Archive { session: SessionId },
+    Stop { session: SessionId },
+    Follow { session: SessionId },
+    Draft { name: String, rules: String },
 }
 
 impl Item {
+    pub fn new(id: ItemId, raised: Millis, title: Phrase, matter: Matter) -> Self {
+        Self { id, raised, session: None, other: None, follows_the_secretary: false, title, matter }
+    }
+
     pub fn kind(&self) -> Kind {
         match self.matter {
             Matter::Approval(_) | Matter::Plan(_) => Kind::Approval,
@@ -187,6 +199,13 @@ pub struct Filed {
     pub custody: Custody,
 }
 
+impl Filed {
+    /// Its present spell with the secretary, if it is in one.
+    pub fn handing(&self) -> Option<Handing> {
+        self.custody.with_secretary().then_some(Handing { item: self.item.id, round: self.custody.round })
+    }
+}
+
 impl Marks {
     pub fn filed(self) -> Option<Filed> {
         Some(Filed { item: self.item?, closed: self.closed, custody: self.custody })
@@ -199,6 +218,45 @@ pub struct Custody {
     /// How many times it has been handed over.
     pub round: u32,
     pub phase: Phase,
+    #[serde(default)]
+    pub cause: Cause,
+}
+
+/// Why the secretary is at work on something.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Cause {
+    /// Its whole session was handed over.
+    Session,
+    Rule {
+        profile: String,
+        number: usize,
+    },
+    #[default]
+    Person,
+    /// With no item: the person asked in conversation, or it went on from a report or an outcome.
+    Told,
+    FollowUp,
+}
+
+impl Cause {
+    pub fn describe(&self) -> Phrase {
+        match self {
+            Self::Session => phrase!("cause-session"),
+            Self::Rule { profile, number } => phrase!("cause-rule", profile = profile, number = number),
+            Self::Person => phrase!("cause-person"),
+            Self::Told => phrase!("cause-told"),
+            Self::FollowUp => phrase!("cause-follow-up"),
+        }
+    }
+}
+
+/// One try at an item within a round. Another follows only if this one did nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Attempt {
+    number: u32,
+    /// Where it was put to the secretary. `None` while it waits for that.
+    pub conversation: Option<SessionId>,
+    pub reign: Reign,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -207,14 +265,13 @@ pub enum Phase {
     Kept,
     Suggested,
     Handed,
-    /// Put to the secretary in this conversation.
-    Begun(SessionId),
+    Begun(Attempt),
     Returned(Phrase),
     Taken,
 }
 
 /// One spell of an item with the secretary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Handing {
     pub item: ItemId,
     pub round: u32,
@@ -230,17 +287,46 @@ impl Custody {
         self.round > handing.round || self.round == handing.round && !self.with_secretary()
     }
 
-    pub fn then(&self, phase: Phase) -> Self {
-        Self { round: self.round, phase }
+    pub fn is_queued(&self) -> bool {
+        matches!(self.phase, Phase::Handed | Phase::Begun(Attempt { conversation: None, .. }))
     }
 
-    pub fn handed(&self) -> Self {
-        Self { round: self.current_or_next_round(), phase: Phase::Handed }
+    pub fn then(&self, phase: Phase) -> Self {
+        Self { phase, ..self.clone() }
+    }
+
+    pub fn handed(&self, cause: Cause) -> Self {
+        Self { round: self.current_or_next_round(), phase: Phase::Handed, cause }
     }
 
     /// Lands in the same round as a hand that happens at the same time, and so beats it.
     pub fn taken(&self) -> Self {
-        Self { round: self.current_or_next_round(), phase: Phase::Taken }
+        Self { round: self.current_or_next_round(), ..self.then(Phase::Taken) }
+    }
+
+    /// What a take-back has yet to make known, after it made `told` known. The item may have been
+    /// handed over again meanwhile, or handed and taken, by devices that the holder hasn't heard from.
+    pub fn left_to_tell(&self, told: &Self) -> Option<Self> {
+        (self != told).then(|| if self.with_secretary() { self.taken() } else { self.clone() })
+    }
+
+    pub fn begun(&self, reign: Reign, conversation: SessionId) -> Self {
+        self.then(Phase::Begun(Attempt { number: self.attempts(), conversation: Some(conversation), reign }))
+    }
+
+    /// In the same round, so that a take-back which is on its way still beats it.
+    pub fn queued_again(&self) -> Self {
+        let Phase::Begun(attempt) = self.phase else { return self.clone() };
+        self.then(Phase::Begun(Attempt { number: attempt.number + 1, conversation: None, ..attempt }))
+    }
+
+    /// That of the message which puts the item to the secretary.
+    pub fn attempt_id(&self, item: ItemId) -> RequestId {
+        RequestId::derive(&[item.as_ref(), [self.round, self.attempts()].map(u32::to_be_bytes).as_flattened()])
+    }
+
+    fn attempts(&self) -> u32 {
+        if let Phase::Begun(attempt) = self.phase { attempt.number } else { 0 }
     }
 
     fn current_or_next_round(&self) -> u32 {
@@ -254,12 +340,12 @@ mod tests {
 
     #[test]
     fn a_take_beats_a_concurrent_hand_and_yields_to_a_later_one() {
-        let handed = Custody::default().handed();
+        let handed = Custody::default().handed(Cause::Person);
         let returned = handed.then(Phase::Returned(Phrase::verbatim("unsure")));
         for seen in [Custody::default(), handed, returned] {
-            let merged = seen.handed().max(seen.taken());
+            let merged = seen.handed(Cause::Person).max(seen.taken());
             assert_eq!(merged.phase, Phase::Taken);
-            assert!(merged.handed().max(merged).with_secretary());
+            assert!(merged.handed(Cause::Person).max(merged).with_secretary());
         }
     }
 }

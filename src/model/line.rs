@@ -109,7 +109,7 @@ impl From<Sender> for Author {
             Sender::Person => Self::Me,
             Sender::Secretary => Self::Secretary,
             Sender::Guest => Self::Guest,
-            Sender::Node(_) | Sender::Hearsay(_) => Self::Banz,
+            Sender::Node | Sender::Cue(_) => Self::Banz,
         }
     }
 }

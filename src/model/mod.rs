@@ -40,6 +40,7 @@ pub mod id;
 pub mod invite;
 pub mod item;
 pub mod line;
+pub mod moving;
 pub mod offer;
 pub mod outbox;
 pub mod people;
@@ -53,6 +54,8 @@ pub mod secretary;
 pub mod session;
 pub mod slash;
 pub mod text;
+
+use std::collections::BTreeMap;
 
 /// Milliseconds since the Unix epoch.
 pub type Millis = u64;
@@ -76,7 +79,7 @@ pub trait Merge {
 /// A setting on which the last writer wins.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Latest<T> {
-    at: Millis,
+    pub at: Millis,
     pub value: T,
 }
 
@@ -84,5 +87,13 @@ impl<T> Latest<T> {
     /// Later than what it replaces, even if this device's clock is behind.
     pub fn after(current: Option<&Self>, now: Millis, value: T) -> Self {
         Self { at: current.map_or(now, |current| now.max(current.at.saturating_add(1))), value }
+    }
+}
+
+/// Keeps the greater value under each key.
+pub fn merge_maps<K: Ord, V: Ord>(ours: &mut BTreeMap<K, V>, theirs: BTreeMap<K, V>) {
+    for (key, value) in theirs {
+        let known = ours.remove(&key);
+        ours.extend(known.max(Some(value)).map(|value| (key, value)));
     }
 }

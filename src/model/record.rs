@@ -9,14 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
 use super::device::Device;
+use super::handoff::Profile;
 use super::id::{AccountId, ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
-use super::item::{Closed, Custody, Item, Marks};
+use super::item::{Closed, Custody, Filed, Item, Marks};
 use super::outbox::{Outcome, Pending, Slip};
 use super::people::chat::{Envelope, Message};
 use super::people::sharing::Stay;
 use super::people::{Contact, Org, Roster};
-use super::secretary::Secretary;
-use super::session::Session;
+use super::secretary::ledger::Deed;
+use super::secretary::{Secretary, Watch};
+use super::session::{Session, Spent};
 use super::{Latest, Millis};
 use crate::locale::Phrase;
 
@@ -51,8 +53,17 @@ pub enum Record {
     /// Named by account, so that a device that joins another leaves its own secretary behind.
     Secretary {
         account: AccountId,
-        change: Secretary,
+        change: Box<Secretary>,
     },
+    /// `None` deletes it.
+    Handoff {
+        account: AccountId,
+        name: String,
+        profile: Latest<Option<Profile>>,
+    },
+    Watch(Watch),
+    Deed(Box<Deed>),
+    Spent(Spent),
     Contact(Contact),
     Org(Org),
     Roster(Roster),
@@ -76,6 +87,7 @@ impl Record {
         match self {
             Self::Session(session) => session.guest.is_some(),
             Self::Item { .. } | Self::Applied(_) | Self::Secretary { .. } | Self::Reached { .. } => false,
+            Self::Handoff { .. } | Self::Watch(_) | Self::Deed(_) | Self::Spent(_) => false,
             _ => true,
         }
     }
@@ -101,6 +113,11 @@ impl Record {
 
     pub fn raise(item: Item, custody: Custody) -> Self {
         Self::Item { id: item.id, marks: Marks { item: Some(item), closed: None, custody } }
+    }
+
+    /// All of it, for a device that has to act on its custody and may not have the item yet.
+    pub fn repeat(Filed { item, closed, custody }: Filed) -> Self {
+        Self::Item { id: item.id, marks: Marks { item: Some(item), closed, custody } }
     }
 
     pub fn close(id: ItemId, at: Millis, why: Phrase) -> Self {

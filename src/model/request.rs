@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::Millis;
 use super::access::Caller;
 use super::agent::{AgentEdit, EngineEdit, Mode, Program};
 use super::attachment::Attachment;
@@ -77,7 +78,7 @@ macro_rules! with_requests {
 
             "contact_invite" ContactInvite { name: Option<String> } -> Invitation;
             "contact_add" ContactAdd { code: String, address: Option<SocketAddr>, name: Option<String> } -> ContactView;
-            "contact_list" ContactList {} -> Vec<ContactView>;
+            "contact_list" ContactList { #[serde(default)] all: bool } -> Vec<ContactView>;
             "contact_rename" ContactRename { contact: String, name: String } -> ContactView;
             "contact_remove" ContactRemove { contact: String, #[serde(default)] confirmed: bool } -> Done;
             "org_create" OrgCreate { name: String, #[serde(default)] members: Vec<String> } -> OrgView;
@@ -172,15 +173,34 @@ macro_rules! with_requests {
                 level: Option<Level>,
                 handoff: Option<String>,
                 name: Option<String>,
-                signs: Option<bool>
+                signs: Option<bool>,
+                instructions: Option<String>,
+                mode: Option<Mode>,
+                rotate_after_seconds: Option<u64>,
+                recap_after_seconds: Option<u64>
             } -> SecretaryView;
             "secretary_disable" SecretaryDisable {} -> SecretaryView;
             "secretary_status" SecretaryStatus {} -> SecretaryView;
             "secretary_say" SecretarySay { text: String } -> SessionView;
-            "secretary_hand" SecretaryHand { item: String } -> ItemView;
+            "secretary_open" SecretaryOpen {} -> SessionView;
+            "secretary_rotate" SecretaryRotate { #[serde(default)] confirmed: bool } -> SecretaryView;
+            "secretary_restart" SecretaryRestart {} -> SecretaryView;
+            "secretary_stop" SecretaryStop {} -> SecretaryView;
+            "secretary_recap" SecretaryRecap {} -> RecapView;
+            "secretary_hand" SecretaryHand { item: String } -> CardView;
             "secretary_take" SecretaryTake { item: String } -> TakeBack;
+            "secretary_follow" SecretaryFollow { session: String } -> CardView;
+            "secretary_unfollow" SecretaryUnfollow { session: String } -> TakeBack;
+            "secretary_board" SecretaryBoard {} -> BoardView;
+            "secretary_ledger" SecretaryLedger { before: Option<Millis>, limit: Option<usize> } -> Vec<DeedView>;
             "handoff_list" HandoffList {} -> Vec<HandoffView>;
             "handoff_show" HandoffShow { name: String } -> HandoffView;
+            "handoff_save" HandoffSave { name: String, rules: String, base_revision: Option<u64>, #[serde(default)] activate: bool } -> HandoffView;
+            "handoff_draft" HandoffDraft { name: String, rules: String } -> HandoffView;
+            "handoff_copy" HandoffCopy { name: String, to: String } -> HandoffView;
+            "handoff_delete" HandoffDelete { name: String, #[serde(default)] confirmed: bool } -> Done;
+            "handoff_explain" HandoffExplain { name: Option<String>, rules: Option<String> } -> Explanation;
+            "handoff_try" HandoffTry { name: Option<String>, rules: Option<String>, limit: Option<usize> } -> Vec<Trial>;
         }
     };
 }
@@ -258,6 +278,20 @@ impl Request {
         matches!(self, Self::AgentSet(_) | Self::SessionSet(_) | Self::SessionFile(_))
     }
 
+    /// The others are what a client that is left open asks by itself.
+    pub fn shows_presence(&self) -> bool {
+        !matches!(
+            self,
+            Self::NodeStatus(_)
+                | Self::NodeHistory(_)
+                | Self::NodeStop(_)
+                | Self::SessionWait(_)
+                | Self::SessionRead(_)
+                | Self::SessionPalette(_)
+                | Self::InboxShow(_)
+        )
+    }
+
     /// Whether it has to come after the edits that have waited.
     pub fn may_edit(&self) -> bool {
         self.can_wait() || matches!(self, Self::SessionSend(send) if send.text.starts_with('/'))
@@ -266,7 +300,7 @@ impl Request {
 
 impl SecretarySet {
     pub fn nothing() -> Self {
-        Self { engine: EngineEdit::default(), level: None, handoff: None, name: None, signs: None }
+        parse_params("{}").expect("each field can be left out")
     }
 }
 
@@ -290,6 +324,12 @@ impl From<Action> for Request {
             Action::Send { session, text } => SessionSend::plain(session.to_string(), text).into(),
             Action::Answer { item, answer } => InboxAnswer { item: item.to_string(), answer }.into(),
             Action::Chat { to, text } => ChatSend { to: to.to_string(), text }.into(),
+            Action::Archive { session } => {
+                SessionFile { session: session.to_string(), edit: FilingEdit::archiving() }.into()
+            }
+            Action::Stop { session } => SessionStop { session: session.to_string() }.into(),
+            Action::Follow { session } => SecretaryFollow { session: session.to_string() }.into(),
+            Action::Draft { name, rules } => HandoffDraft { name, rules }.into(),
         }
     }
 }

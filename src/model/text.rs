@@ -80,6 +80,12 @@ pub fn headline(text: &str) -> String {
     line
 }
 
+/// The number of the line that `offset` is in, and that line, with a no-break space made visible.
+pub fn at_line(text: &str, offset: usize) -> (usize, String) {
+    let number = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+    (number, headline(text.lines().nth(number - 1).unwrap_or_default()).replace('\u{a0}', "\\u{a0}"))
+}
+
 pub fn listed(things: impl IntoIterator<Item = impl ToString>) -> String {
     things.into_iter().map(|thing| thing.to_string()).collect::<Vec<_>>().join(", ")
 }

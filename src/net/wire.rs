@@ -67,7 +67,7 @@ pub enum Purpose {
     Errand(Causal<Errand>),
     /// The files' bytes follow, in order and in pieces. Answered by one `Result<()>`.
     Files(Parcel, Vec<BundleFile>),
-    /// Of a log that has forked. Each side sends `(Option<Page>, length)`, page by page, until two differ.
+    /// Of a log that has forked. Each side sends `Option<(Page, Head)>`, page by page, until two differ.
     Compare(LogId),
     /// A server answers with the set of devices that it is connected to, whenever that changes.
     Neighbours,

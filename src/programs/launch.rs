@@ -29,10 +29,12 @@ pub struct Launch {
     /// Where the session's attachments are kept.
     pub attachments: Option<PathBuf>,
     /// Every call asks, and the model is given nothing of the user's.
-    pub for_guest: bool,
+    pub guarded: bool,
+    /// The model has none of the program's own tools.
+    pub confined: bool,
     /// It is started only to say what it offers.
     pub surveys: bool,
-    /// If given, the model has these tools and no others.
+    /// banz's own, for the secretary.
     pub tools: Option<&'static [Tool]>,
     /// What was said before, for the model in case the program's own transcript is gone.
     pub recollection: Option<String>,
@@ -53,7 +55,8 @@ impl Launch {
             skills: Skills::All,
             skills_off: Vec::new(),
             attachments: None,
-            for_guest: false,
+            guarded: false,
+            confined: false,
             surveys: false,
             tools: None,
             recollection: None,

@@ -261,3 +261,8 @@ fn existing_folder(written: &str) -> Result<PathBuf> {
     };
     if path.is_absolute() && path.is_dir() { Ok(path) } else { Err(phrase!("folder-missing", path = written)) }
 }
+
+/// It blocks.
+pub fn repository_of(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|folder| folder.join(".git").exists())
+}

@@ -7,12 +7,14 @@ use super::log::LogKind;
 use super::tables::{Tables, place};
 use crate::locale::Result;
 use crate::model::Merge;
-use crate::model::id::{DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
+use crate::model::id::{AccountId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
 use crate::model::item::{Kind, Marks};
 use crate::model::outbox::Slip;
 use crate::model::people::chat::{Envelope, Message};
 use crate::model::people::sharing::Stay;
 use crate::model::record::Record;
+use crate::model::secretary::ledger::Deed;
+use crate::model::secretary::{Interest, Watch};
 use crate::model::session::{Owner, Session};
 
 impl Tables {
@@ -35,9 +37,18 @@ impl Tables {
             Record::Session(session) => self.fold_session(txn, &session),
             Record::Deleted(session) => self.delete_session(txn, session),
             Record::Item { id, marks } => self.fold_item(txn, id, marks),
-            Record::Secretary { account, change } => self.secretary.merge(txn, account, change),
-            Record::Contact(contact) => self.contacts.merge(txn, contact.id, contact),
-            Record::Org(org) => self.orgs.merge(txn, org.id, org),
+            Record::Secretary { account, change } => self.secretary.merge(txn, account, *change).map(drop),
+            Record::Handoff { account, name, profile } => {
+                self.handoffs.raise(txn, handoff_key(account, &name), profile)
+            }
+            Record::Watch(watch) => self.fold_watch(txn, watch),
+            Record::Deed(deed) => self.fold_deed(txn, *deed),
+            Record::Spent(spent) => {
+                let key = [&spent.at.to_be_bytes(), spent.session.as_ref(), &spent.revision.to_be_bytes()].concat();
+                self.spending.put(txn, key, &spent)
+            }
+            Record::Contact(contact) => self.contacts.merge(txn, contact.id, contact).map(drop),
+            Record::Org(org) => self.orgs.merge(txn, org.id, org).map(drop),
             Record::Roster(roster) => self.rosters.revise(txn, roster.signer, &roster, |it| it.revision).map(drop),
             Record::Chat { id, envelope } => self.fold_chat(txn, id, envelope),
             Record::Stay { owner, session, stay } => {
@@ -116,6 +127,23 @@ impl Tables {
         self.slips.put(txn, id, &slip)
     }
 
+    fn fold_watch(&self, txn: &mut RwTxn, more: Watch) -> Result<()> {
+        let (Watch { session, interest, .. }, key) =
+            (self.watches.merge(txn, more.session, more)?, more.session.as_ref());
+        match interest {
+            Interest::None => Ok(self.watched.raw.delete(txn, key).map(drop)?),
+            _ => self.watched.put(txn, key, &session),
+        }
+    }
+
+    fn fold_deed(&self, txn: &mut RwTxn, deed: Deed) -> Result<()> {
+        let key = |deed: &Deed| [&deed.at.to_be_bytes(), deed.id.as_ref()].concat();
+        let before = self.deeds.get(txn, deed.id)?.as_ref().map(key);
+        let deed = self.deeds.merge(txn, deed.id, deed)?;
+        self.ledger.reindex(txn, before, Some(key(&deed)), &deed.id)?;
+        deed.handing.map_or(Ok(()), |it| self.errands.put(txn, [it.item.as_ref(), deed.id.as_ref()].concat(), &deed.id))
+    }
+
     fn fold_chat(&self, txn: &mut RwTxn, id: MessageId, more: Envelope) -> Result<()> {
         let keys = |envelope: &Envelope| {
             let key = envelope.message.as_ref().map(chat_key);
@@ -132,11 +160,13 @@ impl Tables {
 
     fn fold_item(&self, txn: &mut RwTxn, id: ItemId, more: Marks) -> Result<()> {
         let mut marks = self.items.get(txn, id)?.unwrap_or_default();
-        let (inbox, desk, mail) = (inbox_key(&marks), desk_key(&marks), mail_key(&marks));
+        let keys = |marks: &Marks| [inbox_key, desk_key, mail_key, history_key].map(|key| key(marks));
+        let before = keys(&marks);
         marks.merge(more);
-        self.inbox.reindex(txn, inbox, inbox_key(&marks), &id)?;
-        self.desk.reindex(txn, desk, desk_key(&marks), &id)?;
-        self.mail.reindex(txn, mail, mail_key(&marks), &id)?;
+        let indexes = [&self.inbox, &self.desk, &self.mail, &self.history];
+        for ((index, old), new) in indexes.into_iter().zip(before).zip(keys(&marks)) {
+            index.reindex(txn, old, new, &id)?;
+        }
         self.items.put(txn, id, &marks)
     }
 }
@@ -158,4 +188,12 @@ fn mail_key(marks: &Marks) -> Option<Vec<u8>> {
 
 pub fn chat_key(message: &Message) -> Vec<u8> {
     [message.contact.as_ref(), &message.order.to_be_bytes(), message.id.as_ref()].concat()
+}
+
+fn history_key(marks: &Marks) -> Option<Vec<u8>> {
+    marks.item.as_ref().map(|item| [&item.raised.to_be_bytes(), item.id.as_ref()].concat())
+}
+
+pub fn handoff_key(account: AccountId, name: &str) -> Vec<u8> {
+    [account.as_ref(), blake3::hash(name.as_bytes()).as_bytes()].concat()
 }

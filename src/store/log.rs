@@ -60,8 +60,9 @@ pub enum Misfit {
 }
 
 /// Where two versions of a log first differ.
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Divergence {
+    /// The log as it was before the page in which they do.
+    pub(super) base: Head,
     pub at: u64,
     /// The lesser entry wins. An event begins with its time, so in a session that is the older branch.
     pub rival_wins: bool,

@@ -9,6 +9,7 @@ mod fold;
 mod format_tests;
 mod log;
 mod people;
+mod secretary;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -23,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_stream::wrappers::WatchStream;
 
-pub use self::log::{Divergence, LogKind, Page};
+pub use self::log::{Head, LogKind, Page};
 use self::tables::Tables;
 pub use self::view::View;
 use self::writer::{Job, Work};
@@ -37,7 +38,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 2;
+const VIEWS: u32 = 3;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
@@ -169,9 +170,10 @@ impl Store {
         self.submit(Work::Ingest(page.into(), digests))
     }
 
-    /// Takes the page's branch of a forked log if that wins, and writes `records` with it.
-    pub async fn settle_fork(&self, rival: Page, records: Vec<Record>) -> Result<()> {
-        self.submit(Work::Fork(Box::new(rival), records)).await
+    /// Takes the page's branch of a forked log if that wins, and writes `batch` with it. It fails with
+    /// `again` if the branch here is no longer of the `length` given.
+    pub async fn settle_fork(&self, rival: Page, length: Option<u64>, batch: Batch) -> Result<()> {
+        self.submit(Work::Fork(Box::new(rival), length, batch)).await
     }
 
     /// Gives one after entries have arrived that this device signed, and that this store never had.

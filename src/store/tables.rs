@@ -14,14 +14,16 @@ use super::log::{Divergence, Head, Page, Seal};
 use crate::locale::{Fault, Result};
 use crate::model::agent::Agent;
 use crate::model::device::Device;
+use crate::model::handoff::Profile;
 use crate::model::id::{ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
 use crate::model::item::Marks;
 use crate::model::outbox::Slip;
 use crate::model::people::chat::Envelope;
 use crate::model::people::sharing::Stay;
 use crate::model::people::{Contact, Org, Roster};
-use crate::model::secretary::Secretary;
-use crate::model::session::Session;
+use crate::model::secretary::ledger::Deed;
+use crate::model::secretary::{Secretary, Watch};
+use crate::model::session::{Session, Spent};
 use crate::model::{Latest, Merge};
 use crate::phrase;
 
@@ -80,6 +82,19 @@ tables! {
         /// The part of `inbox` that is the secretary's business.
         desk: ItemId,
         secretary: Secretary,
+        /// By account and name.
+        handoffs: Latest<Option<Profile>>,
+        watches: Watch,
+        /// Those among them whose interest hasn't ended.
+        watched: SessionId,
+        deeds: Deed,
+        /// Deeds by their time, and by their item.
+        ledger: ItemId,
+        errands: ItemId,
+        /// All items, by when they were raised.
+        history: ItemId,
+        /// By time.
+        spending: Spent,
         applied: (),
         /// Sessions, and so their logs.
         deleted: (),
@@ -109,11 +124,22 @@ tables! {
 }
 
 impl Tables {
-    pub fn divergence(&self, txn: &RoTxn, rival: &Page) -> Result<Option<Divergence>> {
+    /// `rival` starts where a page does, and all before it is the same in both branches. It counts
+    /// only if it is a true continuation of that.
+    pub fn divergence(&self, txn: &RoTxn, head: &Head, rival: &Page) -> Result<Option<Divergence>> {
+        let first_seal = self.seals.values_under(txn, head.log.as_ref())?.next().transpose()?;
+        let base = match rival.start() {
+            0 => Some(Head::empty(head.log, head.kind, first_seal.as_ref().unwrap_or(&head.seal).signer)),
+            start => self.seals.get(txn, place(head.log, start))?.map(|seal| head.back_at(seal)),
+        };
+        let is_vouched = self.may_sign(txn, rival.seal.signer, head.log, rival.seal.len)?;
+        let Some(base) = base.filter(|base| is_vouched && base.extended(rival, &rival.digests()).is_ok()) else {
+            return Ok(None);
+        };
         for (at, theirs) in (rival.start()..).zip(&rival.entries) {
             match self.entries.get(txn, &place(rival.log, at))? {
                 Some(ours) if *theirs != ours => {
-                    return Ok(Some(Divergence { at, rival_wins: theirs.as_slice() < ours }));
+                    return Ok(Some(Divergence { base, at, rival_wins: theirs.as_slice() < ours }));
                 }
                 _ => {}
             }
@@ -186,12 +212,12 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         Ok(is_later)
     }
 
-    pub fn merge(&self, txn: &mut RwTxn, key: impl AsRef<[u8]>, mut value: V) -> Result<()>
+    pub fn merge(&self, txn: &mut RwTxn, key: impl AsRef<[u8]>, mut value: V) -> Result<V>
     where
         V: Merge,
     {
         self.get(txn, &key)?.into_iter().for_each(|known| value.merge(known));
-        self.put(txn, key, &value)
+        self.put(txn, key, &value).map(|()| value)
     }
 
     /// Moves an index's row from the key that it had, if any, to the key that it has, if any.

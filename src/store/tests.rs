@@ -28,7 +28,7 @@ fn session() -> SessionId {
 
 fn item(name: &str) -> Item {
     let (id, title) = (ItemId::derive(&[name.as_bytes()]), Phrase::verbatim(name));
-    Item { id, raised: 1, session: Some(session()), other: None, title, matter: Matter::Reply(0) }
+    Item::new(id, 1, title, Matter::Reply(0))
 }
 
 impl Device {
@@ -145,7 +145,11 @@ fn views_are_the_same_in_any_order_of_logs_and_after_folding_anew() {
         let [host, hander, taker] = [(); 3].map(|()| device());
         let (kept, gone, fresh) = (item("kept"), item("gone"), Custody::default());
         host.store.write([&kept, &gone].map(|item| Record::raise(item.clone(), fresh.clone()))).await.unwrap();
-        hander.store.write([kept.id, gone.id].map(|id| Record::custody(id, fresh.handed()))).await.unwrap();
+        hander
+            .store
+            .write([kept.id, gone.id].map(|id| Record::custody(id, fresh.handed(Default::default()))))
+            .await
+            .unwrap();
         taker
             .store
             .write([Record::custody(kept.id, fresh.taken()), Record::close(gone.id, 2, Phrase::verbatim(""))])

@@ -168,7 +168,7 @@ impl View<'_> {
     }
 
     pub fn divergence(&self, rival: &Page) -> Result<Option<Divergence>> {
-        self.tables.divergence(&self.txn, rival)
+        self.head(rival.log)?.map_or(Ok(None), |head| self.tables.divergence(&self.txn, &head, rival))
     }
 
     pub fn check_not_deleted(&self, id: SessionId) -> Result<()> {

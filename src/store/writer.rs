@@ -10,7 +10,7 @@ use heed::RwTxn;
 use tokio::sync::oneshot;
 
 use super::codec::{decode, encode};
-use super::log::{Head, LogKind, Misfit, Page};
+use super::log::{Head, LogKind, Page};
 use super::tables::place;
 use super::{Batch, Commit, Meta, Shared};
 use crate::home::Identity;
@@ -27,7 +27,7 @@ const JOBS_PER_COMMIT_MAX: usize = 1024;
 pub enum Work {
     Append(Batch),
     Ingest(Box<Page>, Vec<Hash>),
-    Fork(Box<Page>, Vec<Record>),
+    Fork(Box<Page>, Option<u64>, Batch),
 }
 
 pub struct Job {
@@ -78,7 +78,7 @@ fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<R
     let outcomes = work.into_iter().map(|work| match work {
         Work::Append(batch) => writing.append(batch),
         Work::Ingest(page, digests) => writing.ingest(&page, &digests),
-        Work::Fork(rival, records) => writing.settle_fork(*rival, records),
+        Work::Fork(rival, length, batch) => writing.settle_fork(&rival, length, batch),
     });
     let outcomes = outcomes.collect::<Result<_>>()?;
     writing.finish()?;
@@ -142,22 +142,14 @@ impl Writing<'_> {
         Ok(())
     }
 
-    /// `rival` starts where a page does, and all before it is the same in both branches.
-    fn settle_fork(&mut self, rival: Page, records: Vec<Record>) -> Result<Result<()>> {
-        let (tables, log, start, digests) = (&self.shared.tables, rival.log, rival.start(), rival.digests());
-        let (Some(head), Some(fork)) = (self.head(log)?, tables.divergence(&self.txn, &rival)?) else {
-            return Ok(Ok(()));
-        };
-        let first_seal = tables.seals.values_under(&self.txn, log.as_ref())?.next().transpose()?;
-        let base = match start {
-            0 => Some(Head::empty(log, head.kind, first_seal.as_ref().unwrap_or(&head.seal).signer)),
-            _ => tables.seals.get(&self.txn, place(log, start))?.map(|seal| head.back_at(seal)),
-        };
-        let is_removed = tables.removed.get(&self.txn, rival.seal.signer)?.is_some();
-        let Some(base) = base.filter(|base| base.extended(&rival, &digests).is_ok() && !is_removed) else {
-            return Ok(Err(phrase!("log-misfit", log = log, detail = format!("{:?}", Misfit::BadSignature))));
-        };
-        self.note_echo(&rival)?;
+    fn settle_fork(&mut self, rival: &Page, length: Option<u64>, batch: Batch) -> Result<Result<()>> {
+        let (tables, log) = (&self.shared.tables, rival.log);
+        let Some(head) = self.head(log)? else { return Ok(Ok(())) };
+        let Some(fork) = tables.divergence(&self.txn, &head, rival)? else { return Ok(Ok(())) };
+        if length.is_some_and(|length| length != head.seal.len) {
+            return Ok(Err(phrase!("again")));
+        }
+        self.note_echo(rival)?;
         if fork.rival_wins {
             if head.kind == LogKind::Control {
                 // Records mean the same in any log, and these are in the views already.
@@ -165,14 +157,23 @@ impl Writing<'_> {
                 let lost: Vec<_> = (fork.at..head.seal.len).map(entry).collect::<Result<_>>()?;
                 self.append_control(lost.into_iter())?;
             }
-            tables.truncate(&mut self.txn, log, start)?;
-            self.touched.insert(log, (base, false));
-            self.ingest(&rival, &digests)??;
+            tables.truncate(&mut self.txn, log, rival.start())?;
+            self.touched.insert(log, (fork.base, false));
+            self.ingest(rival, &rival.digests())??;
         }
-        self.append(records.into())
+        self.append(batch)
     }
 
     fn fold(&mut self, record: Record, own: bool) -> Result<()> {
+        // Only this device writes a session that it hosts, so another's record of one is its own, come back.
+        if let Record::Session(session) = &record
+            && !own
+            && session.device == self.shared.me
+        {
+            let known = self.shared.tables.sessions.get(&self.txn, session.id)?;
+            self.has_echo |=
+                known.is_some_and(|known| known.device == session.device && known.revision < session.revision);
+        }
         self.concerns_people |= record.concerns_people();
         self.shared.tables.fold(&mut self.txn, record, own)
     }

@@ -6,10 +6,13 @@ mod attach;
 mod commands;
 mod conformance;
 mod devices;
+mod duties;
 mod faults;
 #[cfg(target_os = "linux")]
 mod guests;
+mod handoff;
 mod lan;
+mod levels;
 mod mesh;
 mod migration;
 mod modes;

@@ -36,13 +36,17 @@ fn a_restored_node_gets_its_history_back_and_says_so() {
     desk.create_agent("");
     let session = desk.open("one");
     desk.settles(&session, "idle");
+    desk.write(".banz/browsers.json", format!(r#"[{{"id": "{session}", "name": "lost", "since": 0, "digest": ""}}]"#));
+    desk.write(".banz/config.toml", "https.listen = '127.0.0.1:0'");
     back_up(&desk);
+    desk.ok("node web revoke lost");
     desk.converse(&session, "two");
     laptop.settles(&session, "idle");
     restore(&desk);
 
     assert_has(laptop.ok(format!("inbox show {}", laptop.item("error"))), "The folder of desk was an old copy");
     desk.ok("node sync");
+    assert!(desk.list("node web list").is_empty());
     laptop.converse(&session, "three");
     assert_eq!(desk.said(&session, "user"), ["one", "two", "three"]);
     assert_eq!((contents(&desk), desk.list("session list").len()), (contents(&laptop), 1));
@@ -75,13 +79,15 @@ fn what_was_written_on_both_sides_of_a_restore_is_kept_and_three_devices_agree()
     server.item("approval");
     laptop.start();
 
-    let [old, new] =
+    let [old, new]: [Vec<String>; 2] =
         [&["one", "old"][..], &["one", "new", "pending"]].map(|said| Vec::from_iter(said.iter().map(|&it| it.into())));
     for machine in [&desk, &laptop, &server] {
         until("both branches", || {
             let (said, agents) = contents(machine);
-            (said.contains(&new) && machine.said(&session, "user") == old && agents == ["after", "before", "dev"])
-                .then_some(())
+            (said == [new.clone(), old.clone()]
+                && machine.said(&session, "user") == old
+                && agents == ["after", "before", "dev"])
+            .then_some(())
         });
         machine.until_no_item("approval");
     }
@@ -108,4 +114,27 @@ fn of_two_nodes_that_run_from_one_folder_only_one_is_let_in_and_all_say_so() {
     twin.ok("node stop");
     desk.create_agent("");
     until("the agent", || laptop.list("agent list").pop());
+}
+
+#[test]
+fn a_session_that_had_moved_away_stays_there_after_its_old_host_is_restored_and_uses_it() {
+    let model = Model::start();
+    let (desk, laptop) = pair(&model);
+    [&desk, &laptop].into_iter().for_each(|machine| machine.create_agent(""));
+    let session = text(&desk.json("session new dev@desk one")["id"]);
+    desk.settles(&session, "idle");
+    back_up(&desk);
+    desk.ok(format!("session move {session} --to laptop --yes"));
+    laptop.ok("node stop");
+    restore(&desk);
+    ["two", "three", "four"].into_iter().for_each(|message| desk.converse(&session, message));
+    laptop.start();
+
+    until("the copy", || (laptop.list("session list").len() == 2).then_some(()));
+    until("one host", || {
+        [&desk, &laptop].iter().all(|it| it.json(format!("session show {session}"))["device"] == "laptop").then_some(())
+    });
+    desk.converse(&session, "on");
+    assert_eq!(contents(&desk).0, [&["one", "on"][..], &["one", "two", "three", "four"]]);
+    assert_eq!(model.calls().pop().unwrap().key, "dummy-laptop");
 }

@@ -44,9 +44,8 @@ fn it_has_banzs_tools_and_no_others() {
     desk.settles(&conversation(&desk), "idle");
 
     let call = model.call_about("try").body;
-    let tools = call["tools"].as_array().unwrap().iter().map(|tool| text(&tool["name"]));
-    // Claude Code always lists this name, with nothing behind it.
-    assert_eq!(tools.filter(|name| !name.starts_with("mcp__banz__")).collect::<Vec<_>>(), ["DeferredToolPlaceholder"]);
+    let is_ours = |tool: &Value| text(&tool["name"]).starts_with("mcp__banz__");
+    assert!(call["tools"].as_array().unwrap().iter().all(is_ours), "{}", call["tools"]);
     assert_has(&call["system"], "secretary");
     assert_has(&desk.said(&conversation(&desk), "result")[1], r#""name":"dev""#);
     assert!(!desk.path("escaped").exists());

@@ -106,6 +106,11 @@ impl Program {
         }
     }
 
+    /// One of the secretary's tools.
+    pub fn banz(self, tool: &str, input: serde_json::Value) -> Step {
+        if self == Self::Codex { in_script(tool, &input) } else { Step::banz(tool, input) }
+    }
+
     pub fn patch(patch: &str) -> Step {
         in_script("apply_patch", &json!(format!("*** Begin Patch\n{patch}\n*** End Patch\n")))
     }

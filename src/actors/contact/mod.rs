@@ -16,7 +16,7 @@ use super::supervisor::{Registry, Supervised, crash};
 use super::{Host, now};
 use crate::locale::Result;
 use crate::model::id::ContactId;
-use crate::model::item::{Custody, Item, Kind};
+use crate::model::item::{Custody, Item, Kind, Marks};
 use crate::model::people::chat::{self, Message, Post};
 use crate::model::people::sharing::{AGENTS_MAX, SharedAgent};
 use crate::model::people::{Allowance, Card};
@@ -65,7 +65,7 @@ impl Supervised for ContactActor {
     }
 
     async fn build(host: Host, id: ContactId) -> Result<Self> {
-        Ok(Self { host, id, allowance: Allowance::default(), counter: Arc::default() })
+        Ok(Self { host, id, allowance: Allowance::TRAFFIC, counter: Arc::default() })
     }
 }
 
@@ -118,12 +118,21 @@ impl Handler<Hear> for ContactActor {
     type Result = AtomicResponse<Self, Result<()>>;
 
     fn handle(&mut self, Hear { tiding, was_asked_for }: Hear, _: &mut Context<Self>) -> Self::Result {
-        let (store, id) = (self.host.store.clone(), self.id);
-        let records = store.read(|view| news_in(view, id, tiding)).and_then(|records| match &records[..] {
+        let (host, id) = (self.host.clone(), self.id);
+        let records = host.store.read(|view| news_in(view, id, tiding)).and_then(|records| match &records[..] {
             [_, ..] if !was_asked_for => self.charge(encode(&records).len()).map(|()| records),
             _ => Ok(records),
         });
-        alone(self, async move { store.write(records?).await })
+        alone(self, async move {
+            let mut routed = Vec::new();
+            for record in records? {
+                routed.push(match record {
+                    Record::Item { marks: Marks { item: Some(item), .. }, .. } => host.route(item, None).await,
+                    record => record,
+                });
+            }
+            host.store.write(routed).await
+        })
     }
 }
 
@@ -175,7 +184,11 @@ fn news_in(view: &View, owner: ContactId, tiding: Tiding) -> Result<Vec<Record>>
         Tiding::Stay(stay) if !view.takes_stay(owner, &stay)? => Vec::new(),
         Tiding::Stay(stay) => {
             let stay = stay.tamed(now());
-            let items: Vec<_> = stay.items(owner).map(|item| Record::raise(item, Custody::default())).collect();
+            let items: Vec<_> = stay
+                .items(owner)
+                .filter(|it| view.item(it.id) == Ok(None))
+                .map(|item| Record::raise(item, Custody::default()))
+                .collect();
             [vec![Record::Stay { owner, session: stay.session, stay: Some(stay) }], items].concat()
         }
         Tiding::Deleted(session) => {

@@ -36,6 +36,21 @@ impl Reader<'_> {
         Ok(ChatLine { id, at, from, text, secretary, delivered })
     }
 
+    /// The last of those before a message, in their order.
+    pub(in crate::actors) fn chat_lines(
+        &self,
+        contact: ContactId,
+        before: Option<&Message>,
+        limit: usize,
+        bytes_max: usize,
+    ) -> Result<Vec<ChatLine>> {
+        let mut lines: Vec<_> =
+            self.view.chat(contact, before)?.take(limit).map(|it| self.chat_line(it?)).collect::<Result<_>>()?;
+        lines.iter_mut().for_each(|line| clip(&mut line.text, bytes_max));
+        lines.reverse();
+        Ok(lines)
+    }
+
     fn chat_items(&self, contact: ContactId, through: Option<MessageId>) -> Result<Vec<ItemId>> {
         let last = through.map(|id| self.view.message(id)).transpose()?.and_then(|it| it.message);
         let is_read = |item: &Item| matches!(item.matter, Matter::Chat { order, .. } if last.as_ref().is_none_or(|last| order <= last.order));
@@ -50,7 +65,7 @@ impl Serve for ChatSend {
         let to = reader.find_current_contact(&self.to)?.id;
         self.to = to.to_string();
         let action = Action::Chat { to, text: self.text.clone() };
-        Ok(Aim::act(Act { action, device: reader.view.me, answers: None, bypass: false, unseen: false }))
+        Ok(Aim::act(Act::plain(action, reader.view.me)))
     }
 
     async fn serve(self, visit: &Visit) -> Result<ChatLine> {
@@ -67,7 +82,7 @@ impl Serve for ChatSend {
                 writer: Some(host.me),
                 text: self.text,
                 signed: secretary.as_ref().is_some_and(|secretary| secretary.signs()),
-                secretary: secretary.map(|secretary| secretary.name(visit.language)),
+                secretary: secretary.map(|secretary| secretary.name(secretary.language())),
             };
             // What the secretary writes unasked doesn't mean that the person has read the chat.
             let answered = |item: &ItemId| match visit.caller {
@@ -91,7 +106,7 @@ impl Serve for ChatLog {
     const READS_ONLY: bool = true;
 
     async fn serve(self, visit: &Visit) -> Result<Vec<ChatLine>> {
-        let mut lines: Vec<_> = visit.read(|reader| {
+        visit.read(|reader| {
             let contact = reader.find_contact(&self.with)?.id;
             let before = self.before.map(|id| reader.view.message(id)).transpose()?.map(|known| {
                 known
@@ -99,13 +114,9 @@ impl Serve for ChatLog {
                     .filter(|it| it.contact == contact)
                     .ok_or_else(|| phrase!("bad-request", detail = "before"))
             });
-            let before = before.transpose()?;
-            let chat = reader.view.chat(contact, before.as_ref())?;
-            chat.take(self.limit.unwrap_or(LINES_DEFAULT).min(LINES_MAX)).map(|it| reader.chat_line(it?)).collect()
-        })?;
-        lines.iter_mut().for_each(|line| clip(&mut line.text, self.clip.unwrap_or(usize::MAX)));
-        lines.reverse();
-        Ok(lines)
+            let limit = self.limit.unwrap_or(LINES_DEFAULT).min(LINES_MAX);
+            reader.chat_lines(contact, before.transpose()?.as_ref(), limit, self.clip.unwrap_or(usize::MAX))
+        })
     }
 }
 

@@ -126,7 +126,7 @@ impl Serve for NodeWebRevoke {
         let name = &self.browser;
         let found = by_name_or_id(visit.host.gateway.list(), name, |it| it.name == *name, |it| it.id.to_string());
         let browser = one(found, name, |it| short(it.id), phrase!("no-such-browser", name = name))?;
-        visit.host.revoke_browser(browser.id).await.map(|()| browser)
+        visit.host.revoke_browsers(Some(browser.id)).await.map(|()| browser)
     }
 }
 
@@ -146,6 +146,7 @@ impl Serve for NodeInvite {
 impl Serve for NodeJoin {
     async fn serve(self, visit: &Visit) -> Result<DeviceView> {
         let host = &visit.host;
+        host.check_not_removed()?;
         let pairing = Pairing { occasion: Occasion::Join, code: self.code.parse()?, address: self.address };
         let (devices, secretary) = visit.read(|reader| Ok((reader.view.devices()?, reader.view.secretary()?)))?;
         let me = match <[Device; 1]>::try_from(devices) {
@@ -170,6 +171,8 @@ impl Serve for NodeJoin {
         let mut records: Vec<_> = devices.into_iter().map(Record::Device).collect();
         records.push(Record::Reached { device: inviter, address });
         records.extend(visit.read(super::secretary::clear_desk)?);
+        records
+            .extend(visit.read(|reader| reader.view.watches())?.into_iter().map(|watch| Record::Watch(watch.ended())));
         visit.commit(records).await?;
         _ = host.send::<NodeActor, _, _>((), Browse).await;
         host.catch_up_with(inviter).await;

@@ -4,6 +4,7 @@ use data_encoding::BASE64;
 
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Open};
+use crate::actors::session::Tell;
 use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::access::{Act, Caller, Stake};
@@ -12,8 +13,10 @@ use crate::model::attachment::Attachment;
 use crate::model::event::Sender;
 use crate::model::handoff::ROUNDS_MAX;
 use crate::model::item::{Action, Kind};
+use crate::model::record::Record;
 use crate::model::reply::{AttachmentContent, Sent, SessionView};
 use crate::model::request::{AttachmentGet, AttachmentPut, Request, SessionGoal, SessionNew, SessionSend};
+use crate::model::secretary::Watch;
 use crate::model::session::{GoalChange, Input, Letter, Owner};
 use crate::model::slash;
 use crate::model::text::check_message;
@@ -52,7 +55,7 @@ impl Serve for SessionNew {
         self.agent = agent.id.to_string();
         let action = Action::Open { agent: agent.id, text: self.text.clone().unwrap_or_default() };
         let bypass = agent.mode == Mode::Bypass;
-        Ok(Aim::act(Act { action, device: agent.device, answers: None, bypass, unseen: false }))
+        Ok(Aim::act(Act { bypass, ..Act::plain(action, agent.device) }))
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
@@ -71,7 +74,10 @@ impl Serve for SessionNew {
         let guest = if let Caller::Guest(guest) = visit.caller { Some(guest) } else { None };
         visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds, guest }).await?;
         let message = first.map(|send| Input::Send(Letter::new(visit.id, send.text, visit.caller.sender())));
-        visit.tell_and_show(session, goal.or(message).unwrap_or(Input::Resume)).await
+        let also =
+            Vec::from_iter(matches!(visit.caller, Caller::Secretary(_)).then(|| Record::Watch(Watch::opened(session))));
+        visit.host.tell(session, Tell { also, ..visit.telling(goal.or(message).unwrap_or(Input::Resume)) }).await?;
+        visit.show_session(session)
     }
 }
 

@@ -4,9 +4,12 @@
 mod abroad;
 mod agents;
 mod chat;
+mod custody;
+mod deeds;
 mod devices;
 mod fork;
 mod guests;
+mod handoff;
 mod history;
 mod inbox;
 mod messages;
@@ -32,16 +35,16 @@ use super::follow::OwnFollower;
 use super::session::{Tell, Told};
 use super::{Follower, Host, now};
 use crate::locale::{Language, Result};
-use crate::model::access::{self, Act, Caller, Decision, Mandate, Stake};
+use crate::model::access::{self, Act, Caller, Decision, Stake};
 use crate::model::fault::Class;
 use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
-use crate::model::item::{Custody, Item, Matter, Proposal};
 use crate::model::record::Record;
 use crate::model::reply::Done;
 use crate::model::request::{Call, Method, Request, SessionFollow};
 use crate::model::session::Input;
 use crate::net::wire::Errand;
 use crate::phrase;
+use crate::store::View;
 
 /// How often a request is put again after its target moved or restarted under it.
 const RETRIES_MAX: u32 = 3;
@@ -80,6 +83,7 @@ impl Aim {
 }
 
 /// One request's stay at this node.
+#[derive(Clone)]
 struct Visit {
     host: Host,
     id: RequestId,
@@ -120,9 +124,20 @@ impl Host {
 
     pub(super) async fn call_noting(&self, call: Call, hearsay: Hearsay) -> Result<String> {
         let visit = Visit { hearsay, ..Visit::new(self, &call) };
+        if call.caller == Caller::Person && call.request.shows_presence() {
+            self.note_presence().await?;
+        }
+        let attempt = || async {
+            match call.caller {
+                Caller::Secretary(mandate) if !mandate.allowed => {
+                    visit.pass_as_deed(mandate, call.request.clone()).boxed().await
+                }
+                _ => visit.pass(call.request.clone(), true).await,
+            }
+        };
         let mut retries = 0;
         loop {
-            match self.with_latest(|| visit.pass(call.request.clone(), true)).await {
+            match self.with_latest(attempt).await {
                 Err(fault) if fault.class() == Class::Abroad => {
                     return visit.serve_abroad(call.request, fault).boxed().await;
                 }
@@ -130,6 +145,16 @@ impl Host {
                 outcome => return outcome,
             }
             tokio::time::sleep(Duration::from_millis(10 << retries)).await;
+        }
+    }
+
+    async fn note_presence(&self) -> Result<()> {
+        let change = |view: &View| {
+            view.secretary()?.seeing_the_person(self.me, now()).map(|it| view.secretary_record(it)).transpose()
+        };
+        match self.store.read(change)? {
+            Some(record) => self.store.write([record]).await,
+            None => Ok(()),
         }
     }
 
@@ -197,8 +222,9 @@ impl Visit {
         if self.host.is_stopping() && !matches!(aim.stake, Stake::Read) {
             return Err(phrase!("node-stopping"));
         }
-        if let (Decision::Ask, Stake::Act(act), Caller::Secretary(mandate)) = (decision, aim.stake, self.caller) {
-            return self.propose(*act, mandate).await;
+        // Its own device decides whether it asks. One that knows better has it decide again.
+        if decision == Decision::Ask {
+            return Err(phrase!("again"));
         }
         match aim.device.filter(|&device| device != self.host.me) {
             None => self.serve(request).await,
@@ -208,7 +234,8 @@ impl Visit {
     }
 
     async fn forward(&self, device: DeviceId, request: Request) -> Result<String> {
-        let kept = request.can_wait().then(|| request.clone());
+        // Whether the secretary may is for the moment, and can't be kept for later.
+        let kept = (request.can_wait() && self.caller == Caller::Person).then(|| request.clone());
         let call = Call { id: self.id, caller: self.caller, language: self.language, request };
         match (self.host.ask(device, Errand::Call(Box::new(call))).await, kept) {
             // If it did take effect there, its id keeps it from doing so again.
@@ -228,34 +255,17 @@ impl Visit {
             let errand = match self.caller {
                 // A repeat does nothing, and gets the answer that it got before.
                 Caller::Secretary(_) if reader.view.applied(self.id)? => return Ok((aim, Decision::Allow)),
-                Caller::Secretary(mandate) => mandate.turn.handing().map(|handing| reader.view.item(handing.item)),
+                Caller::Secretary(mandate) => reader.errand(mandate)?,
                 Caller::Person | Caller::Program | Caller::Guest(_) => None,
             };
-            let decision = access::decide(
-                self.caller,
-                &aim.stake,
-                &reader.view.secretary()?,
-                errand.transpose()?.flatten().as_ref(),
-            )?;
+            let decision = access::decide(self.caller, &aim.stake, &reader.view.secretary()?, errand.as_ref())?;
             Ok((aim, decision))
         })
     }
 
-    /// Puts the exact action in the inbox. It is never routed: only the person can answer it.
-    async fn propose(&self, act: Act, mandate: Mandate) -> Result<String> {
-        let (title, claim) =
-            self.read(|reader| Ok((reader.action_title(&act.action)?, reader.view.secretary()?.require_claim()?)))?;
-        let matter = Matter::Confirm(Box::new(Proposal {
-            id: self.id,
-            turn: mandate.turn,
-            swayed: mandate.swayed,
-            action: act.action,
-        }));
-        // Two holders on either side of a partition can propose different things under one id.
-        let id = ItemId::derive(&[self.id.as_ref(), claim.session.as_ref()]);
-        let item = Item { id, raised: now(), session: Some(claim.session), other: None, title, matter };
-        self.host.store.write([Record::raise(item, Custody::default())]).await?;
-        Ok(json(&serde_json::json!({"outcome": "asked", "request": id})))
+    /// For one of several effects, each of which has to happen once.
+    fn part(&self, name: &str) -> Self {
+        Self { id: RequestId::derive(&[self.id.as_ref(), name.as_bytes()]), ..self.clone() }
     }
 
     fn read<T>(&self, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {

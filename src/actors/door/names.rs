@@ -90,7 +90,7 @@ impl Reader<'_> {
         let found = by_id(prefix, |from| self.view.sessions_from(from), |session| session.id.to_string())?;
         let own = one(found, prefix, |session| session.id.to_string(), phrase!("no-such-session", name = prefix));
         let session = self.unless_abroad(own, || Ok(self.find_stay(prefix)?.0))?;
-        session.guest.inspect(|_| self.note_hearsay());
+        session.guest.or(session.side).inspect(|_| self.note_hearsay());
         Ok(session)
     }
 

@@ -75,10 +75,10 @@ impl Serve for ContactList {
 
     async fn serve(self, visit: &Visit) -> Result<Vec<ContactView>> {
         let mut contacts = visit.read(|reader| reader.view.contacts())?;
-        contacts.retain(|contact| !contact.name().is_empty() && contact.ended != Some(Ending::ByMe));
+        contacts.retain(|contact| !contact.name().is_empty() && (self.all || contact.ended != Some(Ending::ByMe)));
         contacts.sort_by(|a, b| (a.name(), a.ended).cmp(&(b.name(), b.ended)));
         // One who left and was added again is listed once.
-        contacts.dedup_by(|later, first| later.ended.is_some() && later.name() == first.name());
+        contacts.dedup_by(|later, first| !self.all && later.ended.is_some() && later.name() == first.name());
         visit.read(|reader| contacts.iter().map(|contact| reader.contact(contact.id)).collect())
     }
 }

@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::actors::Host;
 use crate::locale::{Language, Phrase, Result};
-use crate::model::agent::{Agent, Mode};
+use crate::model::access::Mandate;
+use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::event::{Answer, Body};
 use crate::model::id::{ContactId, DeviceId, PartyId, short};
-use crate::model::item::{Action, Filed, Kind, Matter, Other, Phase};
+use crate::model::item::{Action, Filed, Item, Kind, Matter, Other, Phase};
 use crate::model::line::{Author, Line};
 use crate::model::outbox::Edit;
-use crate::model::reply::{AgentView, DeviceView, GoalView, ItemView, SecretaryState, SecretaryView, SessionView};
+use crate::model::reply::{AgentView, DeviceView, GoalView, ItemView, SessionView};
 use crate::model::session::{Goal, Owner, Session, State};
 use crate::model::text::headline;
 use crate::phrase;
@@ -31,6 +32,10 @@ pub struct Reader<'a> {
 pub struct Hearsay(Arc<AtomicBool>);
 
 impl Hearsay {
+    pub fn note(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
     pub fn was_read(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
@@ -42,7 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn note_hearsay(&self) {
-        self.hearsay.iter().for_each(|hearsay| hearsay.0.store(true, Ordering::Relaxed));
+        self.hearsay.inspect(|hearsay| hearsay.note());
     }
 
     /// For one whose words are about to be shown.
@@ -122,7 +127,7 @@ impl<'a> Reader<'a> {
         let name = self.agent_name(agent.as_ref())?;
         let (mode, engine) = match agent {
             Some(agent) => (session.running.unwrap_or(session.next_mode(&agent)), agent.engine),
-            None => (Mode::Plan, self.view.secretary()?.engine_on(session.device)),
+            None => self.view.secretary().map(|it| (it.mode_in(session), it.engine_on(session.device)))?,
         };
         let mut engine = session.engine(&engine)?;
         // A choice that is on its way shows at once.
@@ -154,7 +159,8 @@ impl<'a> Reader<'a> {
             mode,
             status: session.filing.status,
             labels: session.filing.labels.iter().cloned().collect(),
-            archived: session.filing.archived,
+            archived: session.filing.archived
+                || session.owner == Owner::Secretary && self.check_current(session).is_err(),
             queued: session.queue.len(),
             asks,
             goal: session.goal.as_ref().map(|goal| self.goal(session, goal)).transpose()?,
@@ -176,8 +182,13 @@ impl<'a> Reader<'a> {
 
     pub fn item(&self, filed: &Filed) -> Result<ItemView> {
         let Filed { item, closed, custody } = filed;
+        if item.proposal().is_some_and(|proposal| proposal.swayed) {
+            self.note_hearsay();
+        }
+        let mut is_guarded = false;
         let (mut agent, mut device, mut online) = (String::new(), String::new(), true);
         if let Some(session) = self.view.session_behind(item)? {
+            is_guarded = session.is_guarded();
             ((agent, device), online) = (self.whereabouts(&session)?, self.host.is_online(session.device));
         } else if let (Some(Other::Owner(owner)), Some(session)) = (item.other, item.session)
             && let Some(stay) = self.view.stay(owner, session)?
@@ -201,7 +212,7 @@ impl<'a> Reader<'a> {
             closed: closed.as_ref().map(|closed| self.language.say(&closed.why)),
             text: None,
             questions: Vec::new(),
-            for_session: matches!(item.matter, Matter::Approval(_)) && !item.is_a_guests(),
+            for_session: matches!(item.matter, Matter::Approval(_)) && !is_guarded,
         })
     }
 
@@ -221,6 +232,16 @@ impl<'a> Reader<'a> {
             (_, None) => Some(self.language.explain(&item.title)),
         };
         Ok(shown)
+    }
+
+    /// The item that a turn of the secretary's is about.
+    pub(super) fn errand(&self, mandate: Mandate) -> Result<Option<Filed>> {
+        mandate.turn.handing().map_or(Ok(None), |handing| self.view.item(handing.item))
+    }
+
+    pub fn is_the_secretarys_reply(&self, item: &Item) -> bool {
+        item.kind() == Kind::Reply
+            && matches!(self.view.session_behind(item), Ok(Some(it)) if it.owner == Owner::Secretary)
     }
 
     pub fn action_title(&self, action: &Action) -> Result<Phrase> {
@@ -246,6 +267,10 @@ impl<'a> Reader<'a> {
             Action::Chat { to, text } => {
                 phrase!("action-chat", name = self.view.contact(*to)?.name(), text = shape(text))
             }
+            Action::Archive { session } => phrase!("action-archive", session = place(*session)?),
+            Action::Stop { session } => phrase!("action-stop", session = place(*session)?),
+            Action::Follow { session } => phrase!("action-follow", session = place(*session)?),
+            Action::Draft { name, rules } => phrase!("action-draft", name = name, rules = shape(rules)),
             Action::Answer { item, answer } => {
                 let Some(filed) = self.view.item(*item)? else { return Ok(None) };
                 let Some(asked) = self.item_in_full(&filed)?.text.map(|text| shape(&text)) else { return Ok(None) };
@@ -264,34 +289,5 @@ impl<'a> Reader<'a> {
                 }
             }
         }))
-    }
-
-    pub fn secretary(&self) -> Result<SecretaryView> {
-        let secretary = self.view.secretary()?;
-        let claim = secretary.active_claim();
-        let session = claim.map(|claim| self.view.session(claim.session)).transpose()?.flatten();
-        let desk = self.view.desk()?;
-        let awaiting = desk.iter().filter(|filed| filed.item.kind() == Kind::Confirm).count();
-        let state = match (claim, session.as_ref().map(|session| session.state)) {
-            (None, _) => SecretaryState::Off,
-            (Some(claim), _) if !self.host.is_online(claim.holder) => SecretaryState::Offline,
-            (_, Some(State::Working | State::Waiting)) => SecretaryState::Working,
-            _ if desk.iter().any(|filed| filed.custody.phase == Phase::Handed) => SecretaryState::Working,
-            (_, Some(State::Failed)) => SecretaryState::Stopped,
-            _ => SecretaryState::Idle,
-        };
-        Ok(SecretaryView {
-            state,
-            name: secretary.name(self.language),
-            signs: secretary.signs(),
-            device: claim.map(|claim| self.device_name(claim.holder)),
-            level: secretary.level(),
-            session: claim.map(|claim| claim.session),
-            handoff: secretary.handoff().into(),
-            holding: desk.len() - awaiting,
-            awaiting,
-            pending: None,
-            error: session.and_then(|session| session.problem).map(|fault| self.language.explain(&fault)),
-        })
     }
 }

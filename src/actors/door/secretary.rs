@@ -4,24 +4,28 @@ use futures_util::future::join;
 
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::now;
-use crate::actors::secretary::{Say, SecretaryActor};
-use crate::locale::{Phrase, Result};
-use crate::model::Latest;
+use crate::actors::secretary::{Control, Say, SecretaryActor};
+use crate::home::start_of_today;
+use crate::locale::Result;
+use crate::model::Merge;
 use crate::model::agent::EngineEdit;
 use crate::model::device::Role;
-use crate::model::handoff;
+use crate::model::event::Body;
 use crate::model::id::{DeviceId, SessionId};
 use crate::model::item::{Filed, Kind, Phase};
 use crate::model::record::Record;
-use crate::model::reply::{HandoffView, SecretaryView, SessionView};
+use crate::model::reply::{RecapView, SecretaryState, SecretaryView, SessionView};
 use crate::model::request::{
-    HandoffList, HandoffShow, NodeMigrate, SecretaryDisable, SecretaryEnable, SecretarySay, SecretarySet,
-    SecretaryStatus,
+    NodeMigrate, SecretaryDisable, SecretaryEnable, SecretaryOpen, SecretaryRecap, SecretaryRestart, SecretaryRotate,
+    SecretarySay, SecretarySet, SecretaryStatus, SecretaryStop,
 };
-use crate::model::secretary::{Claim, Secretary};
-use crate::model::text::{check_message, display_name};
+use crate::model::secretary::chores::awaits_confirmation;
+use crate::model::secretary::{Pause, Secretary};
+use crate::model::session::{Owner, State, Usage};
+use crate::model::text::check_message;
 use crate::net::wire::Errand;
 use crate::phrase;
+use crate::store::View;
 
 /// The records that withdraw the secretary's requests and give back all that it holds.
 pub fn clear_desk(reader: &Reader) -> Result<Vec<Record>> {
@@ -36,6 +40,52 @@ pub fn clear_desk(reader: &Reader) -> Result<Vec<Record>> {
     Ok(reader.view.desk()?.into_iter().map(clear).chain(failure).collect())
 }
 
+impl Reader<'_> {
+    fn secretary(&self) -> Result<SecretaryView> {
+        let (secretary, desk) = (self.view.secretary()?, self.view.desk()?);
+        let claim = secretary.active_claim();
+        let session = claim.map(|claim| self.view.session(claim.session)).transpose()?.flatten();
+        let requests = desk.iter().filter(|filed| filed.item.kind() == Kind::Confirm).count();
+        let is_at_work = |filed: &Filed| filed.custody.with_secretary() && !awaits_confirmation(filed.item.id, &desk);
+        let state = match (claim, session.as_ref().map(|session| session.state)) {
+            (None, _) => SecretaryState::Off,
+            (Some(claim), _) if !self.host.is_online(claim.holder) => SecretaryState::Offline,
+            (_, Some(State::Working | State::Waiting)) => SecretaryState::Working,
+            _ if secretary.is_paused(&desk) => SecretaryState::Stopped,
+            _ if desk.iter().any(is_at_work) => SecretaryState::Working,
+            (_, Some(State::Failed)) => SecretaryState::Stopped,
+            _ => SecretaryState::Idle,
+        };
+        let mut today = Usage::default();
+        for spent in self.view.spending(start_of_today())? {
+            today += Some(spent?).filter(|it| it.owner == Owner::Secretary).map(|it| it.usage).unwrap_or_default();
+        }
+        Ok(SecretaryView {
+            state,
+            name: secretary.name(self.language),
+            signs: secretary.signs(),
+            instructions: secretary.instructions(),
+            engine: secretary.engine_on(claim.map_or(self.view.me, |claim| claim.holder)),
+            mode: secretary.mode(),
+            rotate_after_seconds: secretary.rotate_after() / 1000,
+            recap_after_seconds: secretary.recap_after() / 1000,
+            today,
+            device: claim.map(|claim| self.device_name(claim.holder)),
+            level: secretary.level(),
+            session: claim.map(|claim| claim.session),
+            handoff: secretary.handoff().into(),
+            holding: desk.len() - requests,
+            awaiting: requests + session.as_ref().map_or(0, |session| session.asks.len()),
+            pending: None,
+            error: session.and_then(|session| session.problem).map(|fault| self.language.explain(&fault)),
+        })
+    }
+
+    fn aim_at_holder(&self) -> Result<Aim> {
+        Ok(Aim::personal_on(self.view.secretary()?.require_claim()?.holder))
+    }
+}
+
 impl Visit {
     fn secretary(&self) -> Result<Secretary> {
         self.read(|reader| reader.view.secretary())
@@ -46,8 +96,7 @@ impl Visit {
     }
 
     async fn change_secretary(&self, change: Secretary, also: Vec<Record>) -> Result<()> {
-        let account = self.read(|reader| reader.view.this_device())?.account;
-        self.commit([also, vec![Record::Secretary { account, change }]].concat()).await
+        self.commit([also, vec![self.read(|reader| reader.view.secretary_record(change))?]].concat()).await
     }
 
     /// [`Self::change_secretary`], for what the holder has to hear before it is true.
@@ -60,7 +109,7 @@ impl Visit {
     }
 
     /// Starts a new conversation on `device`, under a claim that outranks all that came before.
-    async fn take_over(&self, device: DeviceId, edit: EngineEdit, change: Secretary) -> Result<()> {
+    async fn take_over(&self, device: DeviceId, edit: EngineEdit, mut change: Secretary) -> Result<()> {
         let (host, current) = (&self.host, self.secretary()?);
         let engine = current.engine_on(device).edited(edit)?;
         if self.read(|reader| reader.view.device(device))?.is_some_and(|it| it.role == Role::Server) {
@@ -70,9 +119,11 @@ impl Visit {
         if online {
             host.check_engine(device, engine.clone()).await?;
         }
-        let claim = Claim::take_over(current.claim, host.me, device, SessionId::derive(&[self.id.as_ref()]));
-        let engines = current.engine_change(device, now(), engine);
-        self.change_secretary(Secretary { claim: Some(claim), engines, ..change }, Vec::new()).await?;
+        let ledger_end = self.read(|reader| reader.view.ledger_end())?;
+        change.merge(current.taken_over(host.me, device, SessionId::derive(&[self.id.as_ref()]), ledger_end));
+        change.engines = current.engine_change(device, now(), engine);
+        self.change_secretary(change, Vec::new()).await?;
+        let claim = self.secretary()?.require_claim()?;
         if online {
             host.ask(device, Errand::Hold(claim)).await?;
         }
@@ -80,14 +131,23 @@ impl Visit {
         Ok(())
     }
 
-    fn handoff(&self, name: &str) -> Result<HandoffView> {
-        Ok(HandoffView {
-            rules: handoff::source(name)?.into(),
-            name: name.into(),
-            active: self.secretary()?.handoff() == name,
-            builtin: true,
-            description: self.language.say(&Phrase::new(format!("handoff-{name}"), Vec::new())),
-        })
+    async fn control(&self, control: Control) -> Result<SecretaryView> {
+        if !self.is_repeat()? {
+            self.host.send::<SecretaryActor, _, _>((), control).await?;
+            self.commit(Vec::new()).await?;
+        }
+        self.read(|reader| reader.secretary())
+    }
+
+    /// Returns once its main conversation has nothing to work on.
+    async fn await_its_turn(&self) -> Result<()> {
+        let is_free = |view: &View| {
+            Ok(view
+                .session(view.secretary()?.require_claim()?.session)?
+                .is_none_or(|it| it.state != State::Working)
+                .then_some(()))
+        };
+        self.host.store.until(is_free).await
     }
 }
 
@@ -101,12 +161,10 @@ impl Serve for SecretaryEnable {
             if let Some(claim) = current.active_claim() {
                 return Err(phrase!("secretary-already-on", device = visit.host.device_name(claim.holder)));
             }
-            let change = Secretary {
-                enabled: Some(Latest::after(current.enabled.as_ref(), now(), true)),
-                // Always written: a level from an earlier time mustn't come back unasked.
-                level: Some(Latest::after(current.level.as_ref(), now(), self.level.unwrap_or_default())),
-                ..Secretary::default()
-            };
+            // Always written: a level from an earlier time mustn't come back unasked.
+            let edit = SecretarySet { level: self.level.or(Some(Default::default())), ..SecretarySet::nothing() };
+            let mut change = current.edited(now(), visit.language, edit)?;
+            change.merge(current.switching(now(), true));
             visit.take_over(visit.device_or_this(self.device.as_deref())?, self.engine, change).await?;
         }
         SecretaryStatus {}.serve(visit).await
@@ -118,15 +176,11 @@ impl Serve for SecretarySet {
 
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
         let current = visit.secretary()?;
-        self.handoff.as_deref().map(handoff::source).transpose()?;
-        let name = self.name.as_deref().map(display_name).transpose()?;
-        let mut change = Secretary {
-            name: name.map(|name| Latest::after(current.name.as_ref(), now(), name)),
-            signs: self.signs.map(|signs| Latest::after(current.signs.as_ref(), now(), signs)),
-            level: self.level.map(|level| Latest::after(current.level.as_ref(), now(), level)),
-            handoff: self.handoff.map(|name| Latest::after(current.handoff.as_ref(), now(), name)),
-            ..Secretary::default()
-        };
+        self.handoff.as_deref().map(|name| visit.read(|reader| reader.view.handoff(name))).transpose()?;
+        let mut change = current.edited(now(), visit.language, self.clone())?;
+        if current.pause() == Pause::Failed {
+            change.merge(current.pausing(now(), Pause::None));
+        }
         if self.level.is_some() || self.engine != EngineEdit::default() {
             let holder = current.require_claim()?.holder;
             let engine = current.engine_on(holder).edited(self.engine)?;
@@ -143,8 +197,7 @@ impl Serve for SecretaryDisable {
     const NOT_ON_SERVER: bool = true;
 
     async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
-        let enabled = Some(Latest::after(visit.secretary()?.enabled.as_ref(), now(), false));
-        visit.instruct_secretary(Secretary { enabled, ..Secretary::default() }, visit.read(clear_desk)?).await
+        visit.instruct_secretary(visit.secretary()?.switching(now(), false), visit.read(clear_desk)?).await
     }
 }
 
@@ -159,7 +212,7 @@ impl Serve for SecretaryStatus {
 impl Serve for SecretarySay {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         check_message(&self.text)?;
-        Ok(Aim::personal_on(reader.view.secretary()?.require_claim()?.holder))
+        reader.aim_at_holder()
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
@@ -193,18 +246,73 @@ impl Serve for NodeMigrate {
     }
 }
 
-impl Serve for HandoffList {
-    const READS_ONLY: bool = true;
+impl Serve for SecretaryRotate {
+    fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
+        visit.host.check_not_server()?;
+        let aim = reader.aim_at_holder()?;
+        self.confirmed.then_some(aim).ok_or_else(|| phrase!("confirm-rotate"))
+    }
 
-    async fn serve(self, visit: &Visit) -> Result<Vec<HandoffView>> {
-        handoff::BUILT_IN.iter().map(|(name, _)| visit.handoff(name)).collect()
+    async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
+        visit.control(Control::Rotate).await
     }
 }
 
-impl Serve for HandoffShow {
-    const READS_ONLY: bool = true;
+impl Serve for SecretaryRestart {
+    fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
+        visit.host.check_not_server()?;
+        reader.aim_at_holder()
+    }
 
-    async fn serve(self, visit: &Visit) -> Result<HandoffView> {
-        visit.handoff(&self.name)
+    async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
+        visit.control(Control::Restart).await
+    }
+}
+
+impl Serve for SecretaryStop {
+    fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
+        visit.host.check_not_server()?;
+        reader.aim_at_holder()
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SecretaryView> {
+        visit.control(Control::Stop).await
+    }
+}
+
+impl Serve for SecretaryOpen {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_holder()
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        visit.show_session(visit.control(Control::Open).await?.session.ok_or_else(|| phrase!("secretary-off"))?)
+    }
+}
+
+/// Makes one if anything has happened since the last, and gives the latest.
+impl Serve for SecretaryRecap {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_holder()
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<RecapView> {
+        visit.await_its_turn().await?;
+        visit.control(Control::Recap).await?;
+        visit.await_its_turn().await?;
+        let Some((session, cue)) = visit.secretary()?.recap.and_then(|recap| recap.cue) else {
+            return Ok(RecapView::default());
+        };
+        let (mut recap, events) =
+            (RecapView::default(), visit.read(|reader| reader.view.events(session, cue + 1..u64::MAX))?);
+        for (_, event) in events {
+            match event.body {
+                Body::User { .. } if recap.text.is_some() => break,
+                Body::Assistant { text } => recap = RecapView { text: Some(text), at: Some(event.at) },
+                Body::Error(fault) => return Err(fault),
+                _ => {}
+            }
+        }
+        Ok(recap)
     }
 }

@@ -2,15 +2,17 @@
 
 use super::{Aim, Reader, Serve, Visit};
 use crate::locale::Result;
+use crate::model::access::Act;
 use crate::model::agent::Agent;
 use crate::model::id::{SessionId, short};
+use crate::model::item::Action;
 use crate::model::record::Record;
 use crate::model::reply::{Done, SessionView};
 use crate::model::request::{
     SessionAnswer, SessionClear, SessionCompact, SessionDelete, SessionFile, SessionInterrupt, SessionResume,
     SessionStop, SessionUnqueue,
 };
-use crate::model::session::{Input, Owner, Session};
+use crate::model::session::{FilingEdit, Input, Owner, Session};
 use crate::phrase;
 
 impl Reader<'_> {
@@ -23,6 +25,15 @@ impl Reader<'_> {
 
     pub(super) fn aim_at_session(&self, name: &mut String) -> Result<Aim> {
         Ok(Aim::personal_on(self.pin_session(name)?.device))
+    }
+
+    /// The secretary may end neither a guest's session nor its own. Ending one closes its open
+    /// approval or question, and so counts as answering that.
+    fn aim_to_end(&self, name: &mut String, action: fn(SessionId) -> Action) -> Result<Aim> {
+        let session = self.pin_session(name)?;
+        let answers = session.asks.first().map(|&item| self.view.item(item)).transpose()?.flatten();
+        let act = Act { answers, ..Act::plain(action(session.id), session.device) };
+        Ok(if session.is_guarded() { Aim::personal_on(session.device) } else { Aim::act(act) })
     }
 
     pub(super) fn aim_at_current(&self, name: &mut String) -> Result<Aim> {
@@ -86,7 +97,10 @@ impl Visit {
 
 impl Serve for SessionFile {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        reader.aim_at_session(&mut self.session)
+        match self.edit == FilingEdit::archiving() {
+            true => reader.aim_to_end(&mut self.session, |session| Action::Archive { session }),
+            false => reader.aim_at_session(&mut self.session),
+        }
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
@@ -176,7 +190,7 @@ impl Serve for SessionResume {
 
 impl Serve for SessionStop {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
-        reader.aim_at_session(&mut self.session)
+        reader.aim_to_end(&mut self.session, |session| Action::Stop { session })
     }
 
     async fn serve(self, visit: &Visit) -> Result<SessionView> {

@@ -7,7 +7,7 @@ use crate::locale::Result;
 use crate::model::Word;
 use crate::model::access::Stake;
 use crate::model::agent::{Agent, AgentEdit};
-use crate::model::id::{RequestId, SessionId};
+use crate::model::id::SessionId;
 use crate::model::offer::Offer;
 use crate::model::reply::{Applied, CommandView, Group, Palette};
 use crate::model::request::{SessionPalette, SessionSet};
@@ -41,7 +41,7 @@ impl Serve for SessionSet {
             applies = Some(visit.switch(session.id, Change { program: program.clone(), choice, mode: None }).await?);
         }
         if self.mode.is_some() {
-            let id = visit.part_id("agent");
+            let id = visit.part("agent").id;
             visit.host.send::<AgentActor, _, _>(after.id, Edit { id, base: Base::default(), edit }).await?;
             let change = Change { program, choice: Choice::default(), mode: self.mode };
             applies = applies.max(Some(visit.switch(session.id, change).await?));
@@ -51,13 +51,8 @@ impl Serve for SessionSet {
 }
 
 impl Visit {
-    /// For one of several effects, each of which has to happen once.
-    fn part_id(&self, part: &str) -> RequestId {
-        RequestId::derive(&[self.id.as_ref(), part.as_bytes()])
-    }
-
     async fn switch(&self, session: SessionId, change: Change) -> Result<Applies> {
-        let id = Some(self.part_id(if change.mode.is_some() { "mode" } else { "choice" }));
+        let id = Some(self.part(if change.mode.is_some() { "mode" } else { "choice" }).id);
         self.host.tell(session, Tell { id, ..Input::Switch(change).into() }).await?;
         let outcome = self.host.store.until(|view| match view.existing_session(session)?.switch {
             Switch::Asked => Ok(None),

@@ -59,7 +59,7 @@ pub async fn answer_streams<F: Future<Output = Result<()>>>(
 
 async fn compare_each(host: &Host, peer: &Peer, mut logs: mpsc::UnboundedReceiver<LogId>) -> Result<Infallible> {
     while let Some(log) = logs.recv().await {
-        if let Err(fault) = rivals::compare(host, peer.open(&Purpose::Compare(log)).await?, log).await {
+        if let Err(fault) = rivals::compare(host, peer.open(&Purpose::Compare(log)).await?, log, true).await {
             tracing::warn!(device = ?peer.who.device, "{fault}");
         }
     }
@@ -79,7 +79,7 @@ async fn answer(host: &Host, peer: &Peer, mut channel: Channel, doubt: impl Fn(L
         Purpose::Neighbours => relay::tell_neighbours(host, channel).await,
         Purpose::Relay(to) => relay::pass_on(host, channel, to).await,
         Purpose::Sync => match sync::push(channel, &host.store, &peer.lengths, doubt).await? {},
-        Purpose::Compare(log) => rivals::compare(host, channel, log).await,
+        Purpose::Compare(log) => rivals::compare(host, channel, log, false).await,
         Purpose::Watch => match send_bursts(host, channel).await? {},
         Purpose::Errand(errand) => {
             let level = host.come_level(errand.after).await;

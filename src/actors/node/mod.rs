@@ -35,6 +35,7 @@ pub struct NodeActor {
     removed: HashSet<DeviceId>,
     /// How many sessions had been deleted when that was last seen to.
     deletions: u64,
+    echoes: u64,
 }
 
 /// Asks the local network who is there.
@@ -77,6 +78,7 @@ impl Supervised for NodeActor {
             sightings: broadcast::Sender::new(64),
             removed: HashSet::new(),
             deletions: 0,
+            echoes: 0,
         })
     }
 }
@@ -135,6 +137,11 @@ impl Handler<Echoed> for NodeActor {
 
     fn handle(&mut self, _: Echoed, _: &mut Context<Self>) -> Self::Result {
         let host = self.host.clone();
+        self.echoes += 1;
+        // A twin that is running would answer each time with its own addresses.
+        if self.echoes.is_power_of_two() {
+            host.spawn(async |host| host.publish_addresses().await);
+        }
         alone(self, async move { host.recover_from_restore().await.unwrap_or_else(|fault| tracing::warn!("{fault}")) })
     }
 }

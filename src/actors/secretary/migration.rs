@@ -9,8 +9,7 @@ use crate::actors::{Host, now};
 use crate::locale::Result;
 use crate::model::agent::{Engine, EngineEdit};
 use crate::model::id::DeviceId;
-use crate::model::record::Record;
-use crate::model::secretary::{Claim, Secretary};
+use crate::model::secretary::Claim;
 use crate::model::session::Owner;
 use crate::net::wire::Errand;
 use crate::phrase;
@@ -18,16 +17,14 @@ use crate::phrase;
 impl Holder {
     pub async fn move_to(&self, target: DeviceId, engine: Engine) -> Result<Claim> {
         let (Self { host, claim }, moved) = (self, self.claim.moved_to(target));
+        self.end_side_conversations().await?;
         let pass_claim = || {
-            let (account, secretary) = host.store.read(|view| Ok((view.this_device()?.account, view.secretary()?)))?;
-            if secretary.active_claim() != Some(*claim) {
-                return Err(phrase!("move-disturbed"));
-            }
-            let engines = secretary.engine_change(target, now(), engine);
-            Ok(vec![Record::Secretary {
-                account,
-                change: Secretary { claim: Some(moved), engines, ..Secretary::default() },
-            }])
+            host.store.read(|view| {
+                let secretary = view.secretary()?;
+                let (mut change, taken) = secretary.passed_on(*claim, target, &view.inbox(usize::MAX)?)?;
+                change.engines.extend(secretary.engine_change(target, now(), engine));
+                Ok([taken, vec![view.secretary_record(change)?]].concat())
+            })
         };
         host.hand_over(claim.session, (target, Owner::Secretary), pass_claim).await.map(|()| moved)
     }

@@ -1,9 +1,12 @@
 //! What a session's program is started with. It is read afresh for each start.
 
 use crate::actors::Host;
-use crate::locale::Result;
+use crate::actors::door::Reader;
+use crate::locale::{Language, Result};
+use crate::model::agent::Mode;
 use crate::model::event::{Body, Sender};
 use crate::model::id::SessionId;
+use crate::model::item::Kind;
 use crate::model::secretary::{briefing, tools};
 use crate::model::session::{Owner, Session};
 use crate::model::text::clip;
@@ -29,7 +32,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     None => agent,
                 };
                 Ok(Launch {
-                    for_guest: session.guest.is_some(),
+                    guarded: session.is_guarded(),
                     context_from: session.context_from,
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
                     mode: session.next_mode(&agent),
@@ -44,17 +47,29 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
             Owner::Secretary => {
                 let secretary = view.secretary()?;
                 let claim = secretary.require_claim()?;
-                if (claim.holder, claim.session) != (host.me, id) {
+                if claim.holder != host.me || claim.session != id && session.side.is_none() {
                     return Err(phrase!("secretary-superseded"));
                 }
-                let (engine, past) =
-                    (secretary.engine_on(host.me), claim.previous.filter(|_| session.context_from == 0));
+                let (engine, mode) = (secretary.engine_on(host.me), secretary.mode_in(session));
+                let past = claim.previous.filter(|_| session.context_from == 0);
+                let note = || {
+                    let reader = Reader::new(host, view, Language::English);
+                    let requests = view.desk()?.into_iter().filter(|filed| filed.item.kind() == Kind::Confirm);
+                    let requests: Vec<_> = requests.map(|filed| reader.item(&filed)).collect::<Result<_>>()?;
+                    let business = past.and(briefing::unfinished_business(&reader.board()?, &requests));
+                    let parts: Vec<_> =
+                        business.into_iter().chain(recollection(view, own_past.or(past), session)?).collect();
+                    Result::<_>::Ok((!parts.is_empty()).then(|| parts.join("\n")))
+                };
                 Ok(Launch {
                     context_from: session.context_from,
                     conversation: session.conversation_of(&engine.program).cloned(),
-                    instructions: briefing::PROMPT.into(),
+                    mode,
+                    guarded: true,
+                    confined: mode == Mode::Plan,
+                    instructions: briefing::instructions(&secretary, session.side.is_some()),
                     tools: Some(tools::TOOLS),
-                    recollection: recollection(view, own_past.or(past), session)?,
+                    recollection: if session.side.is_some() { None } else { note()? },
                     ..Launch::plain(id, session.engine(&engine)?, host.home.folder("secretary")?)
                 })
             }

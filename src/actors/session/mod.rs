@@ -9,9 +9,9 @@ use actix::{Actor, ActorContext, ActorFutureExt, AtomicResponse, Context, Handle
 use futures_util::{FutureExt, StreamExt};
 use tokio::time::timeout;
 
-use super::door::Hearsay;
 use super::mail::{Posting, after, answers, post_all, post_until_dropped};
 use super::peers::REACH_TIMEOUT;
+use super::secretary::Turn;
 use super::supervisor::{Registry, Supervised, crash};
 use super::{Host, now};
 use crate::locale::{Fault, Result};
@@ -27,6 +27,8 @@ use crate::store::{Batch, Tail};
 
 /// A session with no program gives up its actor after this long. The next message rebuilds it.
 const REST_AFTER: Duration = Duration::from_secs(60);
+/// A side conversation of the secretary's has only one turn.
+const SIDE_IDLE_STOP: Duration = Duration::from_secs(2);
 /// After this many bursts the session waits for the store, and so its program waits for it.
 const UNSTORED_BURSTS_MAX: u32 = 64;
 
@@ -37,7 +39,7 @@ pub struct SessionActor {
     alarm: Option<(Alarm, Posting)>,
     unstored_bursts: u32,
     /// Of the secretary's latest turn that called a tool.
-    swayed: (Option<RequestId>, Hearsay),
+    turn: Option<Turn>,
     /// What recovery called for, before the actor had started.
     first_commands: Vec<Command>,
 }
@@ -194,17 +196,13 @@ impl Handler<Alarm> for SessionActor {
 impl SessionActor {
     pub fn new(host: Host, session: Session, log_length: Seq) -> Self {
         let times = &host.config.sessions;
-        let idle = if session.owner == Owner::Secretary { times.secretary_idle_stop } else { times.idle_stop };
+        let idle = match session.owner {
+            Owner::Secretary if session.side.is_some() => SIDE_IDLE_STOP,
+            Owner::Secretary => times.secretary_idle_stop,
+            Owner::Agent(_) => times.idle_stop,
+        };
         let machine = Machine::new(session, log_length, Patience { start: times.start_timeout, idle });
-        Self {
-            host,
-            machine,
-            program: None,
-            alarm: None,
-            unstored_bursts: 0,
-            swayed: Default::default(),
-            first_commands: Vec::new(),
-        }
+        Self { host, machine, program: None, alarm: None, unstored_bursts: 0, turn: None, first_commands: Vec::new() }
     }
 
     fn accept(&mut self, Tell { id, input, also, provided }: Tell) -> Result<Effects> {
@@ -296,17 +294,18 @@ impl SessionActor {
                 post_all(context, reports.map(Heard));
             }
             Command::Order(order) => self.order(order),
-            Command::Call { id, turn, call } => {
-                let (host, session) = (self.host.clone(), self.machine.session().id);
-                let message = self.machine.session().turn.map(|message| message.id);
-                if self.swayed.0 != message {
-                    self.swayed = (message, Hearsay::default());
-                }
-                let turn = (turn, self.swayed.1.clone());
-                let done = async move {
-                    let result = host.call_tool(session, turn, id, &call.tool, call.arguments).await;
-                    ToolDone(Order::ToolResult { ticket: call.ticket, result })
+            Command::Call { id, turn: message, call } => {
+                let (host, session, ticket) = (self.host.clone(), self.machine.session(), call.ticket.clone());
+                let fresh = || Turn {
+                    conversation: session.id,
+                    is_side: session.side.is_some(),
+                    message,
+                    swayed: Default::default(),
                 };
+                let turn = self.turn.take().filter(|turn| turn.message == message).unwrap_or_else(fresh);
+                self.turn = Some(turn.clone());
+                let done =
+                    async move { ToolDone(Order::ToolResult { ticket, result: host.call_tool(turn, id, call).await }) };
                 post_all(context, done.into_stream());
             }
             Command::Terminate => self.program = None,

@@ -2,21 +2,26 @@
 
 use crate::model::Millis;
 
-/// A message or a request costs one unit, and one more for each KiB.
-const UNITS_MAX: u64 = 300;
-const MILLIS_PER_UNIT: Millis = 500;
-
-/// It starts full, and fills again with time.
-#[derive(Debug, Default)]
+/// It starts full, and fills again with time. Each use costs one unit, and one more for each KiB.
+#[derive(Debug)]
 pub struct Allowance {
+    units_max: u64,
+    millis_per_unit: Millis,
     full_at: Millis,
 }
 
 impl Allowance {
+    /// For all that a contact sends.
+    pub const TRAFFIC: Self = Self::new((300, 500));
+
+    pub const fn new((units_max, millis_per_unit): (u64, Millis)) -> Self {
+        Self { units_max, millis_per_unit, full_at: 0 }
+    }
+
     /// Whether there was enough. If not, nothing is spent.
     pub fn spend(&mut self, now: Millis, bytes: usize) -> bool {
-        let limit = now + UNITS_MAX * MILLIS_PER_UNIT;
-        let cost = UNITS_MAX.min(1 + bytes as u64 / 1024) * MILLIS_PER_UNIT;
+        let limit = now + self.units_max * self.millis_per_unit;
+        let cost = self.units_max.min(1 + bytes as u64 / 1024) * self.millis_per_unit;
         // The upper bound is for a clock that was set back.
         self.full_at = self.full_at.clamp(now, limit);
         let is_enough = self.full_at + cost <= limit;
@@ -32,7 +37,7 @@ mod tests {
     #[test]
     fn a_burst_is_bounded_by_count_and_size_and_time_restores_it() {
         let burst = |allowance: &mut Allowance, now, bytes| (0..1000).filter(|_| allowance.spend(now, bytes)).count();
-        let (mut allowance, day) = (Allowance::default(), 86_400_000);
+        let (mut allowance, day) = (Allowance::TRAFFIC, 86_400_000);
         assert_eq!(burst(&mut allowance, day, 10), 300);
         assert_eq!(burst(&mut allowance, day + 5_000, 10), 10);
         assert_eq!(burst(&mut allowance, 2 * day, 64 << 10), 4);

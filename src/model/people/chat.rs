@@ -80,13 +80,11 @@ impl Message {
     }
 
     pub fn item(&self) -> Item {
+        let (title, matter) =
+            (Phrase::verbatim(headline(&self.text)), Matter::Chat { order: self.order, message: self.id });
         Item {
-            id: ItemId::derive(&[self.id.as_ref()]),
-            raised: self.at,
-            session: None,
             other: Some(Other::Sender(self.contact)),
-            title: Phrase::verbatim(headline(&self.text)),
-            matter: Matter::Chat { order: self.order, message: self.id },
+            ..Item::new(ItemId::derive(&[self.id.as_ref()]), self.at, title, matter)
         }
     }
 }
@@ -98,4 +96,13 @@ pub fn superseded<'a>(open: impl Iterator<Item = &'a Item>) -> Vec<ItemId> {
     chats.sort();
     chats.pop();
     chats.into_iter().map(|(_, id)| id).collect()
+}
+
+/// How often the secretary has written in the past day, since the person last did. `chat` has the last first.
+pub fn secretary_replies(chat: impl Iterator<Item = Envelope>, now: Millis) -> u32 {
+    const DAY: Millis = 86_400_000;
+    const LOOKED_AT_MAX: usize = 500;
+    let ours =
+        chat.take(LOOKED_AT_MAX).filter_map(|envelope| envelope.message).filter(|message| message.writer.is_some());
+    ours.take_while(|message| message.secretary.is_some() && now.saturating_sub(message.at) < DAY).count() as u32
 }

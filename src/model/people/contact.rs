@@ -8,7 +8,7 @@ use serde_bytes::ByteBuf;
 
 use super::sharing::SharedAgent;
 use crate::model::id::{AgentId, ContactId, DeviceId};
-use crate::model::{Latest, Merge, Millis};
+use crate::model::{Latest, Merge, Millis, merge_maps};
 
 /// Of one contact. Further ones aren't taken for theirs until some are removed.
 const DEVICES_MAX: usize = 32;
@@ -82,10 +82,7 @@ impl Merge for Contact {
         self.agents = self.agents.take().max(other.agents);
         self.ended = self.ended.max(other.ended);
         self.removed.extend(other.removed);
-        for (device, whereabouts) in other.devices {
-            let known = self.devices.entry(device).or_default();
-            *known = whereabouts.max(std::mem::take(known));
-        }
+        merge_maps(&mut self.devices, other.devices);
         self.devices.retain(|device, _| !self.removed.contains(device));
     }
 }

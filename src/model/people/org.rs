@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::model::id::{ContactId, OrgId, PartyId};
-use crate::model::{Latest, Merge, Millis};
+use crate::model::{Latest, Merge, Millis, merge_maps};
 
 /// A record holds the fields that changed, and the parts merge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,10 +20,7 @@ impl Merge for Org {
     fn merge(&mut self, other: Self) {
         self.name = self.name.take().max(other.name);
         self.deleted |= other.deleted;
-        for (contact, belongs) in other.members {
-            let known = self.members.remove(&contact);
-            self.members.extend(known.max(Some(belongs)).map(|belongs| (contact, belongs)));
-        }
+        merge_maps(&mut self.members, other.members);
     }
 }
 

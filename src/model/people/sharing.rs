@@ -213,7 +213,7 @@ impl Stay {
                 About::Error => (phrase!("guest-turn-failed"), Matter::Error(wait.seq)),
             };
             let (session, other) = (Some(self.session), Some(Other::Owner(owner)));
-            Item { id: item_at(owner, wait.item), raised: self.updated, session, other, title, matter }
+            Item { session, other, ..Item::new(item_at(owner, wait.item), self.updated, title, matter) }
         })
     }
 }
@@ -266,7 +266,11 @@ impl From<Excerpt> for Request {
 
 impl GuestLine {
     pub fn new(Line { seq, at, kind, text, from, item, questions, .. }: Line, language: Language) -> Self {
-        let text = if kind == LineKind::Error { language.explain(&phrase!("guest-turn-failed")) } else { text };
+        let (kind, text) = match kind {
+            LineKind::Error => (kind, language.explain(&phrase!("guest-turn-failed"))),
+            LineKind::Approval => (LineKind::Notice, language.say(&phrase!("waits-for-owner", call = text))),
+            _ => (kind, text),
+        };
         Self { seq, at, kind, text, is_theirs: from.map(|author| author == Author::Guest), item, questions }
     }
 

@@ -60,3 +60,9 @@ impl Filing {
         })
     }
 }
+
+impl FilingEdit {
+    pub fn archiving() -> Self {
+        Self { archived: Some(true), ..Self::default() }
+    }
+}

@@ -20,7 +20,7 @@ pub use self::machine::{Machine, Patience};
 pub use self::program::{Enclosure, Image, Order, Prompt, Report, Switched, ToolCall, TurnEnd};
 pub use self::settings::{Applies, Change, Choice, Switch};
 pub use self::step::{Command, Effects, HandOver, Input, Letter};
-pub use self::usage::{Tokens, Usage};
+pub use self::usage::{Spent, Tokens, Usage};
 use super::Millis;
 use super::agent::{Agent, Engine, Mode, Program};
 use super::event::{Sender, Seq};
@@ -91,6 +91,9 @@ pub struct Session {
     /// The contact whose session it is. Every call in it asks the person.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub guest: Option<ContactId>,
+    /// It is a side conversation of the secretary's, about the chat with this contact.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub side: Option<ContactId>,
     pub title: String,
     pub filing: Filing,
     pub updated: Millis,
@@ -143,6 +146,7 @@ impl Session {
             device,
             owner,
             guest: None,
+            side: None,
             title: String::new(),
             filing: Filing::default(),
             updated: now,
@@ -233,6 +237,11 @@ impl Session {
         self.check_not_a_guests()?;
         let fixed = self.fixed_mode(agent);
         fixed.map_or(Ok(()), |mode| Err(phrase!("mode-fixed", program = agent.engine.program, mode = mode)))
+    }
+
+    /// Whether every call in it asks, and none can be allowed for the rest of it.
+    pub fn is_guarded(&self) -> bool {
+        self.guest.is_some() || self.owner == Owner::Secretary
     }
 
     pub fn check_not_a_guests(&self) -> Result<()> {

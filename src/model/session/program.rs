@@ -121,6 +121,8 @@ pub struct ToolCall {
     pub ticket: String,
     pub tool: String,
     pub arguments: serde_json::Value,
+    /// The program has shown the model files of the person's, and can't be told not to.
+    pub has_seen_files: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

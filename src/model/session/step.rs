@@ -107,7 +107,7 @@ pub enum Command {
     /// Put a tool call to the node, under an id that a repeat of the turn would share.
     Call {
         id: RequestId,
-        turn: Sender,
+        turn: Message,
         call: ToolCall,
     },
     Terminate,

@@ -4,6 +4,10 @@ use std::ops::{AddAssign, Sub};
 
 use serde::{Deserialize, Serialize};
 
+use super::Owner;
+use crate::model::Millis;
+use crate::model::id::SessionId;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tokens {
     /// Without those that were read from the provider's cache.
@@ -17,6 +21,16 @@ pub struct Usage {
     #[serde(flatten)]
     pub tokens: Tokens,
     pub turns: u64,
+}
+
+/// What a session has used since its revision before.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spent {
+    pub at: Millis,
+    pub session: SessionId,
+    pub revision: u64,
+    pub owner: Owner,
+    pub usage: Usage,
 }
 
 impl Tokens {
@@ -48,5 +62,20 @@ impl Sub for Tokens {
 
     fn sub(self, less: Self) -> Self {
         self.combine(less, u64::saturating_sub)
+    }
+}
+
+impl AddAssign for Usage {
+    fn add_assign(&mut self, more: Self) {
+        self.tokens += more.tokens;
+        self.turns += more.turns;
+    }
+}
+
+impl Sub for Usage {
+    type Output = Self;
+
+    fn sub(self, less: Self) -> Self {
+        Self { tokens: self.tokens - less.tokens, turns: self.turns.saturating_sub(less.turns) }
     }
 }

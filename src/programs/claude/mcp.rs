@@ -16,13 +16,16 @@ pub enum Served {
     Call { tool: String, arguments: Value },
 }
 
+pub fn is_ours(tool: &str) -> bool {
+    tool.strip_prefix(TOOL_PREFIX).is_some_and(|rest| rest.starts_with("__"))
+}
+
 pub fn serve(tools: &[Tool], message: &Value) -> Served {
     let id = &message["id"];
     let result = match message["method"].as_str().unwrap_or_default() {
         "tools/call" => {
             let (name, arguments) = (&message["params"]["name"], &message["params"]["arguments"]);
-            let arguments = if arguments.is_null() { json!({}) } else { arguments.clone() };
-            return Served::Call { tool: name.as_str().unwrap_or_default().into(), arguments };
+            return Served::Call { tool: name.as_str().unwrap_or_default().into(), arguments: arguments.clone() };
         }
         "initialize" => json!({
             "protocolVersion": PROTOCOL_VERSION,
@@ -30,8 +33,7 @@ pub fn serve(tools: &[Tool], message: &Value) -> Served {
             "serverInfo": {"name": SERVER, "version": env!("CARGO_PKG_VERSION")},
         }),
         "tools/list" => {
-            let describe = |tool: &Tool| json!({"name": tool.name, "description": tool.description, "inputSchema": (tool.schema)()});
-            json!({"tools": tools.iter().map(describe).collect::<Value>()})
+            json!({"tools": tools.iter().map(Tool::describe).collect::<Value>()})
         }
         // The carrier wants a reply even to a notification.
         method if method == "ping" || id.is_null() => json!({}),

@@ -28,8 +28,9 @@ use crate::phrase;
 const WITHHELD_TOOLS: &str = "CronCreate,ScheduleWakeup,SendMessage,ListAgents,EnterWorktree,EnterPlanMode";
 /// The others look at a file before they ask, and their errors tell what they saw.
 const GUEST_TOOLS: &str = "Bash,Read,AskUserQuestion";
+const SECRETARY_TOOLS: &str = "Bash,Read,Write,Edit,Glob,Grep,WebFetch,WebSearch";
 /// With these it gives the model nothing of the user's unasked.
-const GUEST_SWITCHES: [&str; 4] = [
+const RETICENCE: [&str; 4] = [
     "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
     "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
@@ -79,17 +80,25 @@ impl Driver for Claude {
     ) -> Result<Prepared> {
         command.args(["-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]);
         command.args(["--permission-prompt-tool", "stdio", "--include-partial-messages"]);
-        command.args(["--permission-mode", modes::flag(launch.mode)]);
+        command.args(["--permission-mode", modes::flag(if launch.guarded { Mode::Ask } else { launch.mode })]);
         // Otherwise a resumed session would keep its first instructions.
         command.args(["--system-prompt-snapshot", "off", "--settings", &settings(&launch)]);
         command.args(["--setting-sources", if launch.trust { "user,project,local" } else { "user" }]);
-        match launch.tools {
-            Some(_) => command.args(["--tools", "", "--strict-mcp-config", "--allowedTools", mcp::TOOL_PREFIX]),
-            None if launch.for_guest => command
-                .args(["--tools", GUEST_TOOLS, "--strict-mcp-config"])
-                .envs(GUEST_SWITCHES.map(|name| (name, "1"))),
-            None => command.args(["--allowedTools", "Glob(./**),Grep(./**)", "--disallowedTools", WITHHELD_TOOLS]),
+        match (launch.guarded, launch.tools) {
+            (false, _) => {
+                command.args(["--allowedTools", "Glob(./**),Grep(./**)", "--disallowedTools", WITHHELD_TOOLS])
+            }
+            (true, None) => command.args(["--tools", GUEST_TOOLS]),
+            (true, Some(_)) => command.args([
+                "--tools",
+                if launch.confined { "" } else { SECRETARY_TOOLS },
+                "--allowedTools",
+                mcp::TOOL_PREFIX,
+            ]),
         };
+        if launch.guarded {
+            command.arg("--strict-mcp-config").envs(RETICENCE.map(|name| (name, "1")));
+        }
         let fallback =
             profile.and_then(|profile| profile.model.clone()).or_else(|| launch.undoes_a_choice().then(own_model));
         // Joined with `=`, so that a value can't be read as a flag.
@@ -147,8 +156,8 @@ fn settings(launch: &Launch) -> String {
     if let Some(folder) = &launch.attachments {
         settings["permissions"] = json!({"allow": [format!("Read(/{}/**)", folder.display())]});
     }
-    // The user's own could approve a guest's call, or add to the model's context.
-    if launch.surveys || launch.for_guest {
+    // The user's own could approve a call that has to ask, or add to the model's context.
+    if launch.surveys || launch.guarded {
         settings["disableAllHooks"] = true.into();
     }
     settings.to_string()

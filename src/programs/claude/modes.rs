@@ -31,7 +31,8 @@ pub fn from_flag(name: &str) -> Option<Mode> {
 pub fn gate(launch: &Launch, tool: &str, input: &Value) -> Value {
     let edits = EDITING_TOOLS.contains(&tool);
     let (decision, reason) = match launch.mode {
-        _ if launch.for_guest => ("ask", "A guest's calls all ask."),
+        _ if launch.tools.is_some() && super::mcp::is_ours(tool) => return json!({}),
+        _ if launch.guarded => ("ask", "Every call asks here."),
         _ if READING_TOOLS.contains(&tool) => return json!({}),
         Mode::Plan if !(edits && is_plan_file(input)) => ("deny", "Plan mode only reads. Present your plan first."),
         Mode::AcceptEdits if !edits => ("ask", "Only file edits pass without asking."),

@@ -24,6 +24,7 @@ pub fn call(item: &Value, folder: &Value) -> Option<ToolUse> {
         "mcpToolCall" => {
             tool_use(&format!("{}.{}", text_of(&item["server"]), text_of(&item["tool"])), item["arguments"].clone())
         }
+        "dynamicToolCall" => tool_use(text_of(&item["tool"]), item["arguments"].clone()),
         _ => return None,
     })
 }
@@ -69,6 +70,7 @@ pub fn outcome(item: &Value) -> Option<Body> {
         }
         "commandExecution" => result(text_of(&item["aggregatedOutput"]).into()),
         "fileChange" => result(String::new()),
+        "dynamicToolCall" => result(joined(&item["contentItems"], |part| text_of(&part["text"]))),
         "mcpToolCall" => result(
             joined(&item["result"]["content"], |part| text_of(&part["text"])) + text_of(&item["error"]["message"]),
         ),

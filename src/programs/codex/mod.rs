@@ -41,7 +41,7 @@ impl Driver for Codex {
             counts_tokens: true,
             variables: &["CODEX_"],
             profiles: true,
-            secretary: false,
+            secretary: true,
             guests: false,
             compacts: true,
             forks_while_open: true,

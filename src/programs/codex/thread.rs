@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
-use crate::programs::Launch;
+use crate::model::secretary::tools::Tool;
 use crate::programs::json::{each, text_of};
+use crate::programs::{Launch, repository_of};
 
 /// A thread is bound to its provider's id, so all profiles share this one.
 const PROFILE_PROVIDER: &str = "banz";
@@ -19,6 +20,7 @@ pub struct ThreadPlan {
     params: Value,
     mode: Mode,
     trust: bool,
+    guarded: bool,
 }
 
 impl ThreadPlan {
@@ -32,7 +34,7 @@ impl ThreadPlan {
         // With no word on the folder and its repository, Codex would write its own into the user's file.
         let trust = json!({"trust_level": if launch.trust { "trusted" } else { "untrusted" }});
         let spellings = [launch.folder.canonicalize().unwrap_or_else(|_| launch.folder.clone()), launch.folder.clone()];
-        let roots = spellings.iter().filter_map(|folder| folder.ancestors().find(|it| it.join(".git").exists()));
+        let roots = spellings.iter().filter_map(|folder| repository_of(folder));
         let folders = roots.chain(spellings.iter().map(AsRef::as_ref));
         let projects: Value = folders.map(|folder| (folder.to_string_lossy(), trust.clone())).collect();
 
@@ -52,6 +54,9 @@ impl ThreadPlan {
             // Otherwise the model could type into an approved shell, unasked.
             params["config"]["features.unified_exec_tty"] = false.into();
         }
+        if let Some(tools) = launch.tools {
+            confine(&mut params, tools, launch.confined);
+        }
         if let rules @ [_, ..] = &launch.skill_rules(".codex")[..] {
             params["config"]["skills.config"] = rules.into();
         }
@@ -66,7 +71,7 @@ impl ThreadPlan {
                 "experimental_bearer_token": profile.key.0,
             });
         }
-        Self { params, mode: launch.mode, trust: launch.trust }
+        Self { params, mode: launch.mode, trust: launch.trust, guarded: launch.guarded }
     }
 
     /// For the process too, so that what it lists before the thread starts is what the thread gets.
@@ -119,7 +124,7 @@ impl ThreadPlan {
             let tools = server["tools"].as_object().into_iter().flatten().map(|(_, tool)| &tool["approval_mode"]);
             let approved = tools.chain([&server["default_tools_approval_mode"]]).any(|mode| mode == "approve");
             // These run outside the sandbox and unasked, as does any tool that calls itself read-only.
-            if approved || self.mode == Mode::Plan {
+            if approved || self.mode == Mode::Plan || self.guarded {
                 self.params["config"]["mcp_servers"][name]["enabled"] = false.into();
             }
         }
@@ -152,4 +157,33 @@ impl ThreadPlan {
             self.params["config"]["model_reasoning_effort"] = effort.clone();
         }
     }
+}
+
+/// Leaves it banz's tools and, unless `wholly`, commands and edits, which ask.
+fn confine(params: &mut Value, tools: &[Tool], wholly: bool) {
+    const FEATURES: [&str; 8] = [
+        "view_image",
+        "multi_agent",
+        "apps",
+        "plugins",
+        "image_generation",
+        "sleep_tool",
+        "memories",
+        "default_mode_request_user_input",
+    ];
+    let typed = |mut tool: Value| {
+        tool["type"] = "function".into();
+        tool
+    };
+    params["dynamicTools"] = tools.iter().map(Tool::describe).map(typed).collect();
+    if wholly {
+        params["environments"] = json!([]);
+    }
+    let config = &mut params["config"];
+    FEATURES
+        .iter()
+        .chain(wholly.then_some(&"shell_tool"))
+        .for_each(|name| config[format!("features.{name}")] = false.into());
+    (config["web_search"], config["agents.enabled"], config["skills.include_instructions"]) =
+        ("disabled".into(), false.into(), false.into());
 }

@@ -65,7 +65,7 @@ impl Machine {
         let (seq, progress) = (goal.seq, goal.begin_round());
         let id = RequestId::derive(&[self.session.id.as_ref(), &self.next_seq.to_be_bytes()]);
         self.log(Body::Notice(progress));
-        Some(Message { id, seq, from: Sender::Node(None), purpose: Purpose::Pursue })
+        Some(Message { id, seq, from: Sender::Node, purpose: Purpose::Pursue })
     }
 
     pub(super) fn spend(&mut self, tokens: Tokens) {

@@ -45,7 +45,11 @@ impl Machine {
         self.asks[place].kind.check_answer(&answer)?;
         if answer == Answer::AllowForSession {
             self.session.check_not_a_guests()?;
-            let likeness = self.asks[place].likeness.clone().ok_or_else(|| phrase!("once-only"))?;
+            let likeness = self.asks[place]
+                .likeness
+                .clone()
+                .filter(|_| !self.session.is_guarded())
+                .ok_or_else(|| phrase!("once-only"))?;
             self.session.grants.push_front(likeness);
             self.session.grants.truncate(GRANTS_MAX);
         }
@@ -96,6 +100,11 @@ impl Machine {
         let place = [self.next_seq, self.now, self.effects.raised.len() as u64].map(u64::to_be_bytes);
         let id = ItemId::derive(&[self.session.id.as_ref(), place.as_flattened()]);
         let (session, other) = (Some(self.session.id), self.session.guest.map(Other::Guest));
-        Item { id, raised: self.now, session, other, title, matter }
+        Item {
+            session,
+            other,
+            follows_the_secretary: self.session.secretary_rounds > 0,
+            ..Item::new(id, self.now, title, matter)
+        }
     }
 }

@@ -26,7 +26,7 @@ impl Machine {
         match from {
             Sender::Person | Sender::Guest => self.session.secretary_rounds = 0,
             Sender::Secretary => self.session.secretary_rounds += 1,
-            Sender::Node(_) | Sender::Hearsay(_) => {}
+            Sender::Node | Sender::Cue(_) => {}
         }
         // A briefing leaves the secretary's last reply to the person unread, but not an old failure.
         let briefing = from.is_the_node();
@@ -77,7 +77,7 @@ impl Machine {
         if let Some(goal) = blocked.and_then(|goal| goal.resumed().ok()) {
             self.session.goal = Some(goal);
         } else if was_full {
-            let from = Sender::Node(None);
+            let from = Sender::Node;
             let seq = self.log(Body::User { text: GO_ON.into(), from, attachments: Vec::new() });
             let id = RequestId::derive(&[id.as_ref()]);
             self.session.queue.push_front(Message { id, seq, from, purpose: Purpose::Say });

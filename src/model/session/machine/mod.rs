@@ -11,7 +11,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::goal::Verdict;
-use super::{Change, Command, Effects, FilingEdit, HandOver, Input, Order, Owner, Session, State, Switch, Switched};
+use super::{
+    Change, Command, Effects, FilingEdit, HandOver, Input, Order, Owner, Session, Spent, State, Switch, Switched, Usage,
+};
 use crate::locale::{Fault, Phrase, Result};
 use crate::model::Millis;
 use crate::model::agent::Mode;
@@ -56,7 +58,8 @@ struct OpenAsk {
 /// What is known of the running turn.
 #[derive(Default)]
 struct Turn {
-    calls: u32,
+    /// The names of those of banz's tools that it has called.
+    calls: Vec<String>,
     /// The latest reply's place and first line.
     reply: Option<(Seq, String)>,
     verdict: Option<Verdict>,
@@ -349,7 +352,10 @@ impl Machine {
             session.revision += 1;
             session.updated = self.now;
             session.events = self.next_seq;
-            self.stored = session.clone();
+            let usage = session.usage - std::mem::replace(&mut self.stored, session.clone()).usage;
+            let spent =
+                Spent { at: self.now, session: session.id, revision: session.revision, owner: session.owner, usage };
+            self.effects.records.extend((usage != Usage::default()).then_some(Record::Spent(spent)));
             self.effects.records.push(Record::Session(session.clone().into()));
         }
     }

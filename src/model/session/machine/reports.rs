@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::{Machine, Run, Turn};
 use crate::locale::Phrase;
-use crate::model::event::{Body, Live};
+use crate::model::event::{Body, Cue, Live, Sender};
 use crate::model::id::RequestId;
 use crate::model::item::Matter;
 use crate::model::session::goal::Verdict;
@@ -13,7 +13,7 @@ use crate::model::text::headline;
 use crate::phrase;
 
 /// A turn that calls banz's tools more often than this is going in circles, and is ended.
-const CALLS_PER_TURN_MAX: u32 = 100;
+const CALLS_PER_TURN_MAX: usize = 100;
 
 impl Machine {
     pub(super) fn hear(&mut self, report: Report) {
@@ -97,13 +97,21 @@ impl Machine {
             let result = Err(phrase!("no-turn").to_string());
             return self.command(Command::Order(Order::ToolResult { ticket: call.ticket, result }));
         };
-        self.turn.calls += 1;
-        if self.turn.calls > CALLS_PER_TURN_MAX {
+        self.turn.calls.push(call.tool.clone());
+        if self.turn.calls.len() > CALLS_PER_TURN_MAX {
             self.fail(phrase!("too-many-calls", max = CALLS_PER_TURN_MAX));
             return self.terminate();
         }
-        let id = RequestId::derive(&[turn.id.as_ref(), call.tool.as_bytes(), &self.turn.calls.to_be_bytes()]);
-        self.command(Command::Call { id, turn: turn.from, call });
+        // The same for any holder that is given this item, so that what two of them do is done once.
+        let cause = match turn.from {
+            Sender::Cue(Cue::Item(handing)) => {
+                RequestId::derive(&[handing.item.as_ref(), &handing.round.to_be_bytes()])
+            }
+            _ => turn.id,
+        };
+        let ordinal = self.turn.calls.iter().filter(|tool| **tool == call.tool).count() as u32;
+        let id = RequestId::derive(&[cause.as_ref(), call.tool.as_bytes(), &ordinal.to_be_bytes()]);
+        self.command(Command::Call { id, turn, call });
     }
 
     fn finish_turn(&mut self, end: TurnEnd) {
@@ -133,7 +141,7 @@ impl Machine {
     fn is_reply_awaited(&self, to: Option<Message>) -> bool {
         match (self.session.owner, to) {
             (_, Some(Message { purpose: Purpose::Compact, .. })) => false,
-            (Owner::Secretary, to) => to.is_none_or(|message| !message.from.is_the_node()),
+            (Owner::Secretary, to) => to.is_none_or(|it| !it.from.is_the_node() || it.from == Sender::Cue(Cue::Report)),
             // Why the goal stopped matters more than a reply, until the person has gone on.
             (Owner::Agent(_), _) => !self.has_work_to_give() && self.goal_report.is_none(),
         }

@@ -51,7 +51,7 @@ impl StreamJson {
                 Served::Reply(reply) => respond(out, &ticket, &reply),
                 Served::Call { tool, arguments } => {
                     self.pending.insert(ticket.clone(), Pending::Mcp { id: request["message"]["id"].clone() });
-                    out.report(Report::Called(ToolCall { ticket, tool, arguments }));
+                    out.report(Report::Called(ToolCall { ticket, tool, arguments, has_seen_files: false }));
                 }
             },
             // Silence would leave the program waiting for ever.
@@ -65,8 +65,8 @@ impl StreamJson {
     fn ask(&mut self, ticket: String, tool: &str, input: Value, out: &mut Output) {
         // In these two cases nothing may wait for a person.
         let unasked = match (self.launch.tools, self.launch.mode, tool) {
-            (Some(_), ..) if tool.starts_with(&format!("{}__", mcp::TOOL_PREFIX)) => Some(json!({"behavior": "allow"})),
-            (Some(_), ..) => Some(deny("Only banz's own tools are available.")),
+            (Some(_), ..) if mcp::is_ours(tool) => Some(json!({"behavior": "allow"})),
+            (Some(_), ..) if self.launch.confined => Some(deny("Only banz's own tools are available.")),
             (None, Mode::Bypass, QUESTION_TOOL) => Some(deny(NOBODY_TO_ASK)),
             (None, Mode::Bypass, _) => Some(json!({"behavior": "allow"})),
             _ => None,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{AppServer, Awaited};
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask};
-use crate::model::session::Report;
+use crate::model::session::{Report, ToolCall};
 use crate::programs::codex::items;
 use crate::programs::driver::Output;
 use crate::programs::json::{DECLINED, answers, declined_because, each, questions, text_blocks, text_of, tool_use};
@@ -32,6 +32,15 @@ impl AppServer {
             "mcpServer/elicitation/request" if params["_meta"]["codex_approval_kind"] == "mcp_tool_call" => {
                 let name = format!("{}.{}", text_of(&params["serverName"]), text_of(&params["_meta"]["tool_name"]));
                 (Ask::Tool(tool_use(&name, params["_meta"]["tool_params"].clone())), Pending::Mcp)
+            }
+            "item/tool/call" if self.launch.tools.is_some() => {
+                let (tool, arguments) = (text_of(&params["tool"]).into(), params["arguments"].clone());
+                return out.report(Report::Called(ToolCall {
+                    ticket,
+                    tool,
+                    arguments,
+                    has_seen_files: self.has_seen_files,
+                }));
             }
             _ => return rpc::refuse(out, &ticket),
         };
@@ -63,4 +72,10 @@ impl AppServer {
         }
         rpc::respond(out, ticket, result);
     }
+}
+
+pub fn give_result(ticket: &str, result: Result<String, String>, out: &mut Output) {
+    let success = result.is_ok();
+    let (Ok(text) | Err(text)) = result;
+    rpc::respond(out, ticket, json!({"success": success, "contentItems": [{"type": "inputText", "text": text}]}));
 }

@@ -26,6 +26,8 @@ pub struct AppServer {
     plan: ThreadPlan,
     rpc: Rpc<Awaited>,
     thread: String,
+    /// It always reads the `AGENTS.md` in its own folder.
+    has_seen_files: bool,
     turn: Turn,
     /// The thread's latest `tokenUsage`.
     usage: Value,
@@ -67,6 +69,7 @@ impl AppServer {
             plan,
             rpc,
             thread,
+            has_seen_files: false,
             turn: Turn::None,
             usage,
             totals,
@@ -99,7 +102,7 @@ impl Dialect for AppServer {
             Order::Switch(change) => self.switch(change, out),
             Order::Answer { ticket, answer } => self.answer(&ticket, answer, out),
             Order::Interrupt => self.interrupt(out),
-            Order::ToolResult { .. } => {}
+            Order::ToolResult { ticket, result } => asks::give_result(&ticket, result, out),
         }
     }
 }

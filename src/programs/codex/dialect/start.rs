@@ -8,7 +8,7 @@ use crate::model::session::Report;
 use crate::phrase;
 use crate::programs::codex::gate;
 use crate::programs::driver::Output;
-use crate::programs::json::text_of;
+use crate::programs::json::{each, text_of};
 use crate::programs::{rpc, start_refused};
 
 /// In their order.
@@ -57,6 +57,7 @@ impl AppServer {
             }
             Step::Resume | Step::Thread => {
                 self.thread = text_of(&result["thread"]["id"]).into();
+                self.has_seen_files = !each(&result["instructionSources"]).is_empty();
                 out.reports.extend(self.launch.forked(&self.thread));
                 self.renew_instructions(out);
                 (Step::Gate, "hooks/list", json!({"threadId": self.thread}))

@@ -1,19 +1,23 @@
 //! What requests answer with. These are the JSON of the API and of `--json`.
 
+mod people;
+mod secretary;
+
 use std::net::SocketAddr;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::people::*;
+pub use self::secretary::*;
 use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
 use super::device::Role;
-use super::id::{AgentId, BrowserId, ContactId, DeviceId, ItemId, MessageId, OrgId, RequestId, SessionId};
+use super::id::{AgentId, BrowserId, DeviceId, ItemId, RequestId, SessionId};
 use super::item::Kind;
 use super::line::Author;
 use super::offer::{Entry, Models};
 use super::question::Question;
-use super::secretary::Level;
 use super::session::{Applies, GoalStatus, State, Usage, WorkStatus};
 use crate::locale::{Fault, Language};
 
@@ -97,39 +101,6 @@ pub struct HistoryView {
     pub stored: u64,
     /// What devices that are connected have, and this one lacks.
     pub missing: u64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ContactView {
-    pub name: String,
-    pub id: ContactId,
-    /// Whether this device is connected to any of theirs.
-    pub online: bool,
-    /// They have removed the person.
-    pub left: bool,
-    pub orgs: Vec<String>,
-    /// The person's agents that they may use.
-    pub agents: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct OrgView {
-    pub name: String,
-    pub id: OrgId,
-    pub members: Vec<String>,
-    pub agents: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ChatLine {
-    pub id: MessageId,
-    pub at: Millis,
-    /// `me`, or the contact's name.
-    pub from: String,
-    pub text: String,
-    /// The name of the secretary that wrote it for them.
-    pub secretary: Option<String>,
-    pub delivered: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -313,56 +284,4 @@ pub struct ItemView {
     pub questions: Vec<Question>,
     /// Whether it can be allowed for the rest of the session.
     pub for_session: bool,
-}
-
-words! {
-    SecretaryState {
-        Off = "off",
-        Stopped = "stopped",
-        Idle = "idle",
-        Working = "working",
-        Offline = "offline",
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SecretaryView {
-    pub state: SecretaryState,
-    pub name: String,
-    /// Whether its chat messages carry its name.
-    pub signs: bool,
-    pub device: Option<String>,
-    pub level: Level,
-    pub session: Option<SessionId>,
-    pub handoff: String,
-    /// Items that it holds.
-    pub holding: usize,
-    /// Its requests that wait for the person.
-    pub awaiting: usize,
-    /// After a change: the holder, if it couldn't be told, and so goes on as before until it hears.
-    pub pending: Option<String>,
-    pub error: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "outcome", rename_all = "kebab-case")]
-pub enum TakeBack {
-    Taken,
-    /// The secretary can still act on the item until `device` hears of it.
-    Pending {
-        device: String,
-    },
-    TooLate {
-        done: String,
-    },
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HandoffView {
-    pub name: String,
-    pub active: bool,
-    pub builtin: bool,
-    pub description: String,
-    /// As TOML.
-    pub rules: String,
 }

@@ -1,0 +1,31 @@
+//! The secretary's state machines on three to five devices, under seeded crashes, partitions,
+//! delays and duplicates, with a referee looking on.
+//!
+//! `cargo test --release --test simulator -- 1000000` runs that many seeds.
+
+mod device;
+mod referee;
+mod world;
+
+use world::{Plant, World};
+
+const SEEDS: u64 = 3000;
+/// Each planted fault has to be caught within this many.
+const SEEDS_TO_CATCH: u64 = 20_000;
+
+fn main() {
+    let seeds = std::env::args().nth(1).and_then(|count| count.parse().ok()).unwrap_or(SEEDS);
+    let mut tally = referee::Tally::default();
+    for seed in 0..seeds {
+        tally += World::new(seed, None).play().unwrap_or_else(|foul| panic!("seed {seed}: {foul:?}"));
+    }
+    println!("{seeds} seeds kept every promise, through {tally:?}");
+    assert!(tally.0.len() == referee::Seen::COUNT && tally.0.values().all(|&count| count > seeds / 20));
+
+    for (plant, expected) in Plant::ALL {
+        let caught = (0..SEEDS_TO_CATCH).find_map(|seed| Some((seed, World::new(seed, Some(plant)).play().err()?)));
+        let (seed, foul) = caught.unwrap_or_else(|| panic!("the referee missed {plant:?}"));
+        println!("planted {plant:?}: caught at seed {seed} as {foul:?}");
+        assert_eq!(foul, expected);
+    }
+}
