@@ -3,8 +3,12 @@
 #[allow(dead_code, unused_imports, reason = "the tour needs only a part of it")]
 mod support;
 
+use std::time::Duration;
+
 use serde_json::json;
 use support::{Gate, Machine, Model, Step, assert_has, text, until};
+
+const AWAY: Duration = Duration::from_secs(4);
 
 struct Tour {
     model: Model,
@@ -23,6 +27,7 @@ fn main() {
     tour.delegating(&session);
     tour.migrating();
     tour.crashing(&session);
+    tour.meeting();
     println!("\nThat is the tour. To use your own Claude Code, start with `cargo run --release`.");
 }
 
@@ -188,5 +193,61 @@ impl Tour {
         desk.settles(session, "idle");
         assert_has(&model.call_about("What is the release called?").body["messages"], "called HERON");
         aside("that model request held the conversation from before the crash, with HERON in it");
+    }
+
+    fn meeting(&self) {
+        let Self { model, desk, laptop } = self;
+        chapter("7. You leave for a meeting, and the secretary is on its own");
+        let colleague = Machine::started("colleague", model);
+        colleague.meet(desk);
+        show(desk, "node migrate");
+        show(desk, "secretary profiles use chat");
+        show(desk, format!("secretary set --recap-after {}s --instructions 'I am back at five.'", AWAY.as_secs()));
+        aside("a few seconds stand in for an hour");
+        let left = Gate::default();
+        let later = |step: Step| Step::After(left.clone(), step.into());
+        model.on(
+            "Have the changelog written",
+            [Step::banz("session_open", json!({"agent": "dev", "text": "Write the changelog."}))],
+        );
+        model.on("The changelog has", [Step::say("The changelog is written.")]);
+        model.on("Write the changelog.", [later(Step::say("The changelog has three entries."))]);
+        model.on("Now deploy.", [later(Step::run("echo deploy >> steps.txt"))]);
+        show(desk, "secretary say 'Have the changelog written.'");
+        show(laptop, "agent create ops --folder . --program claude");
+        show(laptop, "session new ops 'Now deploy.'");
+        desk.settles(&text(&desk.json("secretary status")["session"]), "idle");
+
+        aside("you have left");
+        left.open();
+        model.on(
+            "When is the release?",
+            [Step::banz("chat_send", json!({"to": "colleague", "text": "They are back at five."}))],
+        );
+        show(&colleague, "chat send desk 'When is the release?'");
+        until("the reply", || colleague.ok("chat log desk").contains("at five").then_some(()));
+        show(&colleague, "chat log desk");
+        assert_has(model.call_about("The changelog has").prompt, "[banz]");
+        std::thread::sleep(AWAY);
+        aside("the desk is shut down. After the meeting you open the laptop");
+        desk.ok("node stop");
+        laptop.until_online(desk, false);
+
+        let recap =
+            "The changelog is written. I told your colleague that you are back at five. The deploy waits for you.";
+        model.on("The person is back", [Step::say(recap)]);
+        show(laptop, "node migrate --force --yes");
+        assert_has(show(laptop, "secretary recap"), "The changelog is written.");
+        let told = model.call_about("The person is back").prompt;
+        ["When is the release?", "three entries", "echo deploy"].into_iter().for_each(|news| assert_has(&told, news));
+        aside("the model was given what had really happened: the chat, the finished session and the approval");
+        show(laptop, "inbox list");
+        assert_eq!(laptop.items("approval")[0]["suggested"], true);
+        show(laptop, "secretary board");
+        let board = laptop.json("secretary board");
+        assert!(["queued", "working", "needs_you"].iter().all(|column| board[column] == json!([])), "{board}");
+        ["Write the changelog.", "When is the release?"].into_iter().for_each(|card| assert_has(&board["done"], card));
+        let ledger = show(laptop, "secretary ledger --last 2");
+        ["Write the changelog.", "at five"].into_iter().for_each(|deed| assert_has(&ledger, deed));
     }
 }

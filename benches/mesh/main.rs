@@ -1,9 +1,10 @@
-//! What going through another device costs, how fast a new one catches up, and 20 nodes at rest.
+//! What going through another device costs, how fast a new one catches up, 20 nodes at rest, and the secretary.
 //!
-//! With arguments, it runs only those of `latency`, `catch-up` and `crowd`.
+//! With arguments, it runs only those of `latency`, `catch-up`, `crowd` and `secretary`.
 
 #[path = "../common.rs"]
 mod common;
+mod secretary;
 mod stand_in;
 #[allow(dead_code, unused_imports, reason = "a benchmark needs only a part of it")]
 #[path = "../../tests/support/mod.rs"]
@@ -31,7 +32,13 @@ fn main() {
         return stand_in::run();
     }
     let model = Model::start();
-    for (name, measure) in [("latency", latency as fn(&Model)), ("catch-up", catch_up), ("crowd", crowd)] {
+    let measures = [
+        ("latency", latency as fn(&Model)),
+        ("catch-up", catch_up),
+        ("crowd", crowd),
+        ("secretary", secretary::measure),
+    ];
+    for (name, measure) in measures {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             measure(&model);
         }
@@ -110,6 +117,15 @@ fn anonymous_mib(node: &Value) -> f64 {
     status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
+/// Until a [`host`] has this many sessions.
+fn fill(host: &Machine, sessions: usize) {
+    for _ in host.list("session list").len()..sessions {
+        let session = host.open(&format!("flood {EVENTS_PER_SESSION}"));
+        host.settles(&session, "idle");
+        host.ok(format!("session stop {session}"));
+    }
+}
+
 fn catch_up(model: &Model) {
     let desk = host(model);
     println!(
@@ -117,11 +133,7 @@ fn catch_up(model: &Model) {
     );
     println!("|--:|--:|--:|--:|--:|--:|--:|");
     for (name, sessions) in [("tenth", SESSIONS / 10), ("whole", SESSIONS)] {
-        for _ in desk.list("session list").len()..sessions {
-            let session = desk.open(&format!("flood {EVENTS_PER_SESSION}"));
-            desk.settles(&session, "idle");
-            desk.ok(format!("session stop {session}"));
-        }
+        fill(&desk, sessions);
         let laptop = Machine::started(name, model);
         let (node, mut client, join) =
             (laptop.json("node status"), Client::of(&laptop), laptop.join_line(&desk, &desk.invite()));

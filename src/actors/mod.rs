@@ -30,4 +30,5 @@ mod tests;
 pub use self::follow::Follower;
 pub use self::gateway::Entrance;
 pub use self::host::{Host, News, Settings};
+pub use self::router::Router;
 use crate::home::now;

@@ -25,8 +25,13 @@ use crate::store::View;
 /// in this time. The rest stay with the person.
 const TURNS_PER_CONTACT: (u64, Millis) = (30, 120_000);
 
-pub struct RouterActor {
+pub(super) struct RouterActor {
     host: Host,
+    router: Router,
+}
+
+#[derive(Default)]
+pub struct Router {
     /// Those of the profile in use, with the text that they were read from.
     rules: (String, Rules),
     allowances: HashMap<ContactId, Allowance>,
@@ -54,7 +59,7 @@ impl Supervised for RouterActor {
     }
 
     async fn build(host: Host, (): ()) -> Result<Self> {
-        Ok(Self { host, rules: Default::default(), allowances: HashMap::new() })
+        Ok(Self { host, router: Router::default() })
     }
 }
 
@@ -62,31 +67,32 @@ impl Handler<Route> for RouterActor {
     type Result = Result<Custody>;
 
     fn handle(&mut self, Route { item, session }: Route, _: &mut Context<Self>) -> Result<Custody> {
-        let custody = self.host.store.read(|view| {
-            let secretary = view.secretary()?;
-            let is_on = secretary.active_claim().is_some() && secretary.pause() != Pause::Failed;
-            let Some(facts) = is_on.then(|| facts(view, &item, session.as_ref())).transpose()?.flatten() else {
-                return Ok(Custody::default());
-            };
-            let text = view.handoff(secretary.handoff()).map(|profile| profile.text).unwrap_or_default();
-            if text != self.rules.0 {
-                // One that a newer banz saved may have fields that this one can't weigh.
-                self.rules = (text.clone(), Rules::parse(&text).unwrap_or_default());
-            }
-            let rounds = match item.other {
-                Some(Other::Sender(contact)) => secretary_replies(view.chat(contact, None)?.flatten(), now()),
-                _ => session.as_ref().map_or(0, |session| session.secretary_rounds),
-            };
-            let standing = Standing {
-                is_handed: session
-                    .as_ref()
-                    .map(|it| view.watch(it.id))
-                    .transpose()?
-                    .is_some_and(|it| it.interest == Interest::Handed),
-                is_exhausted: rounds >= ROUNDS_MAX && facts.kind != Topic::Approval,
-            };
-            Ok(self.rules.1.route(secretary.handoff(), &facts, standing))
-        })?;
+        self.host.store.read(|view| self.router.custody(view, &item, session.as_ref()))
+    }
+}
+
+impl Router {
+    pub fn custody(&mut self, view: &View, item: &Item, session: Option<&Session>) -> Result<Custody> {
+        let secretary = view.secretary()?;
+        let is_on = secretary.active_claim().is_some() && secretary.pause() != Pause::Failed;
+        let Some(facts) = is_on.then(|| facts(view, item, session)).transpose()?.flatten() else {
+            return Ok(Custody::default());
+        };
+        let text = view.handoff(secretary.handoff()).map(|profile| profile.text).unwrap_or_default();
+        if text != self.rules.0 {
+            // One that a newer banz saved may have fields that this one can't weigh.
+            self.rules = (text.clone(), Rules::parse(&text).unwrap_or_default());
+        }
+        let rounds = match item.other {
+            Some(Other::Sender(contact)) => secretary_replies(view.chat(contact, None)?.flatten(), now()),
+            _ => session.map_or(0, |session| session.secretary_rounds),
+        };
+        let watch = session.map(|session| view.watch(session.id)).transpose()?;
+        let standing = Standing {
+            is_handed: watch.is_some_and(|watch| watch.interest == Interest::Handed),
+            is_exhausted: rounds >= ROUNDS_MAX && facts.kind != Topic::Approval,
+        };
+        let custody = self.rules.1.route(secretary.handoff(), &facts, standing);
         let mut can_pay = |other: Other| {
             self.allowances.entry(other.contact()).or_insert(Allowance::new(TURNS_PER_CONTACT)).spend(now(), 0)
         };
