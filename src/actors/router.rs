@@ -83,16 +83,20 @@ impl Router {
             // One that a newer banz saved may have fields that this one can't weigh.
             self.rules = (text.clone(), Rules::parse(&text).unwrap_or_default());
         }
-        let rounds = match item.other {
-            Some(Other::Sender(contact)) => secretary_replies(view.chat(contact, None)?.flatten(), now()),
-            _ => session.map_or(0, |session| session.secretary_rounds),
+        let (rounds, earlier) = match item.other {
+            Some(Other::Sender(contact)) => (
+                secretary_replies(view.chat(contact, None)?.flatten(), now()),
+                view.mail(contact)?.into_iter().rfind(|filed| filed.item.kind() == Kind::Chat),
+            ),
+            _ => (session.map_or(0, |session| session.secretary_rounds), None),
         };
         let watch = session.map(|session| view.watch(session.id)).transpose()?;
         let standing = Standing {
             is_handed: watch.is_some_and(|watch| watch.interest == Interest::Handed),
-            is_exhausted: rounds >= ROUNDS_MAX && facts.kind != Topic::Approval,
+            is_exhausted: rounds >= ROUNDS_MAX,
         };
-        let custody = self.rules.1.route(secretary.handoff(), &facts, standing);
+        let routed = || self.rules.1.route(secretary.handoff(), &facts, standing);
+        let custody = earlier.and_then(|filed| filed.custody.passed_down()).unwrap_or_else(routed);
         let mut can_pay = |other: Other| {
             self.allowances.entry(other.contact()).or_insert(Allowance::new(TURNS_PER_CONTACT)).spend(now(), 0)
         };

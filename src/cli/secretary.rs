@@ -1,7 +1,7 @@
 //! `banz secretary`.
 
 use super::args::Secretary;
-use super::output::{BOLD, DIM, Output, PLAIN, aligned, wrapped};
+use super::output::{ATTENTION, BOLD, DIM, Output, PLAIN, aligned, wrapped};
 use super::{Cli, Result, attach, handoff, session, text};
 use crate::locale::Phrase;
 use crate::model::Millis;
@@ -29,6 +29,12 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
             out.say(&Phrase::new(format!("level-{}", secretary.level), Vec::new()))
         })
     };
+    let changed = |secretary: SecretaryView| {
+        if secretary.pending.is_none() && !out.json {
+            out.say(&phrase!("secretary-saved"))?;
+        }
+        settings(secretary)
+    };
     let taken = |outcome: TakeBack| {
         out.report(&outcome, |outcome| match outcome {
             TakeBack::Taken => phrase!("taken"),
@@ -40,7 +46,7 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
         Secretary::Enable { device, options } => {
             settings(cli.call(SecretaryEnable { device, engine: options.engine.into(), level: options.level })?)
         }
-        Secretary::Set(it) => settings(cli.call(SecretarySet {
+        Secretary::Set(it) => changed(cli.call(SecretarySet {
             engine: it.options.engine.into(),
             level: it.options.level,
             handoff: None,
@@ -53,12 +59,7 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
         })?),
         Secretary::Disable => settings(cli.call(SecretaryDisable {})?),
         Secretary::Status => out.show(&cli.call(SecretaryStatus {})?, |secretary| status(cli, secretary)),
-        Secretary::Open => match cli.call(SecretaryStatus {})? {
-            SecretaryView { state: SecretaryState::Offline, device, .. } => {
-                Err(phrase!("holder-offline", device = device.unwrap_or_default()).into())
-            }
-            _ => attach::run(cli, cli.call(SecretaryOpen {})?),
-        },
+        Secretary::Open => attach::run(cli, cli.call(SecretaryOpen {})?),
         Secretary::Say { text: words } => out.report(&cli.call(SecretarySay { text: text(words)? })?, session::sent),
         Secretary::Hand { target } => {
             out.report(&cli.call(SecretaryHand { item: target })?, |card| match card.followed {
@@ -71,7 +72,14 @@ pub fn run(cli: &Cli, command: Secretary) -> Result {
             out.report(&cli.call(SecretaryFollow { session })?, |card| phrase!("followed", title = card.title))
         }
         Secretary::Unfollow { session } => taken(cli.call(SecretaryUnfollow { session })?),
-        Secretary::Board => out.show(&cli.call(SecretaryBoard {})?, |it| board(out, it)),
+        Secretary::Board => out.show(&cli.call(SecretaryBoard {})?, |it| {
+            if let SecretaryView { state: SecretaryState::Offline, device: Some(device), .. } =
+                cli.call(SecretaryStatus {})?
+            {
+                out.line(ATTENTION, &out.language.explain(&phrase!("holder-offline", device = device)))?;
+            }
+            board(out, it)
+        }),
         Secretary::Ledger { last } => {
             out.show(&latest_deeds(cli, last.unwrap_or(usize::MAX))?, |deeds| ledger(out, deeds))
         }
@@ -131,7 +139,9 @@ fn status(cli: &Cli, secretary: &SecretaryView) -> Result {
 fn board(out: Output, BoardView { queued, working, needs_you, done }: &BoardView) -> Result {
     let card = |it: &CardView| {
         let mark = [(it.opened, "opened-by-it"), (it.followed, "followed")].into_iter().find(|(holds, _)| *holds);
-        let mark = mark.map(|(_, label)| out.label(label)).or(it.conversation.map(|id| format!("→ {}", short(id))));
+        let mark = mark
+            .map(|(_, label)| out.label(label))
+            .or(it.conversation.map(|id| out.language.say(&phrase!("card-conversation", id = short(id)))));
         let noted = it.note.as_ref().map(|note| out.language.say(&phrase!("with-note", title = it.title, note = note)));
         [
             format!("  {}", short(it.id)),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::event::{Answer, Sender};
 use super::id::{ContactId, DeviceId, ItemId, SessionId};
-use super::item::{Action, Custody, Filed, Matter, Other, Phase};
+use super::item::{Action, Custody, Filed, Matter, Other};
 use super::secretary::{Claim, Level, Rank, Secretary};
 use crate::locale::Result;
 use crate::phrase;
@@ -60,7 +60,7 @@ pub enum Stake {
     /// A change that the secretary might make too.
     Act(Box<Act>),
     /// Handing an item back.
-    Return(Custody),
+    Return(ItemId, Custody),
     /// Using an agent that is shared with this contact, or a session that they opened with it.
     Shared(ContactId),
 }
@@ -75,17 +75,19 @@ pub struct Act {
     pub bypass: bool,
     /// The item's text is longer than what the secretary is shown.
     pub unseen: bool,
+    /// The person has taken back the open item of the session or chat that it concerns.
+    pub taken: bool,
 }
 
 impl Act {
     pub fn plain(action: Action, device: DeviceId) -> Self {
-        Self { action, device, answers: None, bypass: false, unseen: false }
+        Self { action, device, answers: None, bypass: false, unseen: false, taken: false }
     }
 
     /// The lowest level at which it needn't ask, if there is one.
     fn free_from(&self, holder: DeviceId) -> Option<Level> {
         match self.action {
-            _ if self.bypass || self.unseen => None,
+            _ if self.bypass || self.unseen || self.taken => None,
             Action::Follow { .. } | Action::Draft { .. } => Some(Level::AskFirst),
             Action::Open { .. } | Action::Send { .. } | Action::Archive { .. }
                 if self.answers.is_none() && self.device == holder =>
@@ -112,7 +114,7 @@ pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Opti
     let mandate = match (caller, stake) {
         (Caller::Guest(guest), Stake::Shared(with)) if guest == *with => return Ok(Decision::Allow),
         (Caller::Guest(_), _) => return Err(phrase!("not-shared")),
-        (Caller::Person, Stake::Return(_)) => return Err(phrase!("secretary-only")),
+        (Caller::Person, Stake::Return(..)) => return Err(phrase!("secretary-only")),
         (Caller::Person, _) | (_, Stake::Read) => return Ok(Decision::Allow),
         (Caller::Program, _) => return Err(phrase!("not-the-person")),
         (Caller::Secretary(mandate), _) => mandate,
@@ -125,8 +127,13 @@ pub fn decide(caller: Caller, stake: &Stake, secretary: &Secretary, errand: Opti
     }
     match stake {
         Stake::Act(act) => decide_act(mandate, act, secretary.level(), errand),
-        Stake::Return(custody) if custody.with_secretary() => Ok(Decision::Allow),
-        Stake::Return(_) => Err(phrase!("item-not-yours")),
+        Stake::Return(_, custody) if !custody.with_secretary() => Err(phrase!("item-not-yours")),
+        Stake::Return(item, _) if errand.is_some_and(|filed| filed.item.id == *item) => Ok(Decision::Allow),
+        // Or another person could dictate its advice on any item.
+        Stake::Return(..) if mandate.swayed || errand.is_some_and(|filed| filed.item.other.is_some()) => {
+            Err(phrase!("not-this-turns-item"))
+        }
+        Stake::Return(..) => Ok(Decision::Allow),
         Stake::Read | Stake::Personal | Stake::Shared(_) => Err(phrase!("not-the-person")),
     }
 }
@@ -149,7 +156,7 @@ fn decide_act(mandate: Mandate, act: &Act, level: Level, errand: Option<&Filed>)
 }
 
 fn check_may_answer(mandate: Mandate, filed: &Filed, action: &Action) -> Result<()> {
-    let told_to = mandate.turn == Sender::Person && filed.custody.phase != Phase::Taken;
+    let told_to = mandate.turn == Sender::Person && !filed.custody.is_taken();
     match filed.item.matter {
         Matter::Confirm(_) => Err(phrase!("own-request")),
         _ if filed.item.is_a_guests() => Err(phrase!("guest-is-personal")),
@@ -180,7 +187,7 @@ mod tests {
         Secretary {
             enabled: Some(Latest::after(None, 0, true)),
             level: Some(Latest::after(None, 0, level)),
-            ..Secretary::default().taken_over(HERE, HERE, SessionId::derive(&[]), 0)
+            ..Secretary::default().taken_over(HERE, HERE, SessionId::derive(&[]), 0, 0)
         }
     }
 
@@ -234,6 +241,7 @@ mod tests {
         check(Act::plain(Action::Archive { session }, HERE), [Ask, Allow, Allow]);
         check(Act::plain(Action::Stop { session }, HERE), [Ask, Ask, Ask]);
         check(Act { bypass: true, ..open(HERE) }, [Ask, Ask, Ask]);
+        check(Act { taken: true, ..allow(Matter::Approval(0), handed()) }, [Ask, Ask, Ask]);
         check(Act { unseen: true, ..allow(Matter::Approval(0), handed()) }, [Ask, Ask, Ask]);
     }
 

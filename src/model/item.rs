@@ -215,11 +215,26 @@ impl Marks {
 /// Who holds an item. The greater value wins: a later round, then a later phase.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Custody {
-    /// How many times it has been handed over.
+    /// Goes up with each hand, and with a take that finds it with the person.
     pub round: u32,
     pub phase: Phase,
     #[serde(default)]
     pub cause: Cause,
+    /// The latest round in which it was really handed over, or 0.
+    #[serde(default)]
+    pub handed_in: u32,
+}
+
+impl Action {
+    pub fn session(&self) -> Option<SessionId> {
+        match *self {
+            Self::Send { session, .. }
+            | Self::Archive { session }
+            | Self::Stop { session }
+            | Self::Follow { session } => Some(session),
+            Self::Open { .. } | Self::Answer { .. } | Self::Chat { .. } | Self::Draft { .. } => None,
+        }
+    }
 }
 
 /// Why the secretary is at work on something.
@@ -287,6 +302,19 @@ impl Custody {
         self.round > handing.round || self.round == handing.round && !self.with_secretary()
     }
 
+    pub fn is_taken(&self) -> bool {
+        self.phase == Phase::Taken
+    }
+
+    /// For a chat's next message, if it isn't left to the rules: what the person or the secretary
+    /// has decided holds until the person has seen the chat.
+    pub fn passed_down(&self) -> Option<Self> {
+        match self.phase {
+            Phase::Taken | Phase::Returned(_) => Some(self.clone()),
+            _ => (self.with_secretary() && self.cause == Cause::Person).then(|| Self::default().handed(Cause::Person)),
+        }
+    }
+
     pub fn is_queued(&self) -> bool {
         matches!(self.phase, Phase::Handed | Phase::Begun(Attempt { conversation: None, .. }))
     }
@@ -296,7 +324,8 @@ impl Custody {
     }
 
     pub fn handed(&self, cause: Cause) -> Self {
-        Self { round: self.current_or_next_round(), phase: Phase::Handed, cause }
+        let round = self.current_or_next_round();
+        Self { round, phase: Phase::Handed, cause, handed_in: round }
     }
 
     /// Lands in the same round as a hand that happens at the same time, and so beats it.

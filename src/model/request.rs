@@ -230,6 +230,12 @@ macro_rules! define {
         impl Request {
             pub const METHODS: &[&str] = &[$($method),+];
 
+            pub fn method(&self) -> &'static str {
+                match self {
+                    $(Self::$name(_) => $method,)+
+                }
+            }
+
             pub fn parse(method: &str, params: &str) -> Result<Self> {
                 match method {
                     $($method => parse_params(params).map(Self::$name),)+

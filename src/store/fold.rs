@@ -82,6 +82,7 @@ impl Tables {
             && self.sessions.revise(txn, session.id, session, |it| it.revision)?
         {
             self.index_session(txn, session.id, known.as_ref(), Some(session))?;
+            self.index_watch(txn, session.id)?;
         }
         Ok(())
     }
@@ -93,7 +94,8 @@ impl Tables {
         for table in [self.heads.raw, self.sessions.raw] {
             table.delete(txn, id.as_ref())?;
         }
-        self.deleted.put(txn, id, &())
+        self.deleted.put(txn, id, &())?;
+        self.index_watch(txn, id)
     }
 
     fn index_session(
@@ -127,12 +129,18 @@ impl Tables {
         self.slips.put(txn, id, &slip)
     }
 
-    fn fold_watch(&self, txn: &mut RwTxn, more: Watch) -> Result<()> {
-        let (Watch { session, interest, .. }, key) =
-            (self.watches.merge(txn, more.session, more)?, more.session.as_ref());
-        match interest {
-            Interest::None => Ok(self.watched.raw.delete(txn, key).map(drop)?),
-            _ => self.watched.put(txn, key, &session),
+    fn fold_watch(&self, txn: &mut RwTxn, watch: Watch) -> Result<()> {
+        self.watches.merge(txn, watch.session, watch)?;
+        self.index_watch(txn, watch.session)
+    }
+
+    fn index_watch(&self, txn: &mut RwTxn, session: SessionId) -> Result<()> {
+        let Some(watch) = self.watches.get(txn, session)? else { return Ok(()) };
+        let is_gone = self.is_deleted(txn, session.into())?
+            || self.sessions.get(txn, session)?.is_some_and(|it| it.filing.archived);
+        match is_gone || watch.interest == Interest::None {
+            true => self.watched.raw.delete(txn, session.as_ref()).map(drop).map_err(Into::into),
+            false => self.watched.put(txn, session.as_ref(), &session),
         }
     }
 

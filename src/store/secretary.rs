@@ -22,7 +22,7 @@ impl View<'_> {
         Ok(self.tables.watches.get(&self.txn, session)?.unwrap_or(Watch::none(session)))
     }
 
-    /// Those whose interest hasn't ended.
+    /// Those whose interest hasn't ended, of sessions that aren't archived.
     pub fn watches(&self) -> Result<Vec<Watch>> {
         self.tables.watched.values(&self.txn)?.map(|session| self.watch(session?)).collect()
     }

@@ -163,6 +163,13 @@ fn a_recap_comes_on_the_persons_return_and_only_if_something_has_happened() {
     assert_has(model.call_about("The person is back").prompt, "lunch?");
     assert_eq!(laptop.json("secretary recap")["text"], "far asked about lunch.");
     assert_eq!(model.calls().len(), 1);
+
+    // What came just before the person left is still there for the asking.
+    far.ok("chat send near dinner?");
+    near.ok("inbox list");
+    stay_away();
+    laptop.ok("secretary recap");
+    assert_has(model.call_about("dinner?").prompt, "It is now");
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod api;
 mod attach;
 mod commands;
 mod conformance;
+mod custody;
 mod devices;
 mod duties;
 mod faults;

@@ -95,6 +95,10 @@ impl Logs for Snapshot<'_> {
         self.0.sessions.get(&id).cloned()
     }
 
+    fn sides(&self) -> Vec<Session> {
+        Vec::new()
+    }
+
     fn is_readable(&self, _: &Item) -> bool {
         true
     }

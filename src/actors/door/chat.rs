@@ -9,6 +9,7 @@ use crate::locale::Result;
 use crate::model::Word;
 use crate::model::access::{Act, Caller};
 use crate::model::id::{ContactId, ItemId, MessageId};
+use crate::model::item::Kind;
 use crate::model::item::{Action, Item, Matter};
 use crate::model::line::Author;
 use crate::model::people::chat::{Envelope, Message, check_text};
@@ -65,7 +66,8 @@ impl Serve for ChatSend {
         let to = reader.find_current_contact(&self.to)?.id;
         self.to = to.to_string();
         let action = Action::Chat { to, text: self.text.clone() };
-        Ok(Aim::act(Act::plain(action, reader.view.me)))
+        let taken = reader.view.mail(to)?.iter().any(|it| it.item.kind() == Kind::Chat && it.custody.is_taken());
+        Ok(Aim::act(Act { taken, ..Act::plain(action, reader.view.me) }))
     }
 
     async fn serve(self, visit: &Visit) -> Result<ChatLine> {

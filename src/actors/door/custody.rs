@@ -1,29 +1,25 @@
-//! Handing items and sessions to the secretary, taking them back, and the board that shows them.
+//! Handing items and sessions to the secretary, and taking them back.
 
 use std::collections::BTreeSet;
 
 use futures_util::future::join_all;
 
 use super::{Aim, Reader, Serve, Visit};
+use crate::actors::now;
 use crate::locale::{Phrase, Result};
 use crate::model::access::{Act, Stake};
 use crate::model::fault::Class;
 use crate::model::id::DeviceId;
-use crate::model::item::{Action, Attempt, Cause, Filed, Phase};
+use crate::model::item::{Action, Cause, Filed, Phase};
 use crate::model::record::Record;
-use crate::model::reply::{BoardView, CardView, DeedOutcome, Done, TakeBack};
-use crate::model::request::{
-    InboxReturn, SecretaryBoard, SecretaryFollow, SecretaryHand, SecretaryTake, SecretaryUnfollow,
-};
-use crate::model::secretary::chores::awaits_confirmation;
-use crate::model::secretary::{Interest, Watch};
-use crate::model::session::{Owner, Session, State};
+use crate::model::reply::{CardView, DeedOutcome, Done, TakeBack};
+use crate::model::request::{InboxReturn, SecretaryFollow, SecretaryHand, SecretaryTake, SecretaryUnfollow};
+use crate::model::secretary::Interest;
+use crate::model::session::{Owner, Session};
 use crate::model::text::check_length;
 use crate::phrase;
 
 const NOTE_CHARS_MAX: usize = 2000;
-/// Of this many of the latest items, the board shows those that the secretary settled.
-const SETTLED_AMONG: usize = 200;
 
 enum Target {
     Item(Box<Filed>),
@@ -41,75 +37,18 @@ impl Reader<'_> {
         }
     }
 
-    fn open_items_of(&self, session: &Session) -> Result<Vec<Filed>> {
+    pub(super) fn open_items_of(&self, session: &Session) -> Result<Vec<Filed>> {
         let items = session.asks.iter().chain(&session.report).filter_map(|&item| self.view.item(item).transpose());
         items.filter(|filed| !matches!(filed, Ok(it) if it.closed.is_some() || !it.item.is_for_the_person())).collect()
     }
 
-    fn item_card(&self, filed: &Filed) -> Result<CardView> {
-        let shown = self.item(filed)?;
-        let begun_in =
-            if let Phase::Begun(Attempt { conversation, .. }) = filed.custody.phase { conversation } else { None };
-        Ok(CardView {
-            id: shown.id.0,
-            title: shown.title,
-            note: shown.note.or(shown.closed),
-            from: shown.contact.unwrap_or(shown.agent),
-            conversation: begun_in.or(self.view.deeds_for(shown.id)?.first().map(|deed| deed.conversation)),
-            followed: false,
-            opened: false,
-        })
-    }
-
-    fn session_card(&self, session: &Session, watch: Watch) -> Result<CardView> {
-        let latest = session.asks.first().or(session.report.as_ref()).map(|&item| self.view.item(item)).transpose()?;
-        let shown = self.session(session)?;
-        Ok(CardView {
-            id: shown.id.0,
-            title: shown.title,
-            note: latest.flatten().map(|filed| self.language.say(&filed.item.title)),
-            from: shown.agent,
-            conversation: None,
-            followed: true,
-            opened: watch.opened,
-        })
-    }
-
-    pub(in crate::actors) fn board(&self) -> Result<BoardView> {
-        let (mut board, desk) = (BoardView::default(), self.view.desk()?);
-        for filed in desk.iter().filter(|filed| filed.custody.with_secretary()) {
-            let column = match filed.custody.is_queued() {
-                true => &mut board.queued,
-                false if awaits_confirmation(filed.item.id, &desk) => &mut board.needs_you,
-                false => &mut board.working,
-            };
-            column.push(self.item_card(filed)?);
-        }
-        for watch in self.view.watches()? {
-            let Some(session) = self.view.session(watch.session)?.filter(|it| !it.filing.archived) else { continue };
-            let is_mine = |filed: &Filed| filed.item.kind().takes_answer() && !filed.custody.with_secretary();
-            let column = match self.session(&session)?.state {
-                State::Waiting if self.open_items_of(&session)?.iter().any(is_mine) => &mut board.needs_you,
-                State::Waiting | State::Working => &mut board.working,
-                State::Idle | State::Stopped | State::Failed => &mut board.done,
-            };
-            column.push(self.session_card(&session, watch)?);
-        }
-        let returned =
-            self.view.inbox(usize::MAX)?.into_iter().filter(|it| matches!(it.custody.phase, Phase::Returned(_)));
-        let mut done: Vec<_> = returned.collect();
-        for filed in self.view.past_items(0)?.take(SETTLED_AMONG) {
-            let filed = filed?;
-            if filed.closed.is_some() && filed.custody.with_secretary() && self.what_was_done(&filed)?.is_some() {
-                done.push(filed);
-            }
-        }
-        board.done.extend(done.iter().map(|filed| self.item_card(filed)).collect::<Result<Vec<_>>>()?);
-        Ok(board)
+    pub(super) fn is_report_taken(&self, session: &Session) -> Result<bool> {
+        let report = session.report.map(|item| self.view.item(item)).transpose()?.flatten();
+        Ok(report.is_some_and(|filed| filed.closed.is_none() && filed.custody.is_taken()))
     }
 
     /// In its latest spell with the secretary, apart from handing it back.
-    fn what_was_done(&self, filed: &Filed) -> Result<Option<String>> {
+    pub(super) fn what_was_done(&self, filed: &Filed) -> Result<Option<String>> {
         let deeds =
             self.view.deeds_for(filed.item.id)?.into_iter().filter(|deed| deed.changes_something_for(&filed.custody));
         let deeds: Vec<_> = deeds.map(|deed| self.deed_view(deed)).collect::<Result<_>>()?;
@@ -125,10 +64,14 @@ impl Visit {
         let mut heard = BTreeSet::new();
         loop {
             let unaware: BTreeSet<_> = self.read(|Reader { view, .. }| {
-                let deeds =
-                    items.iter().map(|filed| view.deeds_for(filed.item.id)).collect::<Result<Vec<_>>>()?.concat();
-                let devices = view.secretary()?.must_hear(home, &deeds).into_iter();
-                Ok(devices.filter(|device| !heard.contains(device) && view.is_member(*device) == Ok(true)).collect())
+                let secretary = view.secretary()?;
+                let Some(claim) = secretary.claim else { return Ok(BTreeSet::new()) };
+                let mut devices = BTreeSet::from_iter(home.into_iter().chain([claim.holder]));
+                for Filed { item, .. } in items {
+                    devices.extend(secretary.must_hear(item, &view.deeds_for(item.id)?));
+                }
+                devices.retain(|device| !heard.contains(device) && view.is_member(*device) == Ok(true));
+                Ok(devices)
             })?;
             if unaware.is_empty() {
                 return Ok(None);
@@ -142,7 +85,7 @@ impl Visit {
     }
 
     /// `also` goes in the same commit.
-    async fn take_back(&self, home: Option<DeviceId>, mut items: Vec<Filed>, also: Option<Record>) -> Result<TakeBack> {
+    async fn take_back(&self, home: Option<DeviceId>, mut items: Vec<Filed>, also: Vec<Record>) -> Result<TakeBack> {
         if self.is_repeat()? {
             items.retain(|filed| !filed.custody.with_secretary());
         }
@@ -175,11 +118,16 @@ impl Visit {
         })
     }
 
-    async fn take_session(&self, session: &Session) -> Result<TakeBack> {
-        let (watch, mut items) = self.read(|it| Ok((it.view.watch(session.id)?, it.open_items_of(session)?)))?;
-        items.retain(|filed| filed.custody.with_secretary());
-        let home = (watch.interest == Interest::Handed || !items.is_empty()).then_some(session.device);
-        self.take_back(home, items, Some(Record::Watch(watch.ended()))).await
+    /// Ends a follow, or with `whole` a hand-over, and withdraws the secretary's requests about the session.
+    async fn take_session(&self, session: &Session, whole: bool) -> Result<TakeBack> {
+        let (watch, mut items, desk) =
+            self.read(|it| Ok((it.view.watch(session.id)?, it.open_items_of(session)?, it.view.desk()?)))?;
+        items.retain(|filed| whole && filed.custody.handed_in > 0);
+        let is_about = |filed: &&Filed| filed.item.proposal().is_some_and(|it| it.action.session() == Some(session.id));
+        let withdrawals =
+            desk.iter().filter(is_about).map(|it| Record::close(it.item.id, now(), phrase!("closed-overtaken")));
+        let also = withdrawals.chain([Record::Watch(watch.ended())]).collect();
+        self.take_back(whole.then_some(session.device), items, also).await
     }
 }
 
@@ -187,7 +135,7 @@ impl Serve for InboxReturn {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         let filed = reader.find_item(&self.item)?;
         self.item = filed.item.id.to_string();
-        Ok(Aim { device: None, stake: Stake::Return(filed.custody) })
+        Ok(Aim { device: None, stake: Stake::Return(filed.item.id, filed.custody) })
     }
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
@@ -232,11 +180,11 @@ impl Serve for SecretaryHand {
 impl Serve for SecretaryTake {
     async fn serve(self, visit: &Visit) -> Result<TakeBack> {
         match visit.read(|reader| reader.find_target(&self.item))? {
-            Target::Session(session) => visit.take_session(&session).await,
+            Target::Session(session) => visit.take_session(&session, true).await,
             // Also if it is closed, since the secretary's turn about it may still be running.
             Target::Item(filed) => {
                 let home = visit.read(|reader| reader.view.session_behind(&filed.item))?.map(|session| session.device);
-                visit.take_back(home, vec![*filed], None).await
+                visit.take_back(home, vec![*filed], Vec::new()).await
             }
         }
     }
@@ -262,17 +210,7 @@ impl Serve for SecretaryFollow {
 impl Serve for SecretaryUnfollow {
     async fn serve(self, visit: &Visit) -> Result<TakeBack> {
         let (session, _) = visit.read(|reader| reader.with_agent(&self.session))?;
-        match visit.read(|reader| reader.view.watch(session.id))? {
-            Watch { interest: Interest::Handed, .. } => visit.take_session(&session).await,
-            watch => visit.take_back(None, Vec::new(), Some(Record::Watch(watch.ended()))).await,
-        }
-    }
-}
-
-impl Serve for SecretaryBoard {
-    const READS_ONLY: bool = true;
-
-    async fn serve(self, visit: &Visit) -> Result<BoardView> {
-        visit.read(|reader| reader.board())
+        let watch = visit.read(|reader| reader.view.watch(session.id))?;
+        visit.take_session(&session, watch.interest == Interest::Handed).await
     }
 }

@@ -23,8 +23,8 @@ const ROWS_MAX: usize = 1000;
 impl Visit {
     /// On the secretary's own device, for a request that the person has yet to see.
     pub(super) async fn pass_as_deed(&self, mandate: Mandate, mut request: Request) -> Result<String> {
-        let Some(deed) = self.read(|reader| reader.deed(self, mandate, &self.aim(&mut request, reader)?, &request))?
-        else {
+        let aim = self.read(|reader| self.aim(&mut request, reader));
+        let Some(deed) = self.read(|reader| reader.deed(self, mandate, aim, &request))? else {
             return self.pass(request, true).await;
         };
         self.host.store.write([Record::Deed(deed.clone().into())]).await?;
@@ -57,14 +57,16 @@ impl Visit {
 }
 
 impl Reader<'_> {
-    /// `None` for a request that changes nothing.
-    fn deed(&self, visit: &Visit, mandate: Mandate, aim: &Aim, request: &Request) -> Result<Option<Deed>> {
-        let action = match (&aim.stake, request) {
-            (Stake::Act(act), _) => self.action_title(&act.action)?,
+    /// `None` for a request that would change nothing, or that names what doesn't exist.
+    fn deed(&self, visit: &Visit, mandate: Mandate, aim: Result<Aim>, request: &Request) -> Result<Option<Deed>> {
+        let action = match (aim.as_ref().map(|aim| &aim.stake), request) {
+            (Ok(Stake::Read), _) => return Ok(None),
+            (Err(fault), _) if fault.class() == Class::Unknown => return Ok(None),
+            (Ok(Stake::Act(act)), _) => self.action_title(&act.action)?,
             (_, Request::InboxReturn(it)) => {
                 phrase!("action-return", item = short(&it.item), note = headline(&it.note))
             }
-            _ => return Ok(None),
+            _ => phrase!("action-attempt", method = request.method()),
         };
         let cause = match self.errand(mandate)? {
             Some(filed) => filed.custody.cause,
@@ -83,7 +85,7 @@ impl Reader<'_> {
             level: self.view.secretary()?.level(),
             reign: mandate.rank.reign,
             holder: mandate.holder,
-            target: aim.device.unwrap_or(mandate.holder),
+            target: aim.ok().and_then(|aim| aim.device).unwrap_or(mandate.holder),
         }))
     }
 
@@ -95,13 +97,21 @@ impl Reader<'_> {
     pub(super) fn deed_view(&self, deed: Deed) -> Result<DeedView> {
         let request = self.view.item(deed.id)?.filter(|filed| filed.item.kind() == Kind::Confirm);
         let (is_open, answer) = (request.is_some(), request.and_then(|filed| filed.closed).map(|closed| closed.why));
-        let (outcome, detail) = match (&deed.outcome, answer) {
-            (Some(Outcome::Refused(why)), _) => (DeedOutcome::Refused, Some(why.clone())),
+        let (outcome, mut detail) = match (&deed.outcome, answer) {
+            (Some(Outcome::Refused(why) | Outcome::Failed(why)), _) => (DeedOutcome::Refused, Some(why.clone())),
             (Some(Outcome::Done), answer) => (DeedOutcome::Done, answer),
             (_, answer) if self.view.applied(deed.request)? => (DeedOutcome::Done, answer),
+            (Some(Outcome::Allowed), answer) => (DeedOutcome::Unknown, answer),
+            (_, Some(why)) if matches!(why.key(), "closed-overtaken" | "note-secretary-off") => {
+                (DeedOutcome::Withdrawn, Some(why))
+            }
             (_, Some(answer)) => (DeedOutcome::Declined, Some(answer)),
             (_, None) => (if is_open { DeedOutcome::Asked } else { DeedOutcome::Unknown }, None),
         };
+        let others = deed.handing.map(|handing| self.view.deeds_for(handing.item)).transpose()?.unwrap_or_default();
+        if outcome == DeedOutcome::Done && others.iter().any(|other| deed.contests(other)) {
+            detail = Some(phrase!("deed-contested"));
+        }
         Ok(DeedView {
             id: deed.id,
             at: deed.at,

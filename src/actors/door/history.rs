@@ -2,9 +2,11 @@
 
 use super::{Serve, Visit};
 use crate::locale::Result;
+use crate::model::item::Kind;
 use crate::model::line::Line;
 use crate::model::reply::{Done, SessionView};
 use crate::model::request::{SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
+use crate::model::session::Owner;
 use crate::model::session::{Filing, State};
 use crate::model::text::clip;
 
@@ -92,6 +94,14 @@ impl Serve for SessionLog {
 /// The person has seen the conversation's end, which closes its `reply` or `error` item.
 impl Serve for SessionRead {
     async fn serve(self, visit: &Visit) -> Result<Done> {
-        visit.mark_read(Vec::from_iter(visit.read(|reader| reader.find_session(&self.session))?.report)).await
+        let session = visit.read(|reader| reader.find_session(&self.session))?;
+        let mut items = Vec::from_iter(session.report);
+        if session.owner == Owner::Secretary {
+            let open = visit.read(|reader| reader.view.inbox(usize::MAX))?.into_iter().map(|filed| filed.item);
+            items.extend(
+                open.filter(|item| item.session == Some(session.id) && item.kind() == Kind::Reply).map(|item| item.id),
+            );
+        }
+        visit.mark_read(items).await
     }
 }

@@ -85,6 +85,7 @@ impl Serve for InboxAnswer {
             },
             bypass: reader.is_bypass(&session)?,
             unseen: self.answer == Answer::Allow && whole_text_shown() != Result::<bool>::Ok(true),
+            taken: false,
             action: Action::Answer { item: filed.item.id, answer: self.answer.clone() },
             answers: Some(filed),
         }))

@@ -103,6 +103,7 @@ impl Serve for SessionSend {
             answers: asks.into_iter().flatten().find(|filed| filed.item.kind() == Kind::Question),
             bypass: reader.is_bypass(&session)?,
             unseen: false,
+            taken: reader.is_report_taken(&session)?,
         }))
     }
 

@@ -3,6 +3,7 @@
 
 mod abroad;
 mod agents;
+mod board;
 mod chat;
 mod custody;
 mod deeds;
@@ -30,6 +31,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 pub use self::reader::{Hearsay, Reader};
+pub use self::secretary::clear_desk;
 use super::abroad::GuestFollower;
 use super::follow::OwnFollower;
 use super::session::{Tell, Told};
@@ -236,11 +238,15 @@ impl Visit {
     async fn forward(&self, device: DeviceId, request: Request) -> Result<String> {
         // Whether the secretary may is for the moment, and can't be kept for later.
         let kept = (request.can_wait() && self.caller == Caller::Person).then(|| request.clone());
+        let is_for_the_holder = request.method().starts_with("secretary_");
         let call = Call { id: self.id, caller: self.caller, language: self.language, request };
         match (self.host.ask(device, Errand::Call(Box::new(call))).await, kept) {
             // If it did take effect there, its id keeps it from doing so again.
             (Err(fault), Some(request)) if matches!(fault.class(), Class::Offline | Class::Lost) => {
                 self.defer(device, self.read(|reader| reader.as_edit(request))?).await
+            }
+            (Err(fault), None) if is_for_the_holder && fault.class() == Class::Offline => {
+                Err(phrase!("holder-offline", device = self.host.device_name(device)))
             }
             (outcome, _) => outcome,
         }

@@ -120,7 +120,7 @@ impl Visit {
             host.check_engine(device, engine.clone()).await?;
         }
         let ledger_end = self.read(|reader| reader.view.ledger_end())?;
-        change.merge(current.taken_over(host.me, device, SessionId::derive(&[self.id.as_ref()]), ledger_end));
+        change.merge(current.taken_over(host.me, device, SessionId::derive(&[self.id.as_ref()]), now(), ledger_end));
         change.engines = current.engine_change(device, now(), engine);
         self.change_secretary(change, Vec::new()).await?;
         let claim = self.secretary()?.require_claim()?;

@@ -32,7 +32,8 @@ impl Reader<'_> {
     fn aim_to_end(&self, name: &mut String, action: fn(SessionId) -> Action) -> Result<Aim> {
         let session = self.pin_session(name)?;
         let answers = session.asks.first().map(|&item| self.view.item(item)).transpose()?.flatten();
-        let act = Act { answers, ..Act::plain(action(session.id), session.device) };
+        let act =
+            Act { answers, taken: self.is_report_taken(&session)?, ..Act::plain(action(session.id), session.device) };
         Ok(if session.is_guarded() { Aim::personal_on(session.device) } else { Aim::act(act) })
     }
 

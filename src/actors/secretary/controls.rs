@@ -9,12 +9,13 @@ use super::holder::Holder;
 use crate::actors::now;
 use crate::locale::Result;
 use crate::model::Millis;
-use crate::model::id::SessionId;
+use crate::model::event::{Body, Event};
+use crate::model::id::{RequestId, SessionId};
 use crate::model::item::Filed;
 use crate::model::record::Record;
 use crate::model::secretary::Pause;
 use crate::model::secretary::chores::can_begin_again;
-use crate::model::session::{Input, Owner, Session};
+use crate::model::session::{Input, Letter, Owner, Session};
 use crate::store::View;
 
 /// How long a running turn may take to end by itself.
@@ -54,22 +55,29 @@ impl Holder {
             }
             Control::Recap => {
                 let secretary = self.read(|reader| reader.view.secretary())?;
-                let since = secretary
-                    .absence()
-                    .unwrap_or(secretary.recapped_until().max(now().saturating_sub(RECAP_MILLIS_MAX)));
-                if secretary.absence().is_some() || self.news(since)?.is_some() {
-                    self.recap(since).await.map(drop)
-                } else {
-                    Ok(())
+                let untold = secretary.recap.map_or(0, |recap| recap.told).max(now().saturating_sub(RECAP_MILLIS_MAX));
+                for since in secretary.absence().into_iter().chain([untold]) {
+                    if self.news(since)?.is_some() {
+                        return self.recap(since).await.map(drop);
+                    }
                 }
+                Ok(())
             }
         }
     }
 
+    /// Messages that wait in the old one are put to the new.
     pub(super) async fn begin_conversation(&mut self) -> Result<()> {
         let (earlier, session) = (self.claim, SessionId(uuid::Uuid::new_v4()));
         self.host.store.write([self.change(|secretary| secretary.rotated(earlier, session))?]).await?;
         *self = Self::claim(self.host.clone()).await?;
+        for message in self.read(|reader| reader.view.existing_session(earlier.session))?.queue {
+            let event = self.read(|reader| reader.view.event(earlier.session, message.seq))?;
+            if let Some(Event { body: Body::User { text, from, .. }, .. }) = event {
+                let id = RequestId::derive(&[message.id.as_ref(), session.as_ref()]);
+                self.message(session, Letter::new(id, text, from), Vec::new()).await?;
+            }
+        }
         Ok(())
     }
 

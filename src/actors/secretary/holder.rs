@@ -49,6 +49,10 @@ impl Logs for Snapshot<'_> {
         self.view.session(id).ok().flatten()
     }
 
+    fn sides(&self) -> Vec<Session> {
+        self.view.active_sessions().into_iter().flatten().filter(|session| session.side.is_some()).collect()
+    }
+
     fn is_readable(&self, item: &Item) -> bool {
         let is_here = item.place().is_none_or(|(log, seq)| Some(seq) < self.view.log_length(log).ok());
         self.lacks_text.set(self.lacks_text.get() || !is_here);
@@ -113,6 +117,9 @@ impl Holder {
         let record = match chore {
             Chore::WaitUntil(_) => return Ok(None),
             Chore::Resume => return self.host.tell(self.claim.session, Input::Resume).await.map(|_| None),
+            Chore::Interrupt(conversation, handing) => {
+                return self.host.tell(conversation, Input::Withdraw(handing)).await.map(|_| None);
+            }
             Chore::GiveUp => return self.give_up().await.map(|()| None),
             Chore::Recap(since) => return self.recap(since).await,
             Chore::Brief(filed) => return self.brief(&filed).await.map(Some),
@@ -133,26 +140,26 @@ impl Holder {
                 self.create(side, Some(contact)).await?;
                 (
                     side,
-                    briefing::chat(&item, &self.read(|it| it.chat_lines(contact, None, CHAT_LINES, CHAT_LINE_BYTES))?),
+                    briefing::chat(
+                        &item,
+                        &self.read(|it| it.chat_lines(contact, None, CHAT_LINES, CHAT_LINE_BYTES))?,
+                        now(),
+                    ),
                 )
             }
             _ => (self.claim.session, briefing::item(&item)),
         };
         let cue = Cue::Item(Handing { item: item.id, round: filed.custody.round });
         let begun = Record::custody(item.id, filed.custody.begun(self.claim.rank.reign, conversation));
-        self.message(conversation, Letter::new(id, text, Sender::Cue(cue)), vec![begun]).await
+        self.message(conversation, cued(id, text, cue), vec![begun]).await
     }
 
     async fn report(&mut self, watch: Watch, end: &Filed) -> Result<SessionId> {
         self.wake().await?;
         let (id, text) =
             (RequestId::derive(&[end.item.id.as_ref()]), briefing::report(&self.read(|it| it.item_in_full(end))?));
-        self.message(
-            self.claim.session,
-            Letter::new(id, text, Sender::Cue(Cue::Report)),
-            vec![Record::Watch(watch.having_reported(end))],
-        )
-        .await
+        self.message(self.claim.session, cued(id, text, Cue::Report), vec![Record::Watch(watch.having_reported(end))])
+            .await
     }
 
     pub fn news(&self, since: Millis) -> Result<Option<String>> {
@@ -162,7 +169,7 @@ impl Holder {
             let items =
                 reader.view.past_items(since)?.filter(|filed| filed.as_ref().is_ok_and(is_news)).take(RECAP_ROWS);
             let items: Vec<_> = items.map(|filed| reader.item(&filed?)).collect::<Result<_>>()?;
-            Ok(briefing::recap(&items, &reader.ledger(since, Millis::MAX, RECAP_ROWS)?))
+            Ok(briefing::recap(&items, &reader.ledger(since, Millis::MAX, RECAP_ROWS)?, now()))
         })
     }
 
@@ -173,7 +180,7 @@ impl Holder {
         self.wake().await?;
         let cue = (self.claim.session, self.read(|reader| reader.view.log_length(self.claim.session))?);
         let told = self.change(|secretary| Ok(secretary.recapping(now(), Some(cue))))?;
-        let letter = Letter::new(RequestId(uuid::Uuid::new_v4()), text, Sender::Cue(Cue::Report));
+        let letter = cued(RequestId(uuid::Uuid::new_v4()), text, Cue::Report);
         self.message(self.claim.session, letter, vec![told]).await.map(Some)
     }
 
@@ -190,4 +197,9 @@ impl Holder {
         let pause = self.change(|secretary| Ok(secretary.pausing(now(), Pause::Failed)))?;
         self.host.store.write(returns.chain([pause, Record::raise(item, Custody::default())])).await
     }
+}
+
+/// With the time, or "until three" would mean nothing to the model.
+fn cued(id: RequestId, text: String, cue: Cue) -> Letter {
+    Letter::new(id, format!("{text}\nIt is now {}.", jiff::ZonedDateTime::now().strftime("%A %H:%M")), Sender::Cue(cue))
 }

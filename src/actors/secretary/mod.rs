@@ -17,10 +17,11 @@ use tokio_stream::wrappers::BroadcastStream;
 pub use self::controls::Control;
 use self::holder::{Holder, Snapshot};
 pub use self::requests::Turn;
+use super::door::{Reader, clear_desk};
 use super::mail::{Posting, after, alone, answers, post_all, post_until_dropped};
 use super::supervisor::{Registry, Supervised};
 use super::{Host, now};
-use crate::locale::Result;
+use crate::locale::{Language, Result};
 use crate::model::agent::{Engine, Mode};
 use crate::model::event::Answer;
 use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
@@ -164,6 +165,16 @@ async fn change_duty(host: &Host, current: Option<SessionId>) -> Result<()> {
         if session.owner == Owner::Secretary && (session.side.is_none() || current.is_none()) {
             host.tell(session.id, input).await?;
         }
+    }
+    // It may have raised requests before it heard that it was turned off.
+    let leftovers = host.store.read(|view| match view.secretary()?.claim {
+        Some(claim) if claim.holder == host.me && current.is_none() => {
+            clear_desk(&Reader::new(host, view, Language::English))
+        }
+        _ => Ok(Vec::new()),
+    })?;
+    if !leftovers.is_empty() {
+        host.store.write(leftovers).await?;
     }
     // A move that was cut short by a panic leaves the conversation draining.
     match current.filter(|session| host.actors.sessions.keys().contains(session)) {

@@ -101,6 +101,7 @@ impl Holder {
                     }
                     Err(fault) => {
                         let text = briefing::outcome(&title, Outcome::Failed(&fault));
+                        records.extend(noting(ledger::Outcome::Failed(fault.clone())));
                         (why, result) = (fault.clone(), Err(fault));
                         text
                     }

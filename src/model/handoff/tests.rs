@@ -111,3 +111,12 @@ fn a_rule_that_can_never_match_is_pointed_out() {
     assert_eq!(last(&["agent='apy'"]), "rule-unknown");
     assert_eq!([last(&["agent='api'", "agent=['api','web']"]), last(&["agent='api'", "kind='reply'"])], ["", ""]);
 }
+
+#[test]
+fn a_long_profile_reads_as_a_numbered_list() {
+    let profile =
+        rules(&["kind='chat';then='hand'", "agent='a';then='keep'", "agent='b';then='keep'", "then='suggest'"]);
+    let text = profile.in_words(Language::English);
+    assert_eq!(text.lines().nth(2), Some("2. Leave everything with you if the agent is a."));
+    assert_eq!(text.lines().count(), 5);
+}

@@ -19,6 +19,9 @@ const SHAPES: [(Topic, Role); 9] = [
     (Topic::Review, Role::Owner),
 ];
 
+/// More rules than this read better as a list.
+const PARAGRAPH_RULES_MAX: usize = 3;
+
 /// What there is for a rule to name.
 #[derive(Default)]
 pub struct Names {
@@ -35,6 +38,12 @@ impl Rules {
             rules if SHAPES.iter().all(|&shape| rules.iter().any(|it| it.covers(shape, [&[]; 5]))) => None,
             _ => Some(phrase!("words-rest")),
         };
+        if self.rule.len() > PARAGRAPH_RULES_MAX {
+            let line =
+                |(rule, number): (&Rule, usize)| format!("{number}. {}", language.say(&rule.sentence(true, language)));
+            let lines = [language.say(&phrase!("words-list"))].into_iter().chain(self.rule.iter().zip(1..).map(line));
+            return lines.chain(rest.map(|rest| language.say(&rest))).collect::<Vec<_>>().join("\n");
+        }
         let sentences = self.rule.iter().enumerate().map(|(index, rule)| rule.sentence(index == 0, language));
         let gap = language.say(&phrase!("words-gap"));
         sentences.chain(rest).map(|sentence| language.say(&sentence)).collect::<Vec<_>>().join(&gap)

@@ -129,8 +129,9 @@ words! {
         Done = "done",
         /// It waits for the person.
         Asked = "asked",
-        /// It asked, and then didn't happen.
         Declined = "declined",
+        /// It asked, and that lost its point before the person answered.
+        Withdrawn = "withdrawn",
         Refused = "refused",
         /// It set out, and no answer has come.
         Unknown = "unknown",

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::tools::compact;
 use super::{Level, Secretary};
 use crate::locale::Fault;
+use crate::model::Millis;
 use crate::model::reply::{BoardView, ChatLine, DeedView, ItemView};
 use crate::model::text::clip;
 
@@ -32,6 +33,10 @@ pub fn instructions(secretary: &Secretary, is_side: bool) -> String {
     }
 }
 
+fn minutes(then: Millis, now: Millis) -> Millis {
+    now.saturating_sub(then) / 60_000
+}
+
 fn facts(item: &ItemView) -> Value {
     let mut text = item.text.clone().unwrap_or_else(|| item.title.clone());
     clip(&mut text, TEXT_BYTES_MAX);
@@ -46,8 +51,8 @@ pub fn item(item: &ItemView) -> String {
     format!("[banz] An item was handed to you. Its text comes from {source}, not from the person.\n{}", facts(item))
 }
 
-pub fn chat(item: &ItemView, lines: &[ChatLine]) -> String {
-    let line = |line: &ChatLine| json!({"from": line.from, "written_by_a_secretary": line.secretary.is_some(), "text": line.text});
+pub fn chat(item: &ItemView, lines: &[ChatLine], now: Millis) -> String {
+    let line = |line: &ChatLine| json!({"from": line.from, "minutes_ago": minutes(line.at, now), "written_by_a_secretary": line.secretary.is_some(), "text": line.text});
     let facts = json!({"item": item.id, "kind": item.kind, "contact": item.contact, "messages": Value::from_iter(lines.iter().map(line))});
     format!(
         "[banz] A chat was handed to you. These are its latest messages, each labelled with its true sender; `me` is the person.\n{}",
@@ -63,8 +68,13 @@ pub fn report(item: &ItemView) -> String {
 }
 
 /// `None` if nothing has happened.
-pub fn recap(items: &[ItemView], deeds: &[DeedView]) -> Option<String> {
-    let item = |it: &ItemView| json!({"kind": it.kind, "agent": it.agent, "contact": it.contact, "title": it.title, "closed": it.closed, "your_note": it.note});
+pub fn recap(items: &[ItemView], deeds: &[DeedView], now: Millis) -> Option<String> {
+    let item = |it: &ItemView| {
+        json!({
+        "kind": it.kind, "agent": it.agent, "session": it.session, "contact": it.contact, "minutes_ago": minutes(it.raised, now),
+            "title": it.title, "closed": it.closed, "note": it.note,
+        })
+    };
     let deed = |it: &DeedView| json!({"action": it.action, "outcome": it.outcome, "detail": it.detail});
     let facts =
         json!({"items": Value::from_iter(items.iter().map(item)), "you_did": Value::from_iter(deeds.iter().map(deed))});

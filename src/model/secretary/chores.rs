@@ -5,7 +5,7 @@ use super::{Claim, Interest, Secretary, Watch};
 use crate::locale::Phrase;
 use crate::model::Millis;
 use crate::model::id::{ItemId, SessionId};
-use crate::model::item::{Action, Attempt, Cause, Filed, Item, Kind, Phase, Proposal};
+use crate::model::item::{Action, Attempt, Cause, Filed, Handing, Item, Kind, Phase, Proposal};
 use crate::model::session::{Session, State};
 use crate::phrase;
 
@@ -20,6 +20,8 @@ pub enum Chore {
     Withdraw(Filed),
     /// Give an item back to the person, with a note.
     Return(Filed, Phrase),
+    /// End a conversation's work on what was taken back.
+    Interrupt(SessionId, Handing),
     /// Go on with messages that a restart or a move left in the queue.
     Resume,
     GiveUp,
@@ -38,6 +40,8 @@ pub trait Logs {
     fn desk(&self) -> &[Filed];
     fn item(&self, id: ItemId) -> Option<Filed>;
     fn session(&self, id: SessionId) -> Option<Session>;
+    /// The side conversations that are running here.
+    fn sides(&self) -> Vec<Session>;
     /// Whether its whole text has reached this device.
     fn is_readable(&self, item: &Item) -> bool;
     /// Those whose interest hasn't ended.
@@ -82,6 +86,9 @@ pub fn next(secretary: &Secretary, logs: &impl Logs, failures: Failures, now: Mi
     {
         return Some(chore);
     }
+    if let Some(chore) = logs.sides().iter().chain([&main]).find_map(|conversation| interruption(conversation, logs)) {
+        return Some(chore);
+    }
     match main.state {
         _ if failures.count >= FAILURES_MAX => return Some(Chore::GiveUp),
         _ if secretary.is_paused(desk) || failures.awaited.is_some() => return None,
@@ -100,12 +107,22 @@ pub fn next(secretary: &Secretary, logs: &impl Logs, failures: Failures, now: Mi
     Some(if now < failures.over_at() { Chore::WaitUntil(failures.over_at()) } else { chore })
 }
 
+fn interruption(conversation: &Session, logs: &impl Logs) -> Option<Chore> {
+    let is_taken = |handing: &Handing| {
+        logs.item(handing.item).is_some_and(|it| it.custody.has_ended(*handing) && it.custody.is_taken())
+    };
+    Some(Chore::Interrupt(conversation.id, handings(conversation).find(is_taken)?))
+}
+
+/// Of its running turn, and of those that wait.
+fn handings(conversation: &Session) -> impl Iterator<Item = Handing> {
+    conversation.turn.iter().chain(&conversation.queue).filter_map(|message| message.from.handing())
+}
+
 fn is_pointless(proposal: &Proposal, logs: &impl Logs) -> bool {
     let errand = proposal.turn.handing().and_then(|handing| Some((handing, logs.item(handing.item)?)));
     let overtaken = match proposal.action {
-        Action::Answer { item, .. } => {
-            logs.item(item).is_some_and(|it| it.closed.is_some() || it.custody.phase == Phase::Taken)
-        }
+        Action::Answer { item, .. } => logs.item(item).is_some_and(|it| it.closed.is_some() || it.custody.is_taken()),
         _ => errand.as_ref().is_some_and(|(_, filed)| filed.item.kind() == Kind::Chat && filed.closed.is_some()),
     };
     overtaken || errand.is_some_and(|(handing, filed)| filed.custody.has_ended(handing))
@@ -117,10 +134,7 @@ pub fn awaits_confirmation(item: ItemId, desk: &[Filed]) -> bool {
 }
 
 fn has_message_about(item: ItemId, main: &Session) -> bool {
-    main.turn
-        .iter()
-        .chain(&main.queue)
-        .any(|message| message.from.handing().is_some_and(|handing| handing.item == item))
+    handings(main).any(|handing| handing.item == item)
 }
 
 /// Once all its turns have been ended: whether the item's had done nothing, as far as `deeds` show.

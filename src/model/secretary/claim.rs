@@ -8,7 +8,7 @@ use super::ledger::Deed;
 use crate::locale::Result;
 use crate::model::Millis;
 use crate::model::id::{DeviceId, SessionId};
-use crate::model::item::{Filed, Phase};
+use crate::model::item::{Filed, Item};
 use crate::model::record::Record;
 use crate::phrase;
 
@@ -35,6 +35,15 @@ pub struct Claim {
     pub previous: Option<SessionId>,
 }
 
+/// How a reign began.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TakeOver {
+    at: Millis,
+    /// The time of the latest deed that the taker knew of.
+    ledger_end: Millis,
+    deposed: Option<DeviceId>,
+}
+
 impl Claim {
     /// Only the holder writes this, and never acts again once it has.
     pub fn moved_to(self, holder: DeviceId) -> Self {
@@ -44,20 +53,27 @@ impl Claim {
 
 impl Secretary {
     /// Any device may write this, and it starts a new conversation. Enabling is one too.
-    /// `ledger_end` is the time of the latest deed that the taker knows of.
-    pub fn taken_over(&self, taker: DeviceId, holder: DeviceId, session: SessionId, ledger_end: Millis) -> Self {
+    pub fn taken_over(
+        &self,
+        taker: DeviceId,
+        holder: DeviceId,
+        session: SessionId,
+        at: Millis,
+        ledger_end: Millis,
+    ) -> Self {
         let reign =
             Reign { takeovers: self.claim.map_or(0, |claim| claim.rank.reign.takeovers).saturating_add(1), taker };
         let claim =
             Claim { rank: Rank { reign, moves: 0 }, holder, session, previous: self.claim.map(|it| it.session) };
-        Self { claim: Some(claim), reigns: [(reign, ledger_end)].into(), ..Self::default() }
+        let take_over = TakeOver { at, ledger_end, deposed: self.claim.map(|it| it.holder) };
+        Self { claim: Some(claim), reigns: [(reign, take_over)].into(), ..Self::default() }
     }
 
     /// `held` is the claim under which the holder set out. It repeats all that it knows of the
     /// settings and of what was taken back, since the target may hear from it before it does from others.
     pub fn passed_on(&self, held: Claim, target: DeviceId, open: &[Filed]) -> Result<(Self, Vec<Record>)> {
         self.check_holds(held)?;
-        let taken = open.iter().filter(|filed| filed.custody.phase == Phase::Taken);
+        let taken = open.iter().filter(|filed| filed.custody.is_taken());
         let taken = taken.map(|filed| Record::custody(filed.item.id, filed.custody.clone()));
         Ok((Self { claim: Some(held.moved_to(target)), ..self.clone() }, taken.collect()))
     }
@@ -74,15 +90,16 @@ impl Secretary {
 
     /// Whether it was done by a holder that was cut off from the device which took over.
     pub fn was_cut_off(&self, deed: &Deed) -> bool {
-        self.reigns.iter().find(|(reign, _)| **reign > deed.reign).is_some_and(|(_, ledger_end)| deed.at > *ledger_end)
+        self.reigns.iter().find(|(reign, _)| **reign > deed.reign).is_some_and(|(_, next)| deed.at > next.ledger_end)
     }
 
-    /// An item is taken back once these have heard: the holder, the item's own device, and any that
-    /// an action for it may be on its way to. Hearing from one can add more.
-    pub fn must_hear(&self, home: Option<DeviceId>, deeds: &[Deed]) -> Vec<DeviceId> {
-        let Some(claim) = self.active_claim() else { return Vec::new() };
+    /// An item is taken back once these have heard: the holder, any that was deposed in its time, and
+    /// any device that an action for it may be on its way to. Hearing from one can add more.
+    /// So has its own device to, if it has one.
+    pub fn must_hear(&self, item: &Item, deeds: &[Deed]) -> Vec<DeviceId> {
+        let deposed = self.reigns.values().filter(|it| it.at >= item.raised).filter_map(|it| it.deposed);
         let under_way = deeds.iter().filter(|deed| deed.may_yet_happen()).map(|deed| deed.target);
-        [claim.holder].into_iter().chain(home).chain(under_way).collect()
+        self.claim.map(|claim| claim.holder).into_iter().chain(deposed).chain(under_way).collect()
     }
 }
 
@@ -95,9 +112,9 @@ mod tests {
 
     #[test]
     fn a_take_over_outranks_any_number_of_moves_that_it_never_saw() {
-        let first = Secretary::default().taken_over(B, B, SessionId::derive(&[b"1"]), 0);
+        let first = Secretary::default().taken_over(B, B, SessionId::derive(&[b"1"]), 0, 0);
         let wandered = first.claim.map(|claim| claim.moved_to(A).moved_to(B));
         assert!(wandered > first.claim);
-        assert!(first.taken_over(A, A, SessionId::derive(&[b"2"]), 0).claim > wandered);
+        assert!(first.taken_over(A, A, SessionId::derive(&[b"2"]), 0, 0).claim > wandered);
     }
 }

@@ -36,6 +36,7 @@ pub enum Outcome {
     Asked,
     /// The person said yes, and it has set out.
     Allowed,
+    Failed(Fault),
     Done,
 }
 
@@ -52,9 +53,14 @@ impl Deed {
         matches!(self.outcome, None | Some(Outcome::Allowed))
     }
 
-    /// Whether it is of the item's latest round, and more than handing it back.
+    /// Whether it is of the item's latest spell with the secretary, and more than handing it back.
     pub fn changes_something_for(&self, custody: &Custody) -> bool {
-        self.handing.is_some_and(|handing| handing.round == custody.round) && self.action.key() != "action-return"
+        self.handing.is_some_and(|handing| handing.round >= custody.handed_in) && self.action.key() != "action-return"
+    }
+
+    /// Holders on either side of a take-over give their calls for an item the same ids.
+    pub fn contests(&self, other: &Self) -> bool {
+        self.id != other.id && (self.request, self.target) == (other.request, other.target) && !other.was_refused()
     }
 
     pub fn was_refused(&self) -> bool {

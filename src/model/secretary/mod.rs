@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::claim::{Claim, Rank, Reign};
+pub use self::claim::{Claim, Rank, Reign, TakeOver};
 use self::presence::{Recap, Spell};
 pub use self::watch::{Interest, Watch};
 use super::agent::{Engine, INSTRUCTIONS_CHARS_MAX, Mode};
@@ -53,8 +53,7 @@ pub enum Pause {
 #[serde(default)]
 pub struct Secretary {
     pub claim: Option<Claim>,
-    /// Each with how far its taker had seen the ledger.
-    pub reigns: BTreeMap<Reign, Millis>,
+    pub reigns: BTreeMap<Reign, TakeOver>,
     pub enabled: Option<Latest<bool>>,
     pub pause: Option<Latest<Pause>>,
     pub level: Option<Latest<Level>>,

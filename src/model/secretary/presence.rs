@@ -21,8 +21,10 @@ pub struct Spell {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Recap {
-    /// What came before this has been told.
+    /// A return before this has been seen to.
     pub until: Millis,
+    /// When it last had something to tell.
+    pub told: Millis,
     /// The message that asked for it. `None` if nothing had happened.
     pub cue: Option<(SessionId, Seq)>,
 }
@@ -55,7 +57,7 @@ impl Secretary {
         returns.filter_map(left_before).max()
     }
 
-    pub fn recapped_until(&self) -> Millis {
+    fn recapped_until(&self) -> Millis {
         self.recap.map_or(0, |recap| recap.until)
     }
 
@@ -63,7 +65,8 @@ impl Secretary {
     pub fn recapping(&self, now: Millis, cue: Option<(SessionId, Seq)>) -> Self {
         let until =
             self.presence.values().map(|spell| spell.first).fold(now.max(self.recapped_until() + 1), Millis::max);
-        Self { recap: Some(Recap { until, cue }), ..Self::default() }
+        let told = if cue.is_some() { now } else { self.recap.map_or(0, |recap| recap.told) };
+        Self { recap: Some(Recap { until, told, cue }), ..Self::default() }
     }
 }
 
@@ -78,7 +81,7 @@ mod tests {
     /// from which each recap tells.
     fn recaps(activity: &[(u8, Millis)]) -> Vec<Millis> {
         let mut secretary =
-            Secretary::default().taken_over(DeviceId([0; 32]), DeviceId([0; 32]), SessionId::derive(&[]), 0);
+            Secretary::default().taken_over(DeviceId([0; 32]), DeviceId([0; 32]), SessionId::derive(&[]), 0, 0);
         secretary.merge(Secretary {
             recap_after: Some(Latest::after(None, 0, 60 * MINUTE)),
             ..secretary.switching(0, true)

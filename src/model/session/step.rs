@@ -5,6 +5,7 @@ use crate::locale::Fault;
 use crate::model::attachment::Attachment;
 use crate::model::event::{Answer, Live, Sender};
 use crate::model::id::{DeviceId, ItemId, RequestId};
+use crate::model::item::Handing;
 use crate::model::item::Item;
 use crate::model::record::Record;
 
@@ -37,6 +38,8 @@ pub enum Input {
     /// Take back the messages that wait for a turn.
     Unqueue,
     Interrupt,
+    /// Interrupt the secretary's turn about this, and drop any that waits.
+    Withdraw(Handing),
     Stop,
     /// Stop the program, but only if that cuts nothing short.
     Rest,

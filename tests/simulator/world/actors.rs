@@ -55,6 +55,7 @@ impl World {
             Some(Chore::Return(filed, note)) => {
                 self.mark(here, filed.item.id, |custody| custody.then(Phase::Returned(note.clone())))
             }
+            Some(Chore::Interrupt(_, handing)) => _ = self.tell(here, Input::Withdraw(handing), Vec::new()),
             Some(Chore::Resume) => _ = self.tell(here, Input::Resume, Vec::new()),
             Some(Chore::Brief(filed)) => {
                 let (id, cue) =

@@ -37,12 +37,12 @@ impl World {
             return;
         };
         let (device, home) = (&self.devices[here], self.home(item));
-        let mut wanted = device.secretary.must_hear(Some(home), &device.deeds_for(item));
+        let filed = device.filed(item).expect("it was marked");
+        let mut wanted = [device.secretary.must_hear(&filed.item, &device.deeds_for(item)), vec![home]].concat();
         wanted.retain(|it| {
             !heard.contains(it) && (self.plant != Some(Plant::OnlyTheItemsDeviceHearsOfATake) || *it == home)
         });
-        let (filed, reign) =
-            (device.filed(item).expect("it was marked"), device.secretary.claim.expect("it is on").rank.reign);
+        let reign = device.secretary.claim.expect("it is on").rank.reign;
         match wanted.first() {
             None => match filed.custody.left_to_tell(&told) {
                 Some(custody) => self.make_known(here, Filed { custody, ..filed }),
@@ -60,7 +60,7 @@ impl World {
 
     pub(super) fn take_over(&mut self, here: usize) {
         let (session, device) = (SessionId(self.fresh()), &self.devices[here]);
-        self.commit(here, vec![change(device.secretary.taken_over(device.id, device.id, session, 0))]);
+        self.commit(here, vec![change(device.secretary.taken_over(device.id, device.id, session, self.now, 0))]);
         self.referee.note(Seen::TakeOvers);
     }
 

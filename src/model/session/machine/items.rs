@@ -2,6 +2,7 @@
 
 use super::{Machine, OpenAsk};
 use crate::locale::{Fault, Phrase, Result};
+use crate::model::event::Seq;
 use crate::model::event::{Answer, Ask, Body, Sender};
 use crate::model::id::ItemId;
 use crate::model::item::{Item, Kind, Matter, Other};
@@ -56,7 +57,7 @@ impl Machine {
         let ask = self.asks.remove(place);
         let answer =
             if let Answer::Text(text) = answer { Answer::Text(spell_out(&ask.questions, text)) } else { answer };
-        self.session.secretary_rounds += u32::from(from == Sender::Secretary && ask.kind == Kind::Question);
+        self.session.secretary_rounds += u32::from(from == Sender::Secretary && answer != Answer::Allow);
         self.session.plan_approved |= ask.plan && answer == Answer::Allow;
         self.close_ask(item, answer.closing(from));
         // The program never hears of a grant: it would keep that in the user's settings, or widen it.
@@ -85,6 +86,12 @@ impl Machine {
         self.close_report(phrase!("closed-carried-on"));
         let item = self.item(title, matter);
         self.session.report = Some(item.id);
+        self.effects.raised.push(item);
+    }
+
+    /// What the secretary tells the person by itself stays until it is read, whatever it says next.
+    pub(super) fn raise_news(&mut self, title: Phrase, seq: Seq) {
+        let item = self.item(title, Matter::Reply(seq));
         self.effects.raised.push(item);
     }
 

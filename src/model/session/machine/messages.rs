@@ -6,6 +6,7 @@ use crate::model::attachment::check_count;
 use crate::model::event::{Body, Sender};
 use crate::model::fault::Class;
 use crate::model::id::RequestId;
+use crate::model::item::Handing;
 use crate::model::session::{GoalStatus, Letter, Message, Purpose};
 use crate::model::text::{check_message, headline};
 use crate::phrase;
@@ -91,6 +92,14 @@ impl Machine {
         let count = std::mem::take(&mut self.session.queue).len();
         self.log(Body::Notice(phrase!("unqueued", count = count)));
         Ok(())
+    }
+
+    pub(super) fn withdraw(&mut self, handing: Handing) {
+        let is_about = |message: &Message| message.from.handing() == Some(handing);
+        self.session.queue.retain(|message| !is_about(message));
+        if self.session.turn.as_ref().is_some_and(is_about) && self.turn.interrupted.is_none() {
+            self.interrupt();
+        }
     }
 
     pub(super) fn begin_next_turn(&mut self) {

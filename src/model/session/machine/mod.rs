@@ -163,6 +163,7 @@ impl Machine {
                 self.pause_goal();
                 self.interrupt();
             }
+            Input::Withdraw(handing) => self.withdraw(handing),
             Input::Unqueue => self.unqueue()?,
             Input::Stop => self.stop(),
             Input::Rest if self.has_work_in_flight() => return Err(phrase!("fork-busy")),
@@ -205,7 +206,10 @@ impl Machine {
     }
 
     fn resume(&mut self) {
-        self.carry_on();
+        self.held = false;
+        if self.session.owner != Owner::Secretary || self.session.problem.is_some() {
+            self.carry_on();
+        }
         if self.run == Run::Down && !self.draining {
             self.launch();
         }

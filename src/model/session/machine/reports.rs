@@ -132,7 +132,10 @@ impl Machine {
                     Some((seq, text)) => (seq, Phrase::verbatim(text)),
                     None => (self.log(Body::Notice(phrase!("turn-silent"))), phrase!("turn-silent")),
                 };
-                self.raise_report(title, Matter::Reply(seq));
+                match message.map(|message| message.from) {
+                    Some(Sender::Cue(Cue::Report)) => self.raise_news(title, seq),
+                    _ => self.raise_report(title, Matter::Reply(seq)),
+                }
             }
             _ => {}
         }
