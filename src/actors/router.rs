@@ -121,6 +121,7 @@ pub fn facts(view: &View, item: &Item, session: Option<&Session>) -> Result<Opti
                 .and_then(|(stay, owner)| owner.agent(stay.agent).cloned());
             (Role::Guest, agent.map(|agent| agent.name).unwrap_or_default(), String::new())
         }
+        _ if item.kind() == Kind::Review => (Role::Owner, String::new(), String::new()),
         _ if item.kind() == Kind::Chat => (Role::Recipient, String::new(), String::new()),
         _ => return Ok(None),
     };

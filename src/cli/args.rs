@@ -64,6 +64,75 @@ pub enum Command {
     Profile(Profile),
     #[command(subcommand)]
     Config(Config),
+    #[command(subcommand)]
+    Memory(Memory),
+    Usage {
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+        days: Option<u16>,
+        #[arg(long, value_enum, default_value = "day")]
+        by: Breakdown,
+    },
+    Search {
+        #[arg(required = true, value_name = "TEXT")]
+        words: Vec<String>,
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+    },
+    Backup {
+        #[arg(value_name = "FILE")]
+        backup: PathBuf,
+    },
+    Restore {
+        #[arg(value_name = "FILE")]
+        backup: PathBuf,
+    },
+    Completions {
+        shell: clap_complete::Shell,
+    },
+    Man {
+        #[arg(value_name = "DIR")]
+        pages: PathBuf,
+    },
+}
+
+#[derive(Clone, clap::ValueEnum)]
+pub enum Breakdown {
+    Day,
+    Agent,
+    Session,
+    Model,
+    Device,
+}
+
+#[derive(Subcommand)]
+pub enum Memory {
+    Note {
+        #[arg(long)]
+        title: Option<String>,
+        #[arg(long = "session", value_name = "SESSION")]
+        of_session: Option<String>,
+        text: String,
+    },
+    List {
+        #[arg(long = "session", value_name = "SESSION")]
+        for_one: Option<String>,
+    },
+    Review,
+    Accept {
+        memory: String,
+        #[arg(long)]
+        keep_both: bool,
+    },
+    Edit {
+        memory: String,
+        #[arg(long)]
+        title: Option<String>,
+        #[arg(required_unless_present = "title")]
+        text: Option<String>,
+    },
+    Delete {
+        memory: String,
+    },
 }
 
 #[derive(Subcommand)]
@@ -241,8 +310,13 @@ pub enum Session {
         session: String,
         #[arg(long, value_name = "N")]
         last: Option<u64>,
+        #[arg(long, value_name = "SEQ", conflicts_with = "last")]
+        from: Option<u64>,
         #[arg(long, short)]
         follow: bool,
+    },
+    Diff {
+        session: String,
     },
     Wait {
         session: String,

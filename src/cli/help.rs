@@ -1,13 +1,17 @@
 //! Help in the user's language. `help-node-start` describes `node start`, and the attributes of
 //! `help-arguments` describe the arguments.
 
+use std::path::Path;
+
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Command, CommandFactory, Parser};
 
+use super::Result;
 use super::args::Args;
 use super::output::Output;
+use crate::home::file_fault;
 use crate::locale::{Fault, Language, Phrase};
-use crate::model::reply::Failure;
+use crate::model::reply::{Done, Failure};
 use crate::phrase;
 
 /// Exits with help or a usage error, if that is what the arguments come to.
@@ -21,6 +25,21 @@ pub fn parse(language: Language) -> Args {
         }
         error.exit()
     })
+}
+
+pub fn completions(out: Output, shell: clap_complete::Shell) -> Result {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut described(Args::command(), "help", out.language), "banz", &mut script);
+    out.write(&String::from_utf8_lossy(&script))
+}
+
+/// One page for each command.
+pub fn man(out: Output, folder: &Path) -> Result {
+    let pages = described(Args::command(), "help", out.language);
+    std::fs::create_dir_all(folder)
+        .and_then(|()| clap_mangen::generate_to(pages, folder))
+        .map_err(file_fault(folder))?;
+    out.report(&Done {}, |_| phrase!("man-written", path = folder.display()))
 }
 
 fn usage_fault(error: &clap::Error) -> Option<Fault> {

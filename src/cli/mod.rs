@@ -12,11 +12,13 @@ mod help;
 mod inbox;
 mod launch;
 mod markdown;
+mod memory;
 mod node;
 mod output;
 mod pending;
 mod people;
 mod program;
+mod reports;
 mod secretary;
 mod session;
 mod transcript;
@@ -94,6 +96,13 @@ fn run(args: Args, out: Output) -> Result {
         Some(Command::Session(command)) => session::run(&cli, command),
         Some(Command::Inbox(command)) => inbox::run(&cli, command),
         Some(Command::Secretary(command)) => secretary::run(&cli, command),
+        Some(Command::Memory(command)) => memory::run(&cli, command),
+        Some(Command::Usage { days, by }) => reports::usage(&cli, days, by),
+        Some(Command::Search { words, last }) => reports::search(&cli, words, last),
+        Some(Command::Backup { backup }) => node::back_up(&cli, &backup),
+        Some(Command::Restore { backup }) => node::restore(&cli, &backup),
+        Some(Command::Completions { shell }) => help::completions(out, shell),
+        Some(Command::Man { pages }) => help::man(out, &pages),
     }
 }
 

@@ -1,6 +1,7 @@
 //! `banz node` and `banz config`.
 
 use std::io::IsTerminal;
+use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,9 +12,10 @@ use super::{Cli, Result, launch};
 use crate::home::config;
 use crate::model::device::Role;
 use crate::model::id::short;
-use crate::model::reply::{DeviceView, HistoryView, Invitation};
+use crate::model::reply::{DeviceView, Done, HistoryView, Invitation};
 use crate::model::request::{
-    AccountName, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeRemove, NodeRename, NodeStatus, NodeStop,
+    AccountName, NodeBackup, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeMigrate, NodeRemove, NodeRename,
+    NodeStatus, NodeStop,
 };
 use crate::model::text::listed;
 use crate::phrase;
@@ -106,6 +108,16 @@ fn await_history(cli: &Cli) -> Result<HistoryView> {
         bar.set_position(history.stored);
         std::thread::sleep(Duration::from_millis(100));
     }
+}
+
+pub fn back_up(cli: &Cli, path: &Path) -> Result {
+    let done = cli.call(NodeBackup { path: std::path::absolute(path)? })?;
+    cli.out.report(&done, |_| phrase!("backed-up", path = path.display()))
+}
+
+pub fn restore(cli: &Cli, path: &Path) -> Result {
+    cli.home.restore(path)?;
+    cli.out.report(&Done {}, |_| phrase!("backup-restored", home = cli.home.path().display()))
 }
 
 pub fn name_account(cli: &Cli, name: String) -> Result {

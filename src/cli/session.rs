@@ -85,12 +85,13 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::Archive { session } => file(session, FilingEdit::archiving()),
         Session::Restore { session } => file(session, FilingEdit { archived: Some(false), ..FilingEdit::default() }),
         Session::Attach { session } => attach::run(cli, cli.call(SessionShow { session })?),
-        Session::Log { session, last, follow: true } => {
+        Session::Diff { session } => super::reports::diff(cli, session),
+        Session::Log { session, last, from, follow: true } => {
             let mut transcript = Transcript::new(out);
-            let mut batches = cli.connect()?.follow(&SessionFollow { session, from: None, last })?;
+            let mut batches = cli.connect()?.follow(&SessionFollow { session, from, last })?;
             batches.try_for_each(|updates| transcript.print(&updates?))
         }
-        Session::Log { session, last, follow: false } => log(cli, session, last),
+        Session::Log { session, last, from, follow: false } => log(cli, session, from, last),
         Session::Wait { session, timeout } => describe(cli.call(SessionWait { session, timeout_seconds: timeout })?),
         Session::Show { session } => describe(cli.call(SessionShow { session })?),
         Session::List { last, status, label, archived } => {
@@ -119,8 +120,9 @@ pub fn sent(session: &SessionView) -> Phrase {
 }
 
 /// What there is to say after a command, beyond what the conversation shows.
-pub fn outcome(out: Output, command: Option<&Request>, Sent { session, applies }: &Sent) -> Option<Phrase> {
+pub fn outcome(out: Output, command: Option<&Request>, Sent { session, applies, note }: &Sent) -> Option<Phrase> {
     match command? {
+        Request::MemoryNote(_) => note.as_ref().map(|note| Phrase::verbatim(&note.reason)),
         Request::SessionFork(_) => Some(opened(session)),
         Request::SessionShow(_) => Some(goal(out, session).map_or(phrase!("no-goal"), Phrase::verbatim)),
         _ => applies.map(applied),
@@ -201,12 +203,12 @@ fn list(out: Output, sessions: &Vec<SessionView>) -> Result {
     out.show(sessions, |sessions| out.table(columns, sessions.iter().map(row), &phrase!("no-sessions")))
 }
 
-fn log(cli: &Cli, session: String, last: Option<u64>) -> Result {
+fn log(cli: &Cli, session: String, from: Option<u64>, last: Option<u64>) -> Result {
     let mut client = cli.connect()?;
     let mut read =
         |from, before, limit| client.call(&SessionLog { session: session.clone(), from, before, limit, clip: None });
     let end = read(None, None, Some(1))?.last().map_or(0, |line| line.seq + 1);
-    let mut from = last.map_or(0, |last| end.saturating_sub(last));
+    let mut from = SessionFollow { session: session.clone(), from, last }.first(end);
     let mut transcript = Transcript::new(cli.out);
     while from < end {
         let lines = read(Some(from), Some(end), Some(LINES_PER_PAGE))?;

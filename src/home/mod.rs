@@ -1,6 +1,7 @@
 //! A node's folder, and the small files in it. `docs/configuration.md` lists them.
 
 mod attachments;
+mod backup;
 mod browsers;
 mod bundle;
 pub mod config;
@@ -135,7 +136,15 @@ pub fn now() -> Millis {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as Millis)
 }
 
-/// The last midnight, in this device's time zone.
-pub fn start_of_today() -> Millis {
-    jiff::ZonedDateTime::now().start_of_day().map_or(0, |midnight| midnight.timestamp().as_millisecond() as Millis)
+/// In this device's time zone, as is [`local_day`].
+pub fn start_of_day(days_ago: u16) -> Millis {
+    let day = jiff::Span::new().try_days(days_ago).and_then(|days| jiff::ZonedDateTime::now().checked_sub(days));
+    day.and_then(|day| day.start_of_day()).map_or(0, |midnight| midnight.timestamp().as_millisecond().max(0) as Millis)
+}
+
+pub fn local_day(at: Millis) -> jiff::civil::Date {
+    jiff::Timestamp::from_millisecond(at as i64)
+        .unwrap_or_default()
+        .to_zoned_datetime(jiff::tz::TimeZone::system())
+        .date()
 }

@@ -41,6 +41,7 @@ const CLASSES: [(Class, &[&str]); 9] = [
             "no-such-item",
             "no-such-target",
             "no-such-handoff",
+            "no-such-memory",
             "no-such-device",
             "no-such-contact",
             "no-such-org",

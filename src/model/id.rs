@@ -42,6 +42,7 @@ ids! {
     ContactId,
     ItemId,
     LogId,
+    MemoryId,
     MessageId,
     OrgId,
     /// A contact or an organisation.

@@ -18,6 +18,7 @@ words! {
         Error = "error",
         Chat = "chat",
         Reply = "reply",
+        Review = "review",
     }
 }
 
@@ -68,6 +69,8 @@ pub enum Matter {
     },
     /// Trouble with a device. The title says all of it.
     Trouble,
+    /// A note that awaits review.
+    Review,
 }
 
 /// An action of the secretary's that happens only if the person allows it.
@@ -92,6 +95,7 @@ pub enum Action {
     Stop { session: SessionId },
     Follow { session: SessionId },
     Draft { name: String, rules: String },
+    Note { session: Option<SessionId>, title: String, text: String },
 }
 
 impl Item {
@@ -107,6 +111,7 @@ impl Item {
             Matter::Error(_) | Matter::Trouble => Kind::Error,
             Matter::Chat { .. } => Kind::Chat,
             Matter::Confirm(_) => Kind::Confirm,
+            Matter::Review => Kind::Review,
         }
     }
 
@@ -117,7 +122,7 @@ impl Item {
             | Matter::Question(seq)
             | Matter::Reply(seq)
             | Matter::Error(seq) => Some(seq),
-            Matter::Confirm(_) | Matter::Chat { .. } | Matter::Trouble => None,
+            Matter::Confirm(_) | Matter::Chat { .. } | Matter::Trouble | Matter::Review => None,
         }
     }
 
@@ -232,7 +237,9 @@ impl Action {
             | Self::Archive { session }
             | Self::Stop { session }
             | Self::Follow { session } => Some(session),
-            Self::Open { .. } | Self::Answer { .. } | Self::Chat { .. } | Self::Draft { .. } => None,
+            Self::Open { .. } | Self::Answer { .. } | Self::Chat { .. } | Self::Draft { .. } | Self::Note { .. } => {
+                None
+            }
         }
     }
 }

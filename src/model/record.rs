@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::agent::Agent;
 use super::device::Device;
 use super::handoff::Profile;
-use super::id::{AccountId, ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
+use super::id::{AccountId, ContactId, DeviceId, ItemId, LogId, MemoryId, MessageId, RequestId, SessionId};
 use super::item::{Closed, Custody, Filed, Item, Marks};
+use super::memory::Memory;
 use super::outbox::{Outcome, Pending, Slip};
 use super::people::chat::{Envelope, Message};
 use super::people::sharing::Stay;
@@ -61,6 +62,11 @@ pub enum Record {
         name: String,
         profile: Latest<Option<Profile>>,
     },
+    /// `None` deletes it.
+    Memory {
+        id: MemoryId,
+        memory: Latest<Option<Memory>>,
+    },
     Watch(Watch),
     Deed(Box<Deed>),
     Spent(Spent),
@@ -87,7 +93,7 @@ impl Record {
         match self {
             Self::Session(session) => session.guest.is_some(),
             Self::Item { .. } | Self::Applied(_) | Self::Secretary { .. } | Self::Reached { .. } => false,
-            Self::Handoff { .. } | Self::Watch(_) | Self::Deed(_) | Self::Spent(_) => false,
+            Self::Handoff { .. } | Self::Watch(_) | Self::Deed(_) | Self::Spent(_) | Self::Memory { .. } => false,
             _ => true,
         }
     }

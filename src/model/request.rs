@@ -2,6 +2,7 @@
 //! all send these. A field that names a thing takes its name, its id or a unique prefix of the id.
 
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -68,6 +69,7 @@ macro_rules! with_requests {
             "pending_list" PendingList {} -> Vec<PendingView>;
             "pending_keep" PendingKeep { edit: String } -> Vec<PendingView>;
             "pending_drop" PendingDrop { edit: String } -> Done;
+            "node_backup" NodeBackup { path: PathBuf } -> Done;
             "node_stop" NodeStop {} -> Done;
             "node_migrate" NodeMigrate {
                 to: Option<String>,
@@ -155,6 +157,7 @@ macro_rules! with_requests {
                 limit: Option<usize>,
                 clip: Option<usize>
             } -> Vec<Line>;
+            "session_diff" SessionDiff { session: String } -> DiffView;
             "session_read" SessionRead { session: String } -> Done;
 
             "inbox_list" InboxList { limit: Option<usize> } -> Vec<ItemView>;
@@ -162,6 +165,14 @@ macro_rules! with_requests {
             "inbox_answer" InboxAnswer { item: String, answer: Answer } -> Done;
             "inbox_done" InboxDone { item: String } -> Done;
             "inbox_return" InboxReturn { item: String, note: String } -> Done;
+
+            "memory_note" MemoryNote { #[serde(default)] title: String, text: String, session: Option<String> } -> Noted;
+            "memory_list" MemoryList { session: Option<String> } -> Vec<MemoryView>;
+            "memory_edit" MemoryEdit { memory: String, title: Option<String>, text: Option<String> } -> MemoryView;
+            "memory_accept" MemoryAccept { memory: String, #[serde(default)] keep_both: bool } -> MemoryView;
+            "memory_delete" MemoryDelete { memory: String, #[serde(default)] confirmed: bool } -> Done;
+            "usage" UsageShow { days: Option<u16> } -> UsageView;
+            "search" Search { text: String, limit: Option<usize> } -> Vec<Hit>;
 
             "secretary_enable" SecretaryEnable {
                 device: Option<String>,
@@ -335,6 +346,9 @@ impl From<Action> for Request {
             }
             Action::Stop { session } => SessionStop { session: session.to_string() }.into(),
             Action::Follow { session } => SecretaryFollow { session: session.to_string() }.into(),
+            Action::Note { session, title, text } => {
+                MemoryNote { title, text, session: session.map(|id| id.to_string()) }.into()
+            }
             Action::Draft { name, rules } => HandoffDraft { name, rules }.into(),
         }
     }

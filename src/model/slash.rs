@@ -4,8 +4,8 @@ use super::Word;
 use super::agent::Mode;
 use super::offer::Entry;
 use super::request::{
-    Request, SessionClear, SessionCompact, SessionFile, SessionFork, SessionGoal, SessionSend, SessionSet, SessionShow,
-    SessionUnqueue,
+    MemoryNote, Request, SessionClear, SessionCompact, SessionFile, SessionFork, SessionGoal, SessionSend, SessionSet,
+    SessionShow, SessionUnqueue,
 };
 use super::session::{FilingEdit, GoalChange};
 use super::text::listed;
@@ -25,6 +25,7 @@ words! {
         Clear = "clear",
         Fork = "fork",
         Rename = "rename",
+        Note = "note",
     }
 }
 
@@ -93,11 +94,24 @@ pub fn parse(send: &SessionSend) -> Result<Option<Request>> {
         Slash::Clear => SessionClear { session, confirmed }.into(),
         Slash::Unqueue => SessionUnqueue { session }.into(),
         Slash::Fork => SessionFork { session }.into(),
+        Slash::Note => {
+            let (title, text) = titled(argument()?);
+            MemoryNote { title: title.into(), text: text.into(), session: Some(session) }.into()
+        }
         Slash::Rename => {
             SessionFile { session, edit: FilingEdit { title: Some(argument()?.into()), ..FilingEdit::default() } }
                 .into()
         }
     }))
+}
+
+/// The title is what comes before the first line break, or before a colon that ends a phrase.
+fn titled(text: &str) -> (&str, &str) {
+    ["\n", ": ", "："]
+        .iter()
+        .filter_map(|mark| text.split_once(mark))
+        .min_by_key(|(title, _)| title.len())
+        .unwrap_or(("", text))
 }
 
 fn with_setting(mut set: SessionSet, (setting, value): (&str, &str)) -> Result<SessionSet> {

@@ -70,6 +70,25 @@ pub fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Whether it is of a script that puts no spaces between words: Han, kana, Hangul syllables or Thai.
+pub fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Runs of letters and digits. One of a script without spaces stands by itself.
+pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = &text[text.find(char::is_alphanumeric)?..];
+        let unspaced = text.starts_with(is_unspaced);
+        let word;
+        (word, text) = text.split_at(
+            text.find(|letter: char| !letter.is_alphanumeric() || is_unspaced(letter) != unspaced)
+                .unwrap_or(text.len()),
+        );
+        Some(word)
+    })
+}
+
 /// The first line, ending in `…` if anything was left out.
 pub fn headline(text: &str) -> String {
     let text = text.trim();

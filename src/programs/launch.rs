@@ -97,6 +97,7 @@ impl Launch {
             program: self.engine.program.clone(),
             id: id.into(),
             folder: self.folder.to_string_lossy().into(),
+            model: self.engine.model.clone(),
             fixed_mode: None,
             borrowed: false,
             instructions: self.instructions_digest(),

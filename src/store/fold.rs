@@ -15,7 +15,7 @@ use crate::model::people::sharing::Stay;
 use crate::model::record::Record;
 use crate::model::secretary::ledger::Deed;
 use crate::model::secretary::{Interest, Watch};
-use crate::model::session::{Owner, Session};
+use crate::model::session::{Owner, Session, Spent};
 
 impl Tables {
     /// `own` says that this device wrote it.
@@ -43,10 +43,8 @@ impl Tables {
             }
             Record::Watch(watch) => self.fold_watch(txn, watch),
             Record::Deed(deed) => self.fold_deed(txn, *deed),
-            Record::Spent(spent) => {
-                let key = [&spent.at.to_be_bytes(), spent.session.as_ref(), &spent.revision.to_be_bytes()].concat();
-                self.spending.put(txn, key, &spent)
-            }
+            Record::Spent(spent) => self.fold_spent(txn, spent),
+            Record::Memory { id, memory } => self.memories.raise(txn, id, memory),
             Record::Contact(contact) => self.contacts.merge(txn, contact.id, contact).map(drop),
             Record::Org(org) => self.orgs.merge(txn, org.id, org).map(drop),
             Record::Roster(roster) => self.rosters.revise(txn, roster.signer, &roster, |it| it.revision).map(drop),
@@ -142,6 +140,21 @@ impl Tables {
             true => self.watched.raw.delete(txn, session.as_ref()).map(drop).map_err(Into::into),
             false => self.watched.put(txn, session.as_ref(), &session),
         }
+    }
+
+    fn fold_spent(&self, txn: &mut RwTxn, mut spent: Spent) -> Result<()> {
+        const QUARTER_MILLIS: u64 = 900_000;
+        // A log that has forked holds some records twice.
+        let once = [&spent.at.to_be_bytes(), spent.session.as_ref(), &spent.revision.to_be_bytes()].concat();
+        if self.counted.get(txn, &once)?.is_some() {
+            return Ok(());
+        }
+        self.counted.put(txn, once, &())?;
+        (spent.at, spent.revision) = (spent.at - spent.at % QUARTER_MILLIS, 0);
+        let kind = RequestId::derive(&[spent.session.as_ref(), spent.device.as_ref(), spent.model.as_bytes()]);
+        let key = [&spent.at.to_be_bytes(), kind.as_ref()].concat();
+        spent.usage += self.spending.get(txn, &key)?.map(|earlier| earlier.usage).unwrap_or_default();
+        self.spending.put(txn, key, &spent)
     }
 
     fn fold_deed(&self, txn: &mut RwTxn, deed: Deed) -> Result<()> {

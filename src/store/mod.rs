@@ -9,6 +9,7 @@ mod fold;
 mod format_tests;
 mod log;
 mod people;
+mod search;
 mod secretary;
 mod tables;
 #[cfg(test)]
@@ -17,7 +18,7 @@ mod view;
 mod writer;
 
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use heed::{Env, EnvOpenOptions, WithoutTls};
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,7 @@ use tokio::sync::{broadcast, oneshot, watch};
 use tokio_stream::wrappers::WatchStream;
 
 pub use self::log::{Head, LogKind, Page};
+pub use self::search::{Found, Source};
 use self::tables::Tables;
 pub use self::view::View;
 use self::writer::{Job, Work};
@@ -38,7 +40,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 3;
+const VIEWS: u32 = 4;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
@@ -97,6 +99,7 @@ struct Shared {
     commits: broadcast::Sender<Commit>,
     people: watch::Sender<()>,
     failure: watch::Sender<Option<Fault>>,
+    searching: Mutex<()>,
 }
 
 #[derive(Clone)]
@@ -121,7 +124,17 @@ impl Store {
         let control = watch::Sender::new(prepare(&env, &tables, me)?);
         let (people, echoes) = Default::default();
         let (commits, failure) = (broadcast::Sender::new(COMMITS_BUFFERED), watch::Sender::default());
-        let shared = Arc::new(Shared { env, tables, me, control, echoes, commits, people, failure });
+        let shared = Arc::new(Shared {
+            env,
+            tables,
+            me,
+            control,
+            echoes,
+            commits,
+            people,
+            failure,
+            searching: Mutex::default(),
+        });
         let (jobs, queue) = mpsc::channel();
         let store = Self { shared: shared.clone(), jobs };
         let write = move || {
@@ -146,6 +159,11 @@ impl Store {
             me: self.shared.me,
             outbox: Default::default(),
         })
+    }
+
+    /// Writes the store as it is at one moment. It blocks.
+    pub fn copy_to(&self, file: &mut std::fs::File) -> Result<()> {
+        Ok(self.shared.env.copy_to_file(file, heed::CompactionOption::Enabled)?)
     }
 
     /// Queues the batch at once. The future ends when it is on disk.

@@ -17,6 +17,7 @@ use crate::model::device::Device;
 use crate::model::handoff::Profile;
 use crate::model::id::{ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
 use crate::model::item::Marks;
+use crate::model::memory::Memory;
 use crate::model::outbox::Slip;
 use crate::model::people::chat::Envelope;
 use crate::model::people::sharing::Stay;
@@ -93,8 +94,11 @@ tables! {
         errands: ItemId,
         /// All items, by when they were raised.
         history: ItemId,
-        /// By time.
+        /// Summed for each quarter of an hour, session and model. Every time zone's days begin on one.
         spending: Spent,
+        /// The sessions' revisions that are counted there.
+        counted: (),
+        memories: Latest<Option<Memory>>,
         applied: (),
         /// Sessions, and so their logs.
         deleted: (),

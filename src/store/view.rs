@@ -15,8 +15,9 @@ use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::event::{Body, Event, Seq};
-use crate::model::id::{AgentId, DeviceId, ItemId, LogId, RequestId, SessionId};
+use crate::model::id::{AgentId, DeviceId, ItemId, LogId, MemoryId, RequestId, SessionId};
 use crate::model::item::{Filed, Item};
+use crate::model::memory::Memory;
 use crate::model::outbox::{Open, Pending, Slip};
 use crate::model::secretary::Secretary;
 use crate::model::session::Session;
@@ -223,6 +224,15 @@ impl View<'_> {
 
     pub fn secretary(&self) -> Result<Secretary> {
         Ok(self.tables.secretary.get(&self.txn, self.this_device()?.account)?.unwrap_or_default())
+    }
+
+    /// Its value is `None` once it has been deleted.
+    pub fn memory(&self, id: MemoryId) -> Result<Option<Latest<Option<Memory>>>> {
+        self.tables.memories.get(&self.txn, id)
+    }
+
+    pub fn memories(&self) -> Result<Vec<Memory>> {
+        self.tables.memories.values(&self.txn)?.filter_map(|row| row.map(|latest| latest.value).transpose()).collect()
     }
 
     pub fn applied(&self, request: RequestId) -> Result<bool> {

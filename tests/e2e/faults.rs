@@ -19,7 +19,7 @@ fn with_program(model: &Model, settings: &str, script: &str) -> Machine {
 /// The real program, which first notes its process id in the agent's folder.
 const NOTING_ITS_PID: &str = r#"echo $$ > program.pid; exec claude "$@""#;
 
-const READY: &str =
+pub const READY: &str =
     r#"read hello; echo '{"type":"control_response","response":{"subtype":"success","request_id":"initialize"}}'"#;
 
 fn number_in(machine: &Machine, file: &str) -> u32 {

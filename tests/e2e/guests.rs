@@ -28,14 +28,7 @@ fn every_call_of_a_guests_asks_the_owner_whatever_the_mode_and_the_owners_settin
         owner.write(file, format!("SECRET in {file}"));
     }
     owner.write(".claude/skills/mine/SKILL.md", "---\nname: mine\ndescription: SECRET-SKILL\n---\nSECRET");
-    assert!(
-        std::process::Command::new("git")
-            .args(["init", "-q"])
-            .current_dir(owner.path("project"))
-            .status()
-            .unwrap()
-            .success()
-    );
+    owner.git("init");
     owner.create_agent("--mode bypass --yes --share far --instructions 'Be kind.'");
     let shown = &until_agents(&guest, 1)[0];
     assert_eq!([&shown["owner"], &shown["folder"], &shown["instructions"]], ["near", "", ""]);

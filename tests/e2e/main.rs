@@ -14,6 +14,7 @@ mod guests;
 mod handoff;
 mod lan;
 mod levels;
+mod memory;
 mod mesh;
 mod migration;
 mod modes;
@@ -27,3 +28,4 @@ mod secretary;
 mod sessions;
 #[path = "../support/mod.rs"]
 mod support;
+mod workday;

@@ -1,7 +1,5 @@
 //! Several devices that aren't all on: edits that wait, names, removal, and moving sessions.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::support::{Gate, Machine, Model, Step, assert_has, pair, text, until};
@@ -152,13 +150,8 @@ fn a_removed_device_is_cut_off_and_members_agree_on_what_it_had_written() {
 fn a_move_needs_a_twin_asks_about_differences_and_takes_the_queue_along() {
     let model = Model::start();
     let (desk, laptop) = pair(&model);
-    let git = |machine: &Machine, line: &str| {
-        let mut git = Command::new("git");
-        git.args(line.split(' ')).current_dir(machine.path("project")).env_clear().envs(machine.env.clone());
-        assert!(git.output().unwrap().status.success(), "git {line}");
-    };
-    git(&desk, "init");
-    git(&desk, "-c user.name=a -c user.email=a@example.com commit --allow-empty -m first");
+    desk.git("init");
+    desk.git("commit --allow-empty -m first");
     desk.create_agent("");
     let gate = Gate::default();
     model.on("first", [Step::SayAround("Half ", gate.clone(), "done")]);
@@ -167,7 +160,7 @@ fn a_move_needs_a_twin_asks_about_differences_and_takes_the_queue_along() {
     assert_has(laptop.fails(&moving), r#"laptop has no agent "dev""#);
     laptop.create_agent("");
     assert_has(laptop.fails(&moving), "on laptop there is no commit");
-    git(&laptop, &format!("clone {} .", desk.path("project").display()));
+    laptop.git(&format!("clone {} .", desk.path("project").display()));
     desk.write("project/draft", "");
     assert_has(laptop.fails(&moving), "with uncommitted changes");
     std::fs::remove_file(desk.path("project/draft")).unwrap();

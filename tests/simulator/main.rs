@@ -10,13 +10,15 @@ mod world;
 use world::{Plant, World};
 
 const SEEDS: u64 = 3000;
+/// Rarer cases, which have found faults in the model.
+const ONCE_FOULED: [u64; 3] = [4564, 9685, 431_087];
 /// Each planted fault has to be caught within this many.
 const SEEDS_TO_CATCH: u64 = 20_000;
 
 fn main() {
     let seeds = std::env::args().nth(1).and_then(|count| count.parse().ok()).unwrap_or(SEEDS);
     let mut tally = referee::Tally::default();
-    for seed in 0..seeds {
+    for seed in (0..seeds).chain(ONCE_FOULED) {
         tally += World::new(seed, None).play().unwrap_or_else(|foul| panic!("seed {seed}: {foul:?}"));
     }
     println!("{seeds} seeds kept every promise, through {tally:?}");

@@ -67,6 +67,14 @@ impl Machine {
     }
 
     /// Written by a child process: a file that this one holds open for writing can't be run.
+    /// In the folder `project`.
+    pub fn git(&self, line: &str) {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=a", "-c", "user.email=a@example.com"]).args(line.split(' '));
+        let outcome = git.current_dir(self.path("project")).env_clear().envs(self.env.clone()).output().unwrap();
+        assert!(outcome.status.success(), "git {line}");
+    }
+
     pub fn write_program(&self, name: &str, script: &str) {
         self.write("tmp/script", format!("#!/bin/sh\n{script}\n"));
         assert!(Command::new("cp").args([self.path("tmp/script"), self.path(name)]).status().unwrap().success());

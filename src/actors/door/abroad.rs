@@ -122,7 +122,7 @@ impl Visit {
                     _ => return Err(refusal),
                 };
                 let session = self.favour(&session, |session| Favour::Send { session, text, steer }).await?;
-                json(&Sent { session, applies: None })
+                json(&Sent { session, applies: None, note: None })
             }
             Request::SessionInterrupt(it) => json(&self.favour(&it.session, Favour::Interrupt).await?),
             Request::SessionStop(it) => json(&self.favour(&it.session, Favour::Stop).await?),

@@ -5,6 +5,7 @@ use super::pairing::Pairing;
 use super::{Reader, Serve, Visit};
 use crate::actors::node::{Browse, NodeActor};
 use crate::actors::now;
+use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::Latest;
 use crate::model::access::Caller;
@@ -14,7 +15,7 @@ use crate::model::invite::Occasion;
 use crate::model::record::Record;
 use crate::model::reply::{BrowserView, DeviceView, Done, HistoryView, Invitation, NodeView, WebInvitation};
 use crate::model::request::{
-    AccountName, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
+    AccountName, NodeBackup, NodeHistory, NodeInvite, NodeJoin, NodeList, NodeRemove, NodeRename, NodeStatus, NodeStop,
     NodeWebInvite, NodeWebList, NodeWebRevoke,
 };
 use crate::model::text::{check_name, display_name, listed};
@@ -177,5 +178,13 @@ impl Serve for NodeJoin {
         _ = host.send::<NodeActor, _, _>((), Browse).await;
         host.catch_up_with(inviter).await;
         visit.read(|reader| Ok(reader.device(reader.find_device(&inviter.to_string())?)))
+    }
+}
+
+impl Serve for NodeBackup {
+    async fn serve(self, visit: &Visit) -> Result<Done> {
+        let (home, store) = (visit.host.home.clone(), visit.host.store.clone());
+        store.flush().await?;
+        unblock(move || home.back_up(&self.path, |file| store.copy_to(file))).await.map(|()| Done {})
     }
 }

@@ -1,13 +1,12 @@
 //! Requests that read sessions. Any device answers them, from its own copy.
 
-use super::{Serve, Visit};
+use super::{Aim, Reader, Serve, Visit};
 use crate::locale::Result;
 use crate::model::item::Kind;
 use crate::model::line::Line;
-use crate::model::reply::{Done, SessionView};
-use crate::model::request::{SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
-use crate::model::session::Owner;
-use crate::model::session::{Filing, State};
+use crate::model::reply::{DiffView, Done, SessionView};
+use crate::model::request::{SessionDiff, SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
+use crate::model::session::{Filing, Owner, State};
 use crate::model::text::clip;
 
 const LINES_DEFAULT: usize = 50;
@@ -103,5 +102,15 @@ impl Serve for SessionRead {
             );
         }
         visit.mark_read(items).await
+    }
+}
+
+impl Serve for SessionDiff {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_session(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<DiffView> {
+        visit.host.programs.diff(&visit.read(|reader| reader.with_agent(&self.session))?.1).await
     }
 }

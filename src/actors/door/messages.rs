@@ -112,6 +112,13 @@ impl Serve for SessionSend {
         let (session, applies) = match visit.command_in(&self)? {
             None => (visit.post(self).await?, None),
             Some(Request::SessionSend(steer)) => (visit.post(steer).await?, None),
+            Some(Request::MemoryNote(note)) => {
+                return Ok(Sent {
+                    note: Some(note.serve(visit).await?),
+                    session: visit.show_session(id)?,
+                    applies: None,
+                });
+            }
             Some(Request::SessionFork(fork)) => (fork.serve(visit).await?, None),
             Some(Request::SessionSet(set)) => {
                 let applies = set.serve(visit).await?.applies;
@@ -119,7 +126,7 @@ impl Serve for SessionSend {
             }
             Some(command) => (visit.serve(command).await.and_then(|_| visit.show_session(id))?, None),
         };
-        Ok(Sent { session, applies })
+        Ok(Sent { session, applies, note: None })
     }
 }
 

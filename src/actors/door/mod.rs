@@ -13,6 +13,7 @@ mod guests;
 mod handoff;
 mod history;
 mod inbox;
+mod memory;
 mod messages;
 mod moves;
 mod names;
@@ -21,9 +22,11 @@ mod pairing;
 mod people;
 mod programs;
 mod reader;
+mod search;
 mod secretary;
 mod sessions;
 mod settings;
+mod usage;
 
 use std::time::Duration;
 

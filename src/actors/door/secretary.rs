@@ -5,7 +5,7 @@ use futures_util::future::join;
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::now;
 use crate::actors::secretary::{Control, Say, SecretaryActor};
-use crate::home::start_of_today;
+use crate::home::start_of_day;
 use crate::locale::Result;
 use crate::model::Merge;
 use crate::model::agent::EngineEdit;
@@ -57,7 +57,7 @@ impl Reader<'_> {
             _ => SecretaryState::Idle,
         };
         let mut today = Usage::default();
-        for spent in self.view.spending(start_of_today())? {
+        for spent in self.view.spending(start_of_day(0))? {
             today += Some(spent?).filter(|it| it.owner == Owner::Secretary).map(|it| it.usage).unwrap_or_default();
         }
         Ok(SecretaryView {

@@ -86,7 +86,7 @@ impl Serve for SessionPalette {
             Slash::Compact => session.check_can_compact(),
             Slash::Unqueue => agent.clone().and(session.check_can_unqueue()),
             Slash::Clear => session.check_can_clear(),
-            Slash::Steer | Slash::Rename => Ok(()),
+            Slash::Steer | Slash::Rename | Slash::Note => Ok(()),
         };
         let view = |group, entry, usable: Result<()>| CommandView {
             entry,

@@ -18,9 +18,8 @@ use crate::locale::{Fault, Result};
 use crate::model::event::Live;
 use crate::model::fault::Class;
 use crate::model::id::{LogId, SessionId};
-use crate::net::sync;
 use crate::net::wire::{Errand, Purpose};
-use crate::net::{Channel, Peer};
+use crate::net::{Channel, Peer, sync};
 use crate::phrase;
 
 /// Returns why the connection is of no more use.

@@ -7,6 +7,7 @@ use crate::model::agent::Mode;
 use crate::model::event::{Body, Sender};
 use crate::model::id::SessionId;
 use crate::model::item::Kind;
+use crate::model::memory;
 use crate::model::secretary::{briefing, tools};
 use crate::model::session::{Owner, Session};
 use crate::model::text::clip;
@@ -21,6 +22,10 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
     host.store.read(|view| {
         let id = session.id;
         let own_past = session.conversation.as_ref().map(|_| id);
+        let with_memories = |instructions, topic: Option<String>| {
+            let known = if session.gets_memories() { view.memories()? } else { Vec::new() };
+            Result::<_>::Ok(memory::with_memories(instructions, &memory::given(known, topic.as_deref())))
+        };
         match session.owner {
             Owner::Agent(agent) => {
                 let agent = view.agent(agent)?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
@@ -37,7 +42,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
                     mode: session.next_mode(&agent),
                     trust: agent.trust,
-                    instructions: agent.instructions,
+                    instructions: with_memories(agent.instructions, memory::topic_of(&agent.project))?,
                     skills: agent.skills,
                     attachments: Some(host.home.attachments(id).folder().into()),
                     recollection: recollection(view, own_past, session)?,
@@ -67,7 +72,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     mode,
                     guarded: true,
                     confined: mode == Mode::Plan,
-                    instructions: briefing::instructions(&secretary, session.side.is_some()),
+                    instructions: with_memories(briefing::instructions(&secretary, session.side.is_some()), None)?,
                     tools: Some(tools::TOOLS),
                     recollection: if session.side.is_some() { None } else { note()? },
                     ..Launch::plain(id, session.engine(&engine)?, host.home.folder("secretary")?)

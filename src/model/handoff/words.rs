@@ -69,7 +69,7 @@ impl Rules {
 impl Rule {
     fn can_match(&self, (kind, role): (Topic, Role)) -> bool {
         let names_a_place = [&self.project, &self.agent, &self.session].iter().any(|field| !field.is_empty());
-        self.admits(kind, role) && !(kind == Topic::Chat && names_a_place)
+        self.admits(kind, role) && !(kind.source() == Source::Inbox && names_a_place)
     }
 
     /// Whether it matches every item of this shape that has one of these names in each field.

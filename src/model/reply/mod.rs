@@ -2,6 +2,7 @@
 
 mod people;
 mod secretary;
+mod workday;
 
 use std::net::SocketAddr;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::people::*;
 pub use self::secretary::*;
+pub use self::workday::*;
 use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
@@ -214,6 +216,9 @@ pub struct Sent {
     /// Set if the text was a command that changed a setting.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub applies: Option<Applies>,
+    /// Set after `/note`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<Noted>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

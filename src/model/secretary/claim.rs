@@ -74,8 +74,7 @@ impl Secretary {
     pub fn passed_on(&self, held: Claim, target: DeviceId, open: &[Filed]) -> Result<(Self, Vec<Record>)> {
         self.check_holds(held)?;
         let taken = open.iter().filter(|filed| filed.custody.is_taken());
-        let taken = taken.map(|filed| Record::custody(filed.item.id, filed.custody.clone()));
-        Ok((Self { claim: Some(held.moved_to(target)), ..self.clone() }, taken.collect()))
+        Ok((Self { claim: Some(held.moved_to(target)), ..self.clone() }, taken.cloned().map(Record::repeat).collect()))
     }
 
     pub fn rotated(&self, held: Claim, session: SessionId) -> Result<Self> {

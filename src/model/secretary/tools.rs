@@ -156,6 +156,14 @@ tools! {
         /// One or two sentences: what it is about, and what you would advise.
         note: String
     } => plain(request::InboxReturn { item, note });
+    "memory_note" MemoryNote "Propose a lasting fact or preference for future sessions. The person reviews it first. No secrets." {
+        /// A few words.
+        title: String,
+        /// One or two sentences that make sense by themselves.
+        text: String,
+        /// A session of the project that it is about. Leave it out for what holds everywhere.
+        session: Option<String>
+    } => plain(request::MemoryNote { title, text, session });
     "handoff_history" HandoffHistory "List past items as rules see them, with whether the person handed each over or took it back." {
         /// To read on: how many rows you have seen.
         skip: Option<usize>

@@ -38,7 +38,7 @@ words! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Owner {
     Agent(AgentId),
     Secretary,
@@ -51,6 +51,9 @@ pub struct Conversation {
     /// The program's own.
     pub id: String,
     pub folder: String,
+    /// As it was asked for. `None` if that was left to the program.
+    #[serde(default)]
+    pub model: Option<String>,
     /// Set by a program that keeps one mode for a whole conversation.
     pub fixed_mode: Option<Mode>,
     /// A digest of the instructions that it last had.
@@ -206,6 +209,11 @@ impl Session {
     /// Whether it needs an actor, and so recovery if its host has just started.
     pub fn is_active(&self) -> bool {
         self.running.is_some() || self.state == State::Working || self.carries_on || self.pursues_a_goal()
+    }
+
+    /// None goes where another person can read it.
+    pub fn gets_memories(&self) -> bool {
+        self.guest.or(self.side).is_none()
     }
 
     pub fn pursues_a_goal(&self) -> bool {

@@ -5,8 +5,7 @@ use crate::locale::Fault;
 use crate::model::attachment::Attachment;
 use crate::model::event::{Answer, Live, Sender};
 use crate::model::id::{DeviceId, ItemId, RequestId};
-use crate::model::item::Handing;
-use crate::model::item::Item;
+use crate::model::item::{Handing, Item};
 use crate::model::record::Record;
 
 #[derive(Clone, Debug)]

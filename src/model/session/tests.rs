@@ -255,7 +255,7 @@ impl World {
 
 fn conversation(fixed_mode: Option<Mode>) -> Conversation {
     let (program, id, folder, instructions) = Default::default();
-    Conversation { program, id, folder, fixed_mode, instructions, has_choice: false, borrowed: false }
+    Conversation { program, id, folder, fixed_mode, instructions, model: None, has_choice: false, borrowed: false }
 }
 
 #[test]

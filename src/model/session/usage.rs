@@ -4,9 +4,9 @@ use std::ops::{AddAssign, Sub};
 
 use serde::{Deserialize, Serialize};
 
-use super::Owner;
+use super::{Owner, Session};
 use crate::model::Millis;
-use crate::model::id::SessionId;
+use crate::model::id::{DeviceId, SessionId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tokens {
@@ -24,13 +24,32 @@ pub struct Usage {
 }
 
 /// What a session has used since its revision before.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spent {
     pub at: Millis,
     pub session: SessionId,
     pub revision: u64,
     pub owner: Owner,
+    pub device: DeviceId,
+    /// The program, and the model if one was chosen.
+    pub model: String,
     pub usage: Usage,
+}
+
+impl Spent {
+    pub fn by(session: &Session, usage: Usage) -> Self {
+        let model = session.conversation.iter().flat_map(|it| [Some(it.program.to_string()), it.model.clone()]);
+        let Session { id, revision, owner, device, updated, .. } = *session;
+        Self {
+            at: updated,
+            session: id,
+            revision,
+            owner,
+            device,
+            model: model.flatten().collect::<Vec<_>>().join(" "),
+            usage,
+        }
+    }
 }
 
 impl Tokens {

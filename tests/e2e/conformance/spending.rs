@@ -31,6 +31,9 @@ fn counts_what_the_model_served(bench: &Bench) {
     let fork = text(&desk.json(format!("session fork {session}"))["id"]);
     desk.converse(&fork, "in a fork");
     agrees(&fork, earlier, 1);
+    desk.ok(format!("session delete {session} --yes"));
+    let total = desk.json("usage")["total"].take();
+    assert_eq!([&total["input_tokens"], &total["turns"]], [100 * model.served(), 3]);
 }
 
 fn takes_a_goal_through_all_seven_statuses(bench: &Bench) {

@@ -2,8 +2,7 @@
 
 use super::{Machine, OpenAsk};
 use crate::locale::{Fault, Phrase, Result};
-use crate::model::event::Seq;
-use crate::model::event::{Answer, Ask, Body, Sender};
+use crate::model::event::{Answer, Ask, Body, Sender, Seq};
 use crate::model::id::ItemId;
 use crate::model::item::{Item, Kind, Matter, Other};
 use crate::model::question::spell_out;

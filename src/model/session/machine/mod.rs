@@ -357,9 +357,7 @@ impl Machine {
             session.updated = self.now;
             session.events = self.next_seq;
             let usage = session.usage - std::mem::replace(&mut self.stored, session.clone()).usage;
-            let spent =
-                Spent { at: self.now, session: session.id, revision: session.revision, owner: session.owner, usage };
-            self.effects.records.extend((usage != Usage::default()).then_some(Record::Spent(spent)));
+            self.effects.records.extend((usage != Usage::default()).then(|| Record::Spent(Spent::by(session, usage))));
             self.effects.records.push(Record::Session(session.clone().into()));
         }
     }

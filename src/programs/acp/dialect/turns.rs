@@ -11,8 +11,7 @@ use crate::phrase;
 use crate::programs::acp::kimi;
 use crate::programs::driver::Output;
 use crate::programs::json::{blocks, text_blocks, text_of};
-use crate::programs::rpc;
-use crate::programs::{Trouble, shortened};
+use crate::programs::{Trouble, rpc, shortened};
 
 const BUSY_CODE: &str = "turn.agent_busy";
 
