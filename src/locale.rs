@@ -77,6 +77,10 @@ impl From<Language> for &str {
 }
 
 impl Language {
+    pub fn of_system() -> Self {
+        sys_locale::get_locales().find(|tag| !tag.is_empty()).map(Self::from).unwrap_or_default()
+    }
+
     /// A phrase from a newer banz has no words here, and shows as its key and arguments.
     pub fn say(self, phrase: &Phrase) -> String {
         self.format(phrase, None).unwrap_or_else(|| {

@@ -1,6 +1,6 @@
 //! What going through another device costs, how fast a new one catches up, 20 nodes at rest, and the secretary.
 //!
-//! With arguments, it runs only those of `latency`, `catch-up`, `crowd` and `secretary`.
+//! With arguments, it runs only those of `latency`, `catch-up`, `crowd`, `secretary` and `workday`.
 
 #[path = "../common.rs"]
 mod common;
@@ -9,6 +9,7 @@ mod stand_in;
 #[allow(dead_code, unused_imports, reason = "a benchmark needs only a part of it")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod workday;
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::net::UnixStream;
@@ -37,6 +38,7 @@ fn main() {
         ("catch-up", catch_up),
         ("crowd", crowd),
         ("secretary", secretary::measure),
+        ("workday", workday::measure),
     ];
     for (name, measure) in measures {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {

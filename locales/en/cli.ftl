@@ -171,6 +171,11 @@ handed-session = Handed to the secretary, with its open and future items: { $tit
 followed = The secretary will report when this ends a turn: { $title }
 no-recap = Nothing has happened.
 no-deeds = The secretary has done nothing yet.
+workflow-saved = Saved as a draft. To let it run: `banz workflow publish { $name }`.
+workflow-published = Published. Start it with `banz workflow run { $name }`.
+no-workflows = There are no workflows. Add one with `banz workflow save NAME FILE`.
+no-runs = No workflow has been run.
+run-started = Started. Follow it with `banz workflow status { $id } --wait`.
 no-memories = There are no memories. Add one with `banz memory note TEXT`.
 no-reviews = Nothing awaits review.
 review-advice = Awaits review. { $why } Run `banz memory accept { $id }` or `banz memory delete { $id }`.
@@ -283,6 +288,7 @@ label =
     .output = Output
     .memory = memory
     .every-project = every project
+    .step = Step
 
 ## Values, by how they are typed
 
@@ -342,6 +348,11 @@ word =
     .refused = refused
     .unknown = unknown
     .review = review
+    .draft = draft
+    .suggested = drafted by the secretary
+    .published = published
+    .queued = queued
+    .cancelled = cancelled
 
 ## Help
 
@@ -426,6 +437,11 @@ help-arguments =
     .memory = A memory's title or id
     .keep-both = Also keep the one that it seems to contradict
     .from = Start at the line with this number
+    .steps = A file with the steps. "-" reads standard input
+    .publish = Publish it too
+    .input = What its prompts get as their input. "-" reads standard input
+    .wait = Wait until it ends, or waits for you
+    .run = A run's id, or the start of it
 help-node = Run this device's node, and pair devices
 help-node-start = Start the node in the background
 help-node-run = Run the node in this terminal
@@ -525,6 +541,16 @@ help-secretary-profiles = List the hand-off profiles, which say what goes to it 
 help-secretary-profiles-show = Show a hand-off profile's rules
 help-secretary-profiles-use = Use a hand-off profile for new items
 help-program = See which agent programs this device has
+help-workflow = Run a list of prompts, each with the results of those before
+help-workflow-save = Store a workflow from a TOML file, as a draft
+help-workflow-publish = Let a draft run
+help-workflow-list = List the workflows
+help-workflow-show = Print a workflow's steps
+help-workflow-delete = Delete a workflow
+help-workflow-run = Start a run
+help-workflow-runs = List the latest runs
+help-workflow-status = Show a run's progress and result
+help-workflow-cancel = End a run, and stop its step
 help-memory = Keep notes that sessions are given at their start
 help-memory-note = Add a note
 help-memory-list = List the memories

@@ -171,6 +171,11 @@ handed-session = 已连同当前和今后的事项交给秘书：{ $title }
 followed = 此会话每结束一轮，秘书都会向你汇报：{ $title }
 no-recap = 没有新情况。
 no-deeds = 秘书还没有做过任何事。
+workflow-saved = 已存为草稿。运行 `banz workflow publish { $name }` 后即可使用。
+workflow-published = 已发布。可用 `banz workflow run { $name }` 运行。
+no-workflows = 没有工作流。可用 `banz workflow save 名称 文件` 添加。
+no-runs = 还没有运行过工作流。
+run-started = 已开始。可用 `banz workflow status { $id } --wait` 查看进度。
 no-memories = 没有记忆。可用 `banz memory note 内容` 添加。
 no-reviews = 没有等待审阅的笔记。
 review-advice = 等待审阅。{ $why } 请运行 `banz memory accept { $id }` 或 `banz memory delete { $id }`。
@@ -283,6 +288,7 @@ label =
     .output = 输出
     .memory = 记忆
     .every-project = 所有项目
+    .step = 步骤
 
 ## 各取值的显示名称
 
@@ -342,6 +348,11 @@ word =
     .refused = 被拒绝
     .unknown = 未知
     .review = 审阅
+    .draft = 草稿
+    .suggested = 秘书起草
+    .published = 已发布
+    .queued = 排队中
+    .cancelled = 已取消
 
 ## 帮助
 
@@ -426,6 +437,11 @@ help-arguments =
     .memory = 记忆的标题或 ID
     .keep-both = 同时保留与它可能矛盾的那一条
     .from = 从这个编号的行开始
+    .steps = 写有步骤的文件。“-”表示读取标准输入
+    .publish = 同时发布
+    .input = 提示中使用的输入。“-”表示读取标准输入
+    .wait = 等到它结束或需要你处理
+    .run = 运行的 ID 或其开头
 help-node = 运行本设备的节点，配对设备
 help-node-start = 在后台启动节点
 help-node-run = 在当前终端中运行节点
@@ -525,6 +541,16 @@ help-secretary-profiles = 列出移交方案（决定哪些事项自动交给它
 help-secretary-profiles-show = 显示移交方案的规则
 help-secretary-profiles-use = 对新事项使用某个移交方案
 help-program = 查看本设备有哪些智能体程序
+help-workflow = 按顺序运行一组提示，每一步都能使用前面的结果
+help-workflow-save = 从 TOML 文件保存工作流（草稿）
+help-workflow-publish = 发布草稿，使其可以运行
+help-workflow-list = 列出工作流
+help-workflow-show = 显示工作流的步骤
+help-workflow-delete = 删除工作流
+help-workflow-run = 开始一次运行
+help-workflow-runs = 列出最近的运行
+help-workflow-status = 查看运行的进度和结果
+help-workflow-cancel = 取消运行并停止当前步骤
 help-memory = 保存会话启动时会得到的笔记
 help-memory-note = 添加笔记
 help-memory-list = 列出记忆

@@ -50,6 +50,10 @@ impl Feed {
         Interest { feed: self.clone(), session }
     }
 
+    pub fn is_followed(&self, session: SessionId) -> bool {
+        self.followers.borrow().contains_key(&session)
+    }
+
     /// The sessions that are followed here, now and after each change.
     pub fn interests(&self) -> impl futures_util::Stream<Item = BTreeSet<SessionId>> + use<> {
         let changes = tokio_stream::wrappers::WatchStream::new(self.followers.subscribe());

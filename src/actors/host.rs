@@ -19,10 +19,12 @@ use super::feed::Feed;
 use super::gateway::Gateway;
 use super::link::LinkActor;
 use super::node::NodeActor;
+use super::notifier::NotifierActor;
 use super::now;
 use super::peers::LastConferred;
 use super::presence::Presence;
 use super::router::RouterActor;
+use super::runner::RunnerActor;
 use super::secretary::SecretaryActor;
 use super::session::SessionActor;
 use super::supervisor::Registry;
@@ -94,6 +96,8 @@ pub(super) struct Actors {
     pub node: Registry<NodeActor>,
     pub router: Registry<RouterActor>,
     pub secretary: Registry<SecretaryActor>,
+    pub runner: Registry<RunnerActor>,
+    pub notifier: Registry<NotifierActor>,
     pub agents: Registry<AgentActor>,
     pub sessions: Registry<SessionActor>,
     pub links: Registry<LinkActor>,
@@ -143,10 +147,16 @@ impl Host {
         if let Some(role) = role {
             host.take_role(role).await?;
         }
+        if host.notifies() {
+            host.address::<NotifierActor>(()).await?;
+        }
         // Before any request, so that nobody sees an approval that died with the last node.
         let interrupted = host.store.read(|view| view.active_sessions())?;
         join_all(interrupted.iter().map(|session| host.address::<SessionActor>(session.id))).await;
         host.start::<NodeActor>(());
+        if !host.store.read(|view| view.runs_under_way())?.is_empty() {
+            host.start::<RunnerActor>(());
+        }
         host.reopen_gateway().await;
         Ok(host)
     }
@@ -237,7 +247,7 @@ impl Host {
     }
 
     pub(super) fn problems(&self) -> Vec<Fault> {
-        let Actors { node, router, secretary, agents, sessions, links, contacts } = &self.actors;
+        let Actors { node, router, secretary, runner, notifier, agents, sessions, links, contacts } = &self.actors;
         let of_links: BTreeSet<_> =
             self.link_problems.borrow().values().cloned().chain(self.check_not_removed().err()).collect();
         [
@@ -246,6 +256,8 @@ impl Host {
             node.given_up(),
             router.given_up(),
             secretary.given_up(),
+            runner.given_up(),
+            notifier.given_up(),
             agents.given_up(),
             sessions.given_up(),
             links.given_up(),

@@ -66,6 +66,8 @@ pub enum Command {
     Config(Config),
     #[command(subcommand)]
     Memory(Memory),
+    #[command(subcommand)]
+    Workflow(Workflow),
     Usage {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
         days: Option<u16>,
@@ -92,6 +94,45 @@ pub enum Command {
     Man {
         #[arg(value_name = "DIR")]
         pages: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Workflow {
+    Save {
+        name: String,
+        #[arg(value_name = "FILE")]
+        steps: PathBuf,
+        #[arg(long)]
+        publish: bool,
+    },
+    Publish {
+        name: String,
+    },
+    List,
+    Show {
+        name: String,
+    },
+    Delete {
+        name: String,
+    },
+    Run {
+        name: String,
+        input: Option<String>,
+        #[arg(long)]
+        wait: bool,
+    },
+    Runs {
+        #[arg(long, value_name = "N")]
+        last: Option<usize>,
+    },
+    Status {
+        run: String,
+        #[arg(long)]
+        wait: bool,
+    },
+    Cancel {
+        run: String,
     },
 }
 

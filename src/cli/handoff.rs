@@ -1,13 +1,12 @@
 //! `banz secretary profiles`.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use super::args::Handoff;
 use super::output::{ATTENTION, PLAIN, wrapped};
-use super::{Cli, Error, Result, text};
-use crate::home::read_text;
+use super::{Cli, Error, Result, file_text};
 use crate::model::handoff::TEMPLATE;
 use crate::model::id::short;
 use crate::model::reply::{Explanation, Failure, HandoffView, Trial};
@@ -19,7 +18,7 @@ use crate::phrase;
 
 pub fn run(cli: &Cli, command: Option<Handoff>) -> Result {
     let out = cli.out;
-    let rules = |file: Option<PathBuf>| file.as_deref().map(read_rules).transpose();
+    let rules = |file: Option<PathBuf>| file.as_deref().map(file_text).transpose();
     match command {
         None => out.show(&cli.call(HandoffList {})?, |profiles| {
             let row = |it: &HandoffView| {
@@ -81,10 +80,6 @@ pub fn run(cli: &Cli, command: Option<Handoff>) -> Result {
     }
 }
 
-fn read_rules(path: &Path) -> Result<String> {
-    if path == "-" { text("-".into()) } else { Ok(read_text(path)?) }
-}
-
 fn describe(cli: &Cli, profile: &HandoffView) -> Result {
     let name = profile.name.clone();
     cli.out.say(&if profile.active {
@@ -116,7 +111,7 @@ fn edit(cli: &Cli, name: String, activate: bool) -> Result<HandoffView> {
     if !Command::new("sh").args(["-c", &format!(r#"{editor} "$0""#)]).arg(&draft).status()?.success() {
         return Err(phrase!("editor-failed", editor = editor).into());
     }
-    let save = || cli.call(HandoffSave { name: name.clone(), rules: read_rules(&draft)?, base_revision, activate });
+    let save = || cli.call(HandoffSave { name: name.clone(), rules: file_text(&draft)?, base_revision, activate });
     save().map_err(|error| {
         draft.disable_cleanup(true);
         let kept = phrase!("handoff-draft-kept", name = name, path = draft.display());

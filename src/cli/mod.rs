@@ -24,14 +24,16 @@ mod session;
 mod transcript;
 mod upload;
 mod web;
+mod workflow;
 
 use std::io::{self, IsTerminal, Read};
+use std::path::Path;
 use std::process::ExitCode;
 
 use self::args::{Args, Command};
 use self::client::Client;
 use self::output::Output;
-use crate::home::Home;
+use crate::home::{Home, read_text};
 use crate::locale::{Fault, Language};
 use crate::model::reply::Failure;
 use crate::model::request::Method;
@@ -64,7 +66,7 @@ impl From<io::Error> for Error {
 }
 
 pub fn main() -> ExitCode {
-    let language = locale();
+    let language = Language::of_system();
     let args = help::parse(language);
     let out = Output { language, json: args.json };
     match run(args, out) {
@@ -73,10 +75,6 @@ pub fn main() -> ExitCode {
         Err(Error::FromNode(failure)) => out.error(&failure),
     }
     ExitCode::FAILURE
-}
-
-fn locale() -> Language {
-    sys_locale::get_locales().find(|tag| !tag.is_empty()).map(Language::from).unwrap_or_default()
 }
 
 fn run(args: Args, out: Output) -> Result {
@@ -97,6 +95,7 @@ fn run(args: Args, out: Output) -> Result {
         Some(Command::Inbox(command)) => inbox::run(&cli, command),
         Some(Command::Secretary(command)) => secretary::run(&cli, command),
         Some(Command::Memory(command)) => memory::run(&cli, command),
+        Some(Command::Workflow(command)) => workflow::run(&cli, command),
         Some(Command::Usage { days, by }) => reports::usage(&cli, days, by),
         Some(Command::Search { words, last }) => reports::search(&cli, words, last),
         Some(Command::Backup { backup }) => node::back_up(&cli, &backup),
@@ -155,4 +154,9 @@ fn text(argument: String) -> Result<String> {
     }
     let text = str::from_utf8(&bytes).map_err(|_| phrase!("stdin-not-utf8"))?;
     Ok(text.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into())
+}
+
+/// A file argument: `-` reads standard input.
+fn file_text(path: &Path) -> Result<String> {
+    if path == "-" { text("-".into()) } else { Ok(read_text(path)?) }
 }

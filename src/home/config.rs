@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Home, read_text};
 use crate::locale::Result;
+use crate::model::Word;
+use crate::model::item::Kind;
 use crate::model::text::at_line;
 use crate::phrase;
 
@@ -22,6 +24,7 @@ pub struct Config {
     pub node: Node,
     pub https: Https,
     pub sessions: Sessions,
+    pub notifications: Notifications,
     pub programs: Programs,
 }
 
@@ -53,6 +56,14 @@ pub struct Sessions {
     pub idle_stop: Duration,
     #[serde(with = "duration")]
     pub secretary_idle_stop: Duration,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Notifications {
+    pub desktop: bool,
+    pub webhook: Option<Webhook>,
+    pub kinds: Vec<Kind>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,6 +112,12 @@ impl Default for Sessions {
     }
 }
 
+impl Default for Notifications {
+    fn default() -> Self {
+        Self { desktop: true, webhook: None, kinds: Kind::ALL.into() }
+    }
+}
+
 impl Default for Programs {
     fn default() -> Self {
         let [claude, codex, dsh, kimi] = BUILT_IN_PROGRAMS.map(|name| Executable(name.into()));
@@ -135,6 +152,19 @@ impl TryFrom<PathBuf> for Executable {
     fn try_from(path: PathBuf) -> Result<Self, Self::Error> {
         let findable = path.is_absolute() || path.components().count() == 1;
         findable.then_some(Self(path)).ok_or("expected a name to look for on PATH, or an absolute path")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Webhook(pub String);
+
+impl TryFrom<String> for Webhook {
+    type Error = &'static str;
+
+    fn try_from(url: String) -> Result<Self, Self::Error> {
+        let is_fit = url.parse::<ureq::http::Uri>().is_ok_and(|it| matches!(it.scheme_str(), Some("http" | "https")));
+        is_fit.then_some(Self(url)).ok_or("expected a URL that begins with https:// or http://")
     }
 }
 

@@ -88,7 +88,9 @@ impl Act {
     fn free_from(&self, holder: DeviceId) -> Option<Level> {
         match self.action {
             _ if self.bypass || self.unseen || self.taken => None,
-            Action::Follow { .. } | Action::Draft { .. } | Action::Note { .. } => Some(Level::AskFirst),
+            Action::Follow { .. } | Action::Draft { .. } | Action::Workflow { .. } | Action::Note { .. } => {
+                Some(Level::AskFirst)
+            }
             Action::Open { .. } | Action::Send { .. } | Action::Archive { .. }
                 if self.answers.is_none() && self.device == holder =>
             {

@@ -42,6 +42,8 @@ const CLASSES: [(Class, &[&str]); 9] = [
             "no-such-target",
             "no-such-handoff",
             "no-such-memory",
+            "no-such-workflow",
+            "no-such-run",
             "no-such-device",
             "no-such-contact",
             "no-such-org",

@@ -49,6 +49,7 @@ ids! {
     PartyId,
     /// Chosen by the sender of a request.
     RequestId,
+    RunId,
     SessionId,
 }
 

@@ -95,6 +95,7 @@ pub enum Action {
     Stop { session: SessionId },
     Follow { session: SessionId },
     Draft { name: String, rules: String },
+    Workflow { name: String, text: String },
     Note { session: Option<SessionId>, title: String, text: String },
 }
 
@@ -237,9 +238,12 @@ impl Action {
             | Self::Archive { session }
             | Self::Stop { session }
             | Self::Follow { session } => Some(session),
-            Self::Open { .. } | Self::Answer { .. } | Self::Chat { .. } | Self::Draft { .. } | Self::Note { .. } => {
-                None
-            }
+            Self::Open { .. }
+            | Self::Answer { .. }
+            | Self::Chat { .. }
+            | Self::Draft { .. }
+            | Self::Note { .. }
+            | Self::Workflow { .. } => None,
         }
     }
 }

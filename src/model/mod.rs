@@ -56,6 +56,7 @@ pub mod secretary;
 pub mod session;
 pub mod slash;
 pub mod text;
+pub mod workflow;
 
 use std::collections::BTreeMap;
 

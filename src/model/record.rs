@@ -20,6 +20,7 @@ use super::people::{Contact, Org, Roster};
 use super::secretary::ledger::Deed;
 use super::secretary::{Secretary, Watch};
 use super::session::{Session, Spent};
+use super::workflow::{Run, Workflow};
 use super::{Latest, Millis};
 use crate::locale::Phrase;
 
@@ -67,6 +68,12 @@ pub enum Record {
         id: MemoryId,
         memory: Latest<Option<Memory>>,
     },
+    /// `None` deletes it.
+    Workflow {
+        name: String,
+        workflow: Latest<Option<Workflow>>,
+    },
+    Run(Box<Run>),
     Watch(Watch),
     Deed(Box<Deed>),
     Spent(Spent),
@@ -94,6 +101,7 @@ impl Record {
             Self::Session(session) => session.guest.is_some(),
             Self::Item { .. } | Self::Applied(_) | Self::Secretary { .. } | Self::Reached { .. } => false,
             Self::Handoff { .. } | Self::Watch(_) | Self::Deed(_) | Self::Spent(_) | Self::Memory { .. } => false,
+            Self::Workflow { .. } | Self::Run(_) => false,
             _ => true,
         }
     }

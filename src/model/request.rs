@@ -171,6 +171,16 @@ macro_rules! with_requests {
             "memory_edit" MemoryEdit { memory: String, title: Option<String>, text: Option<String> } -> MemoryView;
             "memory_accept" MemoryAccept { memory: String, #[serde(default)] keep_both: bool } -> MemoryView;
             "memory_delete" MemoryDelete { memory: String, #[serde(default)] confirmed: bool } -> Done;
+            "workflow_list" WorkflowList {} -> Vec<WorkflowView>;
+            "workflow_show" WorkflowShow { name: String } -> WorkflowView;
+            "workflow_save" WorkflowSave { name: String, text: String, #[serde(default)] publish: bool } -> WorkflowView;
+            "workflow_draft" WorkflowDraft { name: String, text: String } -> WorkflowView;
+            "workflow_publish" WorkflowPublish { name: String } -> WorkflowView;
+            "workflow_delete" WorkflowDelete { name: String, #[serde(default)] confirmed: bool } -> Done;
+            "workflow_run" WorkflowRun { name: String, input: Option<String> } -> RunView;
+            "workflow_runs" WorkflowRuns { limit: Option<usize> } -> Vec<RunView>;
+            "workflow_status" WorkflowStatus { run: String } -> RunView;
+            "workflow_cancel" WorkflowCancel { run: String } -> RunView;
             "usage" UsageShow { days: Option<u16> } -> UsageView;
             "search" Search { text: String, limit: Option<usize> } -> Vec<Hit>;
 
@@ -303,6 +313,7 @@ impl Request {
                 | Self::NodeHistory(_)
                 | Self::NodeStop(_)
                 | Self::SessionWait(_)
+                | Self::WorkflowStatus(_)
                 | Self::SessionRead(_)
                 | Self::SessionPalette(_)
                 | Self::InboxShow(_)
@@ -349,6 +360,7 @@ impl From<Action> for Request {
             Action::Note { session, title, text } => {
                 MemoryNote { title, text, session: session.map(|id| id.to_string()) }.into()
             }
+            Action::Workflow { name, text } => WorkflowDraft { name, text }.into(),
             Action::Draft { name, rules } => HandoffDraft { name, rules }.into(),
         }
     }

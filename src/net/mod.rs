@@ -27,6 +27,7 @@ use self::channel::{CONTACT_FRAME_BYTES, STRANGER_FRAME_BYTES, lost};
 pub use self::peer::{Counterpart, Peer, Rebuff};
 use self::tls::Tls;
 pub use self::tls::https_config;
+pub use self::tls::provider as crypto_provider;
 use self::wire::{Calling, Hello};
 use crate::home::{Home, Identity, now, random_bytes};
 use crate::locale::Result;

@@ -68,7 +68,7 @@ impl Tls {
 }
 
 #[expect(deprecated, reason = "ring has no post-quantum key exchange, as docs/security.md says")]
-fn provider() -> Arc<CryptoProvider> {
+pub fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 

@@ -16,6 +16,7 @@ use crate::model::record::Record;
 use crate::model::secretary::ledger::Deed;
 use crate::model::secretary::{Interest, Watch};
 use crate::model::session::{Owner, Session, Spent};
+use crate::model::workflow::Run;
 
 impl Tables {
     /// `own` says that this device wrote it.
@@ -45,6 +46,10 @@ impl Tables {
             Record::Deed(deed) => self.fold_deed(txn, *deed),
             Record::Spent(spent) => self.fold_spent(txn, spent),
             Record::Memory { id, memory } => self.memories.raise(txn, id, memory),
+            Record::Workflow { name, workflow } => {
+                self.workflows.raise(txn, blake3::hash(name.as_bytes()).as_bytes(), workflow)
+            }
+            Record::Run(run) => self.fold_run(txn, &run),
             Record::Contact(contact) => self.contacts.merge(txn, contact.id, contact).map(drop),
             Record::Org(org) => self.orgs.merge(txn, org.id, org).map(drop),
             Record::Roster(roster) => self.rosters.revise(txn, roster.signer, &roster, |it| it.revision).map(drop),
@@ -136,10 +141,7 @@ impl Tables {
         let Some(watch) = self.watches.get(txn, session)? else { return Ok(()) };
         let is_gone = self.is_deleted(txn, session.into())?
             || self.sessions.get(txn, session)?.is_some_and(|it| it.filing.archived);
-        match is_gone || watch.interest == Interest::None {
-            true => self.watched.raw.delete(txn, session.as_ref()).map(drop).map_err(Into::into),
-            false => self.watched.put(txn, session.as_ref(), &session),
-        }
+        self.watched.mark(txn, session.as_ref(), (!is_gone && watch.interest != Interest::None).then_some(&session))
     }
 
     fn fold_spent(&self, txn: &mut RwTxn, mut spent: Spent) -> Result<()> {
@@ -155,6 +157,15 @@ impl Tables {
         let key = [&spent.at.to_be_bytes(), kind.as_ref()].concat();
         spent.usage += self.spending.get(txn, &key)?.map(|earlier| earlier.usage).unwrap_or_default();
         self.spending.put(txn, key, &spent)
+    }
+
+    fn fold_run(&self, txn: &mut RwTxn, run: &Run) -> Result<()> {
+        if !self.runs.revise(txn, run.id, run, |it| it.revision)? {
+            return Ok(());
+        }
+        self.started.put(txn, [&run.started.to_be_bytes(), run.id.as_ref()].concat(), &run.id)?;
+        let key = [run.device.as_ref(), run.id.as_ref()].concat();
+        self.under_way.mark(txn, &key, run.end.is_none().then_some(&run.id))
     }
 
     fn fold_deed(&self, txn: &mut RwTxn, deed: Deed) -> Result<()> {

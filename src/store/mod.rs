@@ -15,15 +15,17 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod view;
+mod workflows;
 mod writer;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex, mpsc};
 
+use futures_util::{Stream, StreamExt, stream};
 use heed::{Env, EnvOpenOptions, WithoutTls};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, oneshot, watch};
-use tokio_stream::wrappers::WatchStream;
+use tokio_stream::wrappers::{BroadcastStream, WatchStream};
 
 pub use self::log::{Head, LogKind, Page};
 pub use self::search::{Found, Source};
@@ -40,7 +42,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 4;
+const VIEWS: u32 = 5;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
@@ -99,7 +101,8 @@ struct Shared {
     commits: broadcast::Sender<Commit>,
     people: watch::Sender<()>,
     failure: watch::Sender<Option<Fault>>,
-    searching: Mutex<()>,
+    /// From the first search on.
+    catalogue: Mutex<Option<search::Catalogue>>,
 }
 
 #[derive(Clone)]
@@ -133,7 +136,7 @@ impl Store {
             commits,
             people,
             failure,
-            searching: Mutex::default(),
+            catalogue: Mutex::default(),
         });
         let (jobs, queue) = mpsc::channel();
         let store = Self { shared: shared.clone(), jobs };
@@ -207,6 +210,14 @@ impl Store {
 
     pub fn commits(&self) -> broadcast::Receiver<Commit> {
         self.shared.commits.subscribe()
+    }
+
+    /// Gives one at once, and another for all the commits that have changed views since.
+    pub fn view_changes(&self) -> impl Stream<Item = ()> + use<> {
+        let is_news = |commit: &Result<Commit, _>| commit.as_ref().map_or(true, Commit::changes_views);
+        let bursts = BroadcastStream::new(self.commits()).ready_chunks(COMMITS_BUFFERED);
+        stream::iter([()])
+            .chain(bursts.filter(move |commits| std::future::ready(commits.iter().any(is_news))).map(drop))
     }
 
     /// Gives one at once, and another after commits that [concern people](Record::concerns_people).

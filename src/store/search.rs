@@ -3,6 +3,7 @@
 //! Invariant: it only proposes places. What is shown is read from the logs, and matched again.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::{Bound, Range};
 use std::path::Path;
 use std::sync::PoisonError;
@@ -11,7 +12,7 @@ use tantivy::collector::TopDocs;
 use tantivy::directory::MmapDirectory;
 use tantivy::query::{BooleanQuery, Query as Lookup, RangeQuery, TermQuery};
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::{DocAddress, Index, IndexWriter, Order, ReloadPolicy, Searcher, TantivyError, Term, doc};
+use tantivy::{Index, IndexReader, IndexWriter, Order, ReloadPolicy, TantivyError, Term, doc};
 
 use super::codec::decode;
 use super::log::LogKind;
@@ -47,8 +48,9 @@ pub enum Source {
 /// For each log: how much is indexed, and a digest of the last of that, which a fork would change.
 type Progress = BTreeMap<LogId, (u64, u64)>;
 
-struct Catalogue {
+pub struct Catalogue {
     index: Index,
+    reader: IndexReader,
     progress: Progress,
     /// `high` and `low` are the halves of a log's id.
     fields: [Field; 5],
@@ -57,21 +59,24 @@ struct Catalogue {
 impl Store {
     /// The latest first. It blocks, at first for as long as the history takes to index.
     pub fn search(&self, folder: &Path, query: &Query, limit: usize) -> Result<Vec<Found>> {
-        let _alone = self.shared.searching.lock().unwrap_or_else(PoisonError::into_inner);
-        self.search_with(Catalogue::open(folder), query, limit).or_else(|fault| {
+        let mut kept = self.shared.catalogue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut attempt = || {
+            let mut catalogue = kept.take().map_or_else(|| Catalogue::open(folder), Ok)?;
+            self.search_with(&mut catalogue, query, limit).inspect(|_| *kept = Some(catalogue))
+        };
+        attempt().or_else(|fault| {
             tracing::warn!("making the search index anew: {fault}");
             std::fs::remove_dir_all(folder).map_err(file_fault(folder))?;
-            self.search_with(Catalogue::open(folder), query, limit)
+            attempt()
         })
     }
 
-    fn search_with(&self, catalogue: Result<Catalogue>, query: &Query, limit: usize) -> Result<Vec<Found>> {
-        let mut catalogue = catalogue?;
+    fn search_with(&self, catalogue: &mut Catalogue, query: &Query, limit: usize) -> Result<Vec<Found>> {
         let (stale, mut tails) = self.read(|view| view.beyond(&catalogue.progress))?;
         if !stale.is_empty() || tails.iter().map(|(_, tail)| tail.end - tail.start).sum::<u64>() > UNINDEXED_MAX {
             catalogue.update(self, stale, std::mem::take(&mut tails))?;
         }
-        let searcher = catalogue.index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?.searcher();
+        let (searcher, mut columns) = (catalogue.reader.searcher(), BTreeMap::new());
         let (lookup, mut found) = (catalogue.lookup(query), Vec::new());
         self.read(|view| {
             // Each round asks for more, since a text can have all the terms and still not match.
@@ -80,7 +85,15 @@ impl Store {
                 let latest = TopDocs::with_limit(wanted).and_offset(seen).order_by_u64_field("at", Order::Desc);
                 let documents = searcher.search(&lookup, &latest)?;
                 for (_, document) in &documents {
-                    let (log, seq) = place_of(&searcher, *document)?;
+                    let columns = match columns.entry(document.segment_ord) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(unknown) => {
+                            let fields = searcher.segment_reader(document.segment_ord).fast_fields();
+                            unknown.insert([fields.u64("high")?, fields.u64("low")?, fields.u64("seq")?])
+                        }
+                    };
+                    let [high, low, seq] = columns.each_ref().map(|it| it.first(document.doc_id).unwrap_or_default());
+                    let log = LogId(uuid::Uuid::from_u64_pair(high, low));
                     found.extend(view.matches(log, seq..seq + 1, query)?);
                 }
                 if documents.len() < wanted {
@@ -94,12 +107,6 @@ impl Store {
         found.truncate(limit);
         Ok(found)
     }
-}
-
-fn place_of(searcher: &Searcher, document: DocAddress) -> Result<(LogId, Seq)> {
-    let columns = searcher.segment_reader(document.segment_ord).fast_fields();
-    let number = |name| Result::<u64>::Ok(columns.u64(name)?.first(document.doc_id).unwrap_or_default());
-    Ok((LogId(uuid::Uuid::from_u64_pair(number("high")?, number("low")?)), number("seq")?))
 }
 
 impl Catalogue {
@@ -116,7 +123,8 @@ impl Catalogue {
         std::fs::create_dir_all(folder).map_err(file_fault(folder))?;
         let index = Index::open_or_create(MmapDirectory::open(folder).map_err(TantivyError::from)?, schema.build())?;
         let progress = index.load_metas()?.payload.map(|json| serde_json::from_str(&json)).transpose();
-        Ok(Self { progress: progress.map_err(TantivyError::from)?.unwrap_or_default(), index, fields })
+        let reader = index.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;
+        Ok(Self { reader, progress: progress.map_err(TantivyError::from)?.unwrap_or_default(), index, fields })
     }
 
     fn update(&mut self, store: &Store, stale: Vec<LogId>, tails: Vec<(LogId, Range<u64>)>) -> Result<()> {
@@ -141,7 +149,8 @@ impl Catalogue {
         let mut commit = writer.prepare_commit()?;
         commit.set_payload(&serde_json::to_string(&self.progress).map_err(TantivyError::from)?);
         commit.commit()?;
-        Ok(writer.wait_merging_threads()?)
+        writer.wait_merging_threads()?;
+        Ok(self.reader.reload()?)
     }
 
     fn lookup(&self, query: &Query) -> BooleanQuery {

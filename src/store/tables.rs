@@ -15,7 +15,7 @@ use crate::locale::{Fault, Result};
 use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::handoff::Profile;
-use crate::model::id::{ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
+use crate::model::id::{ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, RunId, SessionId};
 use crate::model::item::Marks;
 use crate::model::memory::Memory;
 use crate::model::outbox::Slip;
@@ -25,6 +25,7 @@ use crate::model::people::{Contact, Org, Roster};
 use crate::model::secretary::ledger::Deed;
 use crate::model::secretary::{Secretary, Watch};
 use crate::model::session::{Session, Spent};
+use crate::model::workflow::{Run, Workflow};
 use crate::model::{Latest, Merge};
 use crate::phrase;
 
@@ -99,6 +100,12 @@ tables! {
         /// The sessions' revisions that are counted there.
         counted: (),
         memories: Latest<Option<Memory>>,
+        /// By a hash of the name.
+        workflows: Latest<Option<Workflow>>,
+        runs: Run,
+        /// Runs by when they were started, and those without an end by their device.
+        started: RunId,
+        under_way: RunId,
         applied: (),
         /// Sessions, and so their logs.
         deleted: (),
@@ -224,6 +231,14 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         self.put(txn, key, &value).map(|()| value)
     }
 
+    /// `None` deletes the row.
+    pub fn mark(&self, txn: &mut RwTxn, key: &[u8], value: Option<&V>) -> Result<()> {
+        match value {
+            Some(value) => self.put(txn, key, value),
+            None => Ok(self.raw.delete(txn, key).map(drop)?),
+        }
+    }
+
     /// Moves an index's row from the key that it had, if any, to the key that it has, if any.
     pub fn reindex(&self, txn: &mut RwTxn, old: Option<Vec<u8>>, new: Option<Vec<u8>>, value: &V) -> Result<()> {
         if old != new {
@@ -262,6 +277,13 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
     pub fn values_from<'t>(&self, txn: &'t RoTxn, key: &[u8]) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
         let range = (Bound::Included(key), Bound::Unbounded);
         Ok(self.raw.range(txn, &range)?.map(value))
+    }
+}
+
+impl<V: Serialize + DeserializeOwned> Table<Latest<Option<V>>> {
+    /// Those that haven't been deleted.
+    pub fn living(&self, txn: &RoTxn) -> Result<Vec<V>> {
+        self.values(txn)?.filter_map(|row| row.map(|latest| latest.value).transpose()).collect()
     }
 }
 

@@ -232,7 +232,7 @@ impl View<'_> {
     }
 
     pub fn memories(&self) -> Result<Vec<Memory>> {
-        self.tables.memories.values(&self.txn)?.filter_map(|row| row.map(|latest| latest.value).transpose()).collect()
+        self.tables.memories.living(&self.txn)
     }
 
     pub fn applied(&self, request: RequestId) -> Result<bool> {

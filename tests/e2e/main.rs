@@ -19,6 +19,7 @@ mod mesh;
 mod migration;
 mod modes;
 mod node;
+mod notices;
 mod people;
 mod phone;
 mod programs;
@@ -29,3 +30,4 @@ mod sessions;
 #[path = "../support/mod.rs"]
 mod support;
 mod workday;
+mod workflows;

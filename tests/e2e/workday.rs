@@ -77,7 +77,9 @@ fn search_finds_sessions_chats_and_memory_with_and_without_its_index() {
     check();
     assert_has(near.read(".banz/search/meta.json"), "payload");
     assert_eq!(near.list("search hay --last 30").len(), 30);
+    near.ok("node stop");
     near.write(".banz/search/meta.json", "damaged");
+    near.start();
     check();
     near.ok(format!("session delete {session} --yes"));
     assert!(near.list("search mended").is_empty());

@@ -27,6 +27,7 @@ mod secretary;
 mod sessions;
 mod settings;
 mod usage;
+mod workflows;
 
 use std::time::Duration;
 
@@ -125,6 +126,12 @@ impl Host {
     /// The reply is JSON.
     pub async fn call(&self, call: Call) -> Result<String> {
         self.call_noting(call, Hearsay::default()).await
+    }
+
+    /// For what they have set going earlier, and so no sign that they are present.
+    pub(super) async fn call_for_the_person(&self, id: RequestId, request: Request) -> Result<String> {
+        let call = Call { id, caller: Caller::Person, language: Language::English, request };
+        Visit::new(self, &call).pass(call.request, true).await
     }
 
     pub(super) async fn call_noting(&self, call: Call, hearsay: Hearsay) -> Result<String> {

@@ -68,7 +68,7 @@ impl Reader<'_> {
         })
     }
 
-    fn find_own_agent(&self, name: &str) -> Result<Agent> {
+    pub fn find_own_agent(&self, name: &str) -> Result<Agent> {
         let (bare, device) = match name.split_once('@') {
             Some((_, contact)) if self.find_device(contact).is_err() && self.find_contact(contact).is_ok() => {
                 return Err(phrase!("no-such-agent", name = name));

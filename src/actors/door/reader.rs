@@ -271,6 +271,7 @@ impl<'a> Reader<'a> {
             Action::Stop { session } => phrase!("action-stop", session = place(*session)?),
             Action::Follow { session } => phrase!("action-follow", session = place(*session)?),
             Action::Note { title, text, .. } => phrase!("action-note", title = shape(title), text = shape(text)),
+            Action::Workflow { name, text } => phrase!("action-workflow", name = name, text = shape(text)),
             Action::Draft { name, rules } => phrase!("action-draft", name = name, rules = shape(rules)),
             Action::Answer { item, answer } => {
                 let Some(filed) = self.view.item(*item)? else { return Ok(None) };

@@ -3,6 +3,7 @@
 mod people;
 mod secretary;
 mod workday;
+mod workflow;
 
 use std::net::SocketAddr;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use self::people::*;
 pub use self::secretary::*;
 pub use self::workday::*;
+pub use self::workflow::*;
 use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;

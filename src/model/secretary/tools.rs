@@ -164,6 +164,14 @@ tools! {
         /// A session of the project that it is about. Leave it out for what holds everywhere.
         session: Option<String>
     } => plain(request::MemoryNote { title, text, session });
+    "workflow_draft" WorkflowDraft "Draft a workflow for a job that recurs. It can't run until the person publishes it." {
+        /// A new name, without spaces.
+        name: String,
+        /// TOML: a `description`, then `[[step]]` tables, each with a one-word `name`, an `agent` and a `prompt`. Each
+        /// step is a new session. In a prompt, {{input}} is what the run is started with, and {{NAME}} the last reply of
+        /// the earlier step of that name.
+        steps: String
+    } => plain(request::WorkflowDraft { name, text: steps });
     "handoff_history" HandoffHistory "List past items as rules see them, with whether the person handed each over or took it back." {
         /// To read on: how many rows you have seen.
         skip: Option<usize>
