@@ -75,9 +75,8 @@ impl Handler<Look> for NotifierActor {
         news.retain(|Filed { item, custody, .. }| {
             self.told.insert(item.id)
                 && host.config.notifications.kinds.contains(&item.kind())
-                && !custody.is_taken()
                 && (custody.handed_in > 0 || now().saturating_sub(item.raised) < FRESH_MILLIS)
-                && item.session.is_none_or(|session| !host.feed.is_followed(session))
+                && item.session.is_none_or(|session| item.is_a_guests() || !host.feed.is_followed(session))
         });
         let work = async move {
             for filed in news {

@@ -41,6 +41,7 @@ impl Host {
         for session in unblock(move || home.sessions_with_attachments()).await.into_iter().filter(is_deleted) {
             self.remove_attachments(session).await?;
         }
-        Ok(())
+        let (store, index) = (self.store.clone(), self.home.path().join("search"));
+        unblock(move || store.purge_index(&index)).await
     }
 }

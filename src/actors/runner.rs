@@ -100,6 +100,7 @@ impl Handler<Cancel> for RunnerActor {
             let run = run.ok_or_else(|| phrase!("run-over"))?;
             let session = run.session(run.current());
             host.store.write([Record::Run(run.ended(End::Cancelled).into())]).await?;
+            host.catch_up().await;
             let stop = SessionStop { session: session.to_string() };
             match host.call_for_the_person(RequestId(uuid::Uuid::new_v4()), stop.into()).await {
                 Err(fault) if fault.class() != Class::Unknown => Err(phrase!("step-not-stopped", id = short(session))),
@@ -113,7 +114,10 @@ impl Host {
     /// Does at most one thing. Its commit brings the actor back for the next.
     async fn advance(&self, run: Run) -> Result<()> {
         let id = run.session(run.current());
-        let Some(session) = self.store.read(|view| view.check_not_deleted(id).and(view.session(id)))? else {
+        let (session, has_prompt) = self.store.read(|view| {
+            Ok((view.check_not_deleted(id).and(view.session(id))?, view.applied(run.request(run.current()))?))
+        })?;
+        let Some(session) = session.filter(|_| has_prompt) else {
             let (opening, agent) = self.store.read(|view| {
                 Ok((run.opening(|session, seq| view.reply(session, seq))?, view.agent(run.steps[run.current()].agent)?))
             })?;

@@ -80,6 +80,7 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         last: Option<usize>,
     },
+    Doctor,
     Backup {
         #[arg(value_name = "FILE")]
         backup: PathBuf,
@@ -206,6 +207,8 @@ pub enum Node {
     Sync,
     #[command(subcommand)]
     Web(Web),
+    #[command(subcommand)]
+    Service(Service),
     Migrate {
         #[arg(long, value_name = "DEVICE")]
         to: Option<String>,
@@ -214,6 +217,12 @@ pub enum Node {
         #[arg(long)]
         force: bool,
     },
+}
+
+#[derive(Subcommand)]
+pub enum Service {
+    Install,
+    Uninstall,
 }
 
 #[derive(Subcommand)]
@@ -355,6 +364,10 @@ pub enum Session {
         from: Option<u64>,
         #[arg(long, short)]
         follow: bool,
+    },
+    Import {
+        agent: String,
+        conversation: Option<String>,
     },
     Diff {
         session: String,

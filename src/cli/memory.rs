@@ -7,6 +7,7 @@ use crate::locale::Phrase;
 use crate::model::id::short;
 use crate::model::reply::MemoryView;
 use crate::model::request::{MemoryAccept, MemoryDelete, MemoryEdit, MemoryList, MemoryNote};
+use crate::model::text::headline;
 use crate::phrase;
 
 pub fn run(cli: &Cli, command: Memory) -> Result {
@@ -42,8 +43,10 @@ pub fn run(cli: &Cli, command: Memory) -> Result {
 
 fn print(out: Output, memory: &MemoryView) -> Result {
     let topic = memory.topic.clone().unwrap_or_else(|| out.label("every-project"));
-    out.line(BOLD, &format!("{}  {}  ({topic})", short(memory.id), memory.title))?;
+    let title = if memory.title == headline(&memory.text) { "" } else { &memory.title };
+    out.line(BOLD, format!("{}  ({topic})  {title}", short(memory.id)).trim_end())?;
     memory.text.lines().try_for_each(|line| out.line(PLAIN, &wrapped(&format!("  {line}"), "  ")))?;
+    memory.replaced.iter().try_for_each(|text| out.say(&phrase!("memory-replaced", text = text)))?;
     let Some(why) = &memory.review else { return Ok(()) };
     let advice = out.language.say(&phrase!("review-advice", why = why, id = short(memory.id)));
     out.line(ATTENTION, &wrapped(&format!("  {advice}"), "  "))

@@ -20,6 +20,7 @@ mod people;
 mod program;
 mod reports;
 mod secretary;
+mod service;
 mod session;
 mod transcript;
 mod upload;
@@ -98,6 +99,7 @@ fn run(args: Args, out: Output) -> Result {
         Some(Command::Workflow(command)) => workflow::run(&cli, command),
         Some(Command::Usage { days, by }) => reports::usage(&cli, days, by),
         Some(Command::Search { words, last }) => reports::search(&cli, words, last),
+        Some(Command::Doctor) => reports::doctor(&cli),
         Some(Command::Backup { backup }) => node::back_up(&cli, &backup),
         Some(Command::Restore { backup }) => node::restore(&cli, &backup),
         Some(Command::Completions { shell }) => help::completions(out, shell),

@@ -78,6 +78,7 @@ pub fn run(cli: &Cli, command: Node) -> Result {
             let off = listed(cli.call(NodeList {})?.iter().filter(|device| !device.online).map(|device| &device.name));
             out.say(&if off.is_empty() { phrase!("history-here") } else { phrase!("history-but-for", devices = off) })
         }),
+        Node::Service(command) => super::service::run(cli, command),
         Node::Web(command) => super::web::run(cli, command),
         Node::Rename { name, which } => {
             out.report(&cli.call(NodeRename { device: which, name })?, |device| phrase!("renamed", name = device.name))

@@ -1,13 +1,14 @@
-//! `banz usage`, `banz search` and `banz session diff`.
+//! `banz usage`, `banz search`, `banz doctor` and `banz session diff`.
 
 use anstyle::AnsiColor;
 
 use super::args::Breakdown;
-use super::output::{ATTENTION, BOLD, DIM, PLAIN, styled};
+use super::output::{ATTENTION, BOLD, DIM, PLAIN, TROUBLE, styled};
 use super::{Cli, Result, session};
+use crate::home::config::Config;
 use crate::model::id::short;
 use crate::model::reply::{Hit, UsageRow};
-use crate::model::request::{Search, SessionDiff, UsageShow};
+use crate::model::request::{Doctor, Search, SessionDiff, UsageShow};
 use crate::phrase;
 
 const BAR_COLUMNS: u64 = 24;
@@ -70,4 +71,17 @@ pub fn diff(cli: &Cli, session: String) -> Result {
             false => Ok(()),
         }
     })
+}
+
+pub fn doctor(cli: &Cli) -> Result {
+    // The node has read it only at its start, and won't start again with a mistake in it.
+    Config::load(&cli.home)?;
+    let (out, checks) = (cli.out, cli.call(Doctor {})?);
+    out.show(&checks, |checks| {
+        checks.iter().try_for_each(|check| {
+            let (style, mark) = if check.fine { (PLAIN, '✓') } else { (TROUBLE, '✗') };
+            out.line(style, &format!("{mark} {}: {}", check.name, check.detail.replace('\n', "\n  ")))
+        })
+    })?;
+    if checks.iter().all(|check| check.fine) { Ok(()) } else { Err(phrase!("doctor-found").into()) }
 }

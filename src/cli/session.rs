@@ -14,11 +14,11 @@ use crate::model::Word;
 use crate::model::attachment::check_count;
 use crate::model::id::short;
 use crate::model::line::Update;
-use crate::model::reply::{CommandView, GoalView, Sent, SessionView};
+use crate::model::reply::{CommandView, GoalView, PastView, Sent, SessionView};
 use crate::model::request::{
-    AgentDefault, Request, SessionDelete, SessionFile, SessionFollow, SessionFork, SessionInterrupt, SessionList,
-    SessionLog, SessionMove, SessionNew, SessionPalette, SessionRead, SessionResume, SessionSend, SessionSet,
-    SessionShow, SessionStop, SessionWait,
+    AgentDefault, Request, SessionDelete, SessionFile, SessionFollow, SessionFork, SessionImport, SessionImportable,
+    SessionInterrupt, SessionList, SessionLog, SessionMove, SessionNew, SessionPalette, SessionRead, SessionResume,
+    SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
 };
 use crate::model::session::{Applies, FilingEdit, GoalStatus, State, Tokens, Usage, WorkStatus};
 use crate::model::slash::{self, Slash};
@@ -85,6 +85,14 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         Session::Archive { session } => file(session, FilingEdit::archiving()),
         Session::Restore { session } => file(session, FilingEdit { archived: Some(false), ..FilingEdit::default() }),
         Session::Attach { session } => attach::run(cli, cli.call(SessionShow { session })?),
+        Session::Import { agent, conversation: Some(conversation) } => {
+            out.report(&cli.call(SessionImport { agent, conversation })?, opened)
+        }
+        Session::Import { agent, conversation: None } => out.show(&cli.call(SessionImportable { agent })?, |pasts| {
+            let row =
+                |it: &PastView| [it.id.clone(), out.ago(it.updated), it.problem.clone().unwrap_or(it.title.clone())];
+            out.table(["id", "updated", "title"], pasts.iter().map(row), &phrase!("no-pasts"))
+        }),
         Session::Diff { session } => super::reports::diff(cli, session),
         Session::Log { session, last, from, follow: true } => {
             let mut transcript = Transcript::new(out);

@@ -58,7 +58,8 @@ impl Home {
             return Err(phrase!("restore-occupied", home = self.0.display()));
         }
         let (file, beside) = (File::open(path).map_err(file_fault(path))?, self.0.parent().unwrap_or(&self.0));
-        let spool = tempfile::tempdir_in(beside).map_err(file_fault(beside))?;
+        let spool =
+            std::fs::create_dir_all(beside).and_then(|()| tempfile::tempdir_in(beside)).map_err(file_fault(beside))?;
         let unpacked = Self(spool.path().join("home")).folder("store")?.with_file_name("");
         let unpack = || {
             let mut archive = tar::Archive::new(zstd::Decoder::new(file)?);

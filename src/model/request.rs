@@ -157,6 +157,8 @@ macro_rules! with_requests {
                 limit: Option<usize>,
                 clip: Option<usize>
             } -> Vec<Line>;
+            "session_importable" SessionImportable { agent: String } -> Vec<PastView>;
+            "session_import" SessionImport { agent: String, conversation: String } -> SessionView;
             "session_diff" SessionDiff { session: String } -> DiffView;
             "session_read" SessionRead { session: String } -> Done;
 
@@ -181,6 +183,7 @@ macro_rules! with_requests {
             "workflow_runs" WorkflowRuns { limit: Option<usize> } -> Vec<RunView>;
             "workflow_status" WorkflowStatus { run: String } -> RunView;
             "workflow_cancel" WorkflowCancel { run: String } -> RunView;
+            "doctor" Doctor {} -> Vec<Check>;
             "usage" UsageShow { days: Option<u16> } -> UsageView;
             "search" Search { text: String, limit: Option<usize> } -> Vec<Hit>;
 

@@ -10,6 +10,7 @@ use serde_json::Value;
 use tokio_util::bytes::BytesMut;
 
 use super::Launch;
+use super::import::Remark;
 use super::journal::JournalFiles;
 use crate::locale::Result;
 use crate::model::agent::Mode;
@@ -69,6 +70,15 @@ pub trait Driver: Send + Sync {
     /// The folder under which the files with this id are, or would be, if they can be moved.
     fn transcripts(&self, _id: &str) -> Result<Option<PathBuf>> {
         Ok(None)
+    }
+
+    /// Where it keeps all of its conversations, if banz can read them.
+    fn own_transcripts(&self) -> Result<Option<PathBuf>> {
+        Ok(None)
+    }
+
+    fn remark(&self, _line_of_a_transcript: &Value) -> Remark {
+        Remark::default()
     }
 
     /// The ids of all that a conversation's files need, its own included.

@@ -99,3 +99,9 @@ pub fn declined_because(answer: &Answer) -> Option<String> {
     let Answer::Deny { reason: Some(reason) } = answer else { return None };
     Some(format!("I declined that, because: {reason}"))
 }
+
+/// The text of a message whose content is one, or is a list of blocks.
+pub fn words_in(content: &Value) -> Option<String> {
+    let blocks = each(content).iter().filter_map(|block| block["text"].as_str());
+    Some(content.as_str().into_iter().chain(blocks).collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
+}

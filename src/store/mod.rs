@@ -169,6 +169,21 @@ impl Store {
         Ok(self.shared.env.copy_to_file(file, heed::CompactionOption::Enabled)?)
     }
 
+    /// Checks every entry against its log's hashes and signatures, and counts them. It blocks.
+    pub fn verify(&self) -> Result<u64> {
+        let verified = |Head { log, kind, .. }| {
+            let mut head: Option<Head> = None;
+            let length = |head: &Option<Head>| head.as_ref().map_or(0, |head| head.seal.len);
+            while let Some(page) = self.read(|view| view.page(log, length(&head)))? {
+                let before = head.unwrap_or_else(|| Head::empty(log, kind, page.seal.signer));
+                let damaged = |_| phrase!("log-damaged", log = log, entry = before.seal.len);
+                head = Some(before.extended(&page, &page.digests()).map_err(damaged)?.0);
+            }
+            Ok(length(&head))
+        };
+        self.read(|view| view.heads())?.into_iter().map(verified).sum()
+    }
+
     /// Queues the batch at once. The future ends when it is on disk.
     pub fn write<B: Into<Batch>>(&self, batch: B) -> impl Future<Output = Result<()>> + use<B> {
         self.submit(Work::Append(batch.into()))

@@ -71,6 +71,19 @@ impl Store {
         })
     }
 
+    /// Deletes the index if it holds words of a session that has been deleted. It blocks.
+    pub fn purge_index(&self, folder: &Path) -> Result<()> {
+        let mut kept = self.shared.catalogue.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_clean = |it: Catalogue| {
+            self.read(|view| it.progress.keys().try_for_each(|log| view.check_not_deleted(SessionId(log.0))))
+        };
+        if !folder.exists() || Catalogue::open(folder).and_then(is_clean).is_ok() {
+            return Ok(());
+        }
+        *kept = None;
+        std::fs::remove_dir_all(folder).map_err(file_fault(folder))
+    }
+
     fn search_with(&self, catalogue: &mut Catalogue, query: &Query, limit: usize) -> Result<Vec<Found>> {
         let (stale, mut tails) = self.read(|view| view.beyond(&catalogue.progress))?;
         if !stale.is_empty() || tails.iter().map(|(_, tail)| tail.end - tail.start).sum::<u64>() > UNINDEXED_MAX {

@@ -10,6 +10,8 @@ use crate::model::session::Session;
 use crate::model::workflow::{Run, Workflow};
 use crate::phrase;
 
+const LOOKED_BACK: Seq = 8;
+
 impl View<'_> {
     /// Its value is `None` once it has been deleted.
     pub fn workflow(&self, name: &str) -> Result<Option<Latest<Option<Workflow>>>> {
@@ -53,9 +55,14 @@ impl View<'_> {
     /// Fails with `again` until it has reached this device. A turn that said nothing gives no text.
     pub fn reply(&self, session: SessionId, seq: Seq) -> Result<String> {
         self.check_not_deleted(session)?;
-        match self.event(session, seq)?.ok_or_else(|| phrase!("again"))?.body {
-            Body::Assistant { text } => Ok(text),
-            _ => Ok(String::new()),
-        }
+        self.event(session, seq)?.ok_or_else(|| phrase!("again"))?;
+        // The item of a goal that was met is a notice, which follows the reply.
+        let mut latest = self.last_events(session, seq.saturating_sub(LOOKED_BACK)..seq + 1)?.into_iter().rev();
+        let text = latest.find_map(|(_, event)| match event.body {
+            Body::Assistant { text } => Some(text),
+            Body::User { .. } => Some(String::new()),
+            _ => None,
+        });
+        Ok(text.unwrap_or_default())
     }
 }

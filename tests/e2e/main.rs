@@ -3,6 +3,7 @@
 mod agents;
 mod api;
 mod attach;
+mod care;
 mod commands;
 mod conformance;
 mod custody;

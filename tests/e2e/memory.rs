@@ -18,15 +18,15 @@ fn a_note_is_saved_merged_reviewed_or_rejected_and_is_the_same_on_every_device()
     assert_eq!(note(&desk, "--title Packages 'Use npm to install packages.'"), "saved");
     until("the note", || laptop.list("memory list").pop());
     assert_eq!(note(&laptop, "'use NPM to install packages'"), "rejected");
-    assert_eq!(note(&laptop, "'Use npm to install web packages.'"), "merged");
-    assert_eq!(note(&laptop, "--title Newer 'Use pnpm to install web packages.'"), "review");
+    assert_eq!(note(&laptop, "'Use npm to install packages, from the root.'"), "merged");
+    assert_eq!(note(&laptop, "--title Newer 'Use pnpm to install packages, from the root.'"), "review");
     assert_has(laptop.ok("memory note 'The password is hunter2'"), "Not saved");
     assert_has(laptop.fails("memory edit Packages 'token=a1b2c3d4e5f6g7'"), "Not saved");
     assert_has(laptop.fails(format!("memory note {}", "x".repeat(2001))), "2000");
 
     desk.item("review");
-    assert_has(desk.ok("memory review"), "Use npm to install web packages.");
-    desk.ok("memory accept Newer");
+    assert_has(desk.ok("memory review"), "Use npm to install packages, from the root.");
+    assert_has(desk.ok("memory accept Newer"), "replaced \"Packages: Use npm");
     desk.ok("memory edit Newer --title 包管理");
     laptop.until_no_item("review");
     until("the edit", || laptop.list("memory list").pop().filter(|it| it["title"] == "包管理"));
@@ -86,4 +86,14 @@ fn what_the_secretary_notes_awaits_review() {
     assert_has(desk.ok("memory review"), "The secretary wrote it.");
     assert_eq!(desk.list("secretary ledger")[1]["outcome"], "refused");
     assert!(!desk.ok("secretary ledger").contains("hunter2"));
+}
+
+#[test]
+fn an_edited_note_keeps_nothing_of_its_old_words_and_is_no_longer_a_rival() {
+    let desk = Machine::started("desk", &Model::start());
+    let id = text(&desk.json("memory note 'Deploy to staging first.'")["id"]);
+    let rival = text(&desk.json("memory note 'Deploy to production first.'")["id"]);
+    desk.ok(format!("memory edit {id} 'Backups run nightly.'"));
+    desk.ok(format!("memory accept {rival}"));
+    assert!(desk.list("memory list").len() == 2 && desk.list("search staging").is_empty());
 }

@@ -82,6 +82,7 @@ fn search_finds_sessions_chats_and_memory_with_and_without_its_index() {
     near.start();
     check();
     near.ok(format!("session delete {session} --yes"));
+    until("the index to go", || (!near.path(".banz/search").exists()).then_some(()));
     assert!(near.list("search mended").is_empty());
     assert_has(near.fails("search '?!'"), "nothing to search for");
 }

@@ -120,14 +120,16 @@ impl Visit {
 
     /// Ends a follow, or with `whole` a hand-over, and withdraws the secretary's requests about the session.
     async fn take_session(&self, session: &Session, whole: bool) -> Result<TakeBack> {
-        let (watch, mut items, desk) =
-            self.read(|it| Ok((it.view.watch(session.id)?, it.open_items_of(session)?, it.view.desk()?)))?;
+        // First, since until its device has heard, more of its items can go to the secretary.
+        let (watch, home) = (self.read(|reader| reader.view.watch(session.id))?, whole.then_some(session.device));
+        self.part("watch").take_back(home, Vec::new(), vec![Record::Watch(watch.ended())]).await?;
+        let (mut items, desk) =
+            self.read(|it| Ok((it.open_items_of(&it.view.existing_session(session.id)?)?, it.view.desk()?)))?;
         items.retain(|filed| whole && filed.custody.handed_in > 0);
         let is_about = |filed: &&Filed| filed.item.proposal().is_some_and(|it| it.action.session() == Some(session.id));
         let withdrawals =
             desk.iter().filter(is_about).map(|it| Record::close(it.item.id, now(), phrase!("closed-overtaken")));
-        let also = withdrawals.chain([Record::Watch(watch.ended())]).collect();
-        self.take_back(whole.then_some(session.device), items, also).await
+        self.take_back(home, items, withdrawals.collect()).await
     }
 }
 

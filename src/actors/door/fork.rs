@@ -33,15 +33,18 @@ impl Serve for SessionFork {
             unblock(move || files.copy_to(&copies)).await?;
             store.write([Record::Session(source.fork(id, length, now()).into())]).await?;
         }
-        // The program makes its copy as it starts. Until then, the source could still move on.
-        visit.tell(id, Input::Resume).await?;
+        visit.await_copy(id).await
+    }
+}
+
+impl Visit {
+    /// The program makes its copy as it starts. Until then, the source could still move on.
+    pub(super) async fn await_copy(&self, id: SessionId) -> Result<SessionView> {
+        self.tell(id, Input::Resume).await?;
         let copied =
             |fork: &Session| fork.running.is_none() || fork.conversation.as_ref().is_none_or(|it| !it.borrowed);
-        store
-            .until(|view| Ok(Some(view.existing_session(id)?).filter(copied)))
-            .await?
-            .problem
-            .map_or_else(|| visit.show_session(id), Err)
+        let fork = self.host.store.until(|view| Ok(Some(view.existing_session(id)?).filter(copied))).await?;
+        fork.problem.map_or_else(|| self.show_session(id), Err)
     }
 }
 

@@ -31,19 +31,18 @@ impl Reader<'_> {
         }
     }
 
-    fn rival(&self, memory: &Memory) -> Result<Option<Memory>> {
-        let Some(Doubt::Contradicts(rival)) = memory.doubt else { return Ok(None) };
-        Ok(self.view.memory(rival)?.and_then(|latest| latest.value))
-    }
-
-    fn memory_view(&self, memory: Memory) -> Result<MemoryView> {
-        let why = match (memory.doubt, self.rival(&memory)?) {
-            (_, Some(rival)) => Some(phrase!("review-contradicts", title = rival.title, text = rival.text)),
-            (Some(Doubt::Contradicts(_)), None) => Some(phrase!("review-rival-gone")),
-            (doubt, None) => doubt.map(|_| phrase!("review-secretary")),
+    /// `known` are all, since what it contradicts can have changed since it was noted.
+    fn memory_view(&self, memory: &Memory, known: &[Memory]) -> MemoryView {
+        let why = |doubt| {
+            let rivals =
+                memory.rivals(known).into_iter().map(|rival| phrase!("review-contradicts", text = rival.in_full()));
+            let reasons =
+                (doubt == Doubt::FromSecretary).then(|| phrase!("review-secretary")).into_iter().chain(rivals);
+            let said = reasons.map(|reason| self.language.say(&reason)).reduce(|all, next| format!("{all} {next}"));
+            said.unwrap_or_else(|| self.language.say(&phrase!("review-rival-gone")))
         };
-        let Memory { id, topic, title, text, updated, .. } = memory;
-        Ok(MemoryView { id, topic, title, text, updated, review: why.map(|why| self.language.say(&why)) })
+        let Memory { id, topic, text, updated, doubt, .. } = memory.clone();
+        MemoryView { id, topic, title: memory.label(), text, updated, review: doubt.map(why), replaced: Vec::new() }
     }
 
     /// `None` deletes it. Either way, a review of it is over.
@@ -68,13 +67,11 @@ impl Serve for MemoryNote {
     }
 
     async fn serve(self, visit: &Visit) -> Result<Noted> {
-        let (topic, mut known) = visit.read(|it| Ok((it.topic(self.session.as_deref())?, it.view.memories()?)))?;
+        let (topic, known) = visit.read(|it| Ok((it.topic(self.session.as_deref())?, it.view.memories()?)))?;
         let note = Memory {
             doubt: (visit.caller != Caller::Person).then_some(Doubt::FromSecretary),
             ..Memory::new(MemoryId::derive(&[visit.id.as_ref()]), topic, &self.title, &self.text, now())?
         };
-        // A repeat isn't weighed against itself.
-        known.retain(|memory| memory.id != note.id);
         if known.len() >= MEMORIES_MAX {
             return Err(phrase!("memory-full", max = MEMORIES_MAX));
         }
@@ -82,7 +79,7 @@ impl Serve for MemoryNote {
             Verdict::Rejected(why) => {
                 return Ok(Noted { outcome: NoteOutcome::Rejected, reason: visit.language.explain(&why), id: None });
             }
-            Verdict::Merged(memory) => (NoteOutcome::Merged, phrase!("note-merged", title = memory.title), memory),
+            Verdict::Merged(memory) => (NoteOutcome::Merged, phrase!("note-merged", title = memory.label()), memory),
             Verdict::Saved(memory) => {
                 let reason = memory
                     .topic
@@ -91,15 +88,22 @@ impl Serve for MemoryNote {
                 (NoteOutcome::Saved, reason, memory)
             }
             Verdict::Review(memory) => {
-                let why = visit.read(|reader| reader.memory_view(memory.clone()))?.review.unwrap_or_default();
+                let why =
+                    visit.read(|it| Ok(it.memory_view(&memory, &it.view.memories()?)))?.review.unwrap_or_default();
                 (NoteOutcome::Review, phrase!("note-review", why = why), memory)
             }
         };
         let (id, earlier) = (memory.id, visit.read(|reader| reader.view.memory(memory.id))?);
         let mut records = Vec::new();
         if outcome == NoteOutcome::Review {
-            let item = Item::new(memory.item(), now(), phrase!("review-item", title = memory.title), Matter::Review);
-            records.push(visit.host.route(item, None).await);
+            let item = Item::new(memory.item(), now(), phrase!("review-item", title = memory.label()), Matter::Review);
+            // Or each of its own notes could cost it a turn, in which it makes another.
+            let is_its_own = memory.doubt == Some(Doubt::FromSecretary);
+            records.push(if is_its_own {
+                Record::raise(item, Default::default())
+            } else {
+                visit.host.route(item, None).await
+            });
         }
         records.push(Record::Memory { id, memory: Latest::after(earlier.as_ref(), now(), Some(memory)) });
         visit.commit(records).await?;
@@ -118,7 +122,7 @@ impl Serve for MemoryList {
                 memories.retain(|_| reader.find_session(session).is_ok_and(|it| it.gets_memories()));
                 memories = memory::given(memories, reader.topic(Some(session))?.as_deref());
             }
-            memories.into_iter().map(|memory| reader.memory_view(memory)).collect()
+            Ok(memories.iter().map(|memory| reader.memory_view(memory, &memories)).collect())
         })
     }
 }
@@ -130,7 +134,7 @@ impl Serve for MemoryEdit {
         let new = Memory { doubt: old.doubt, ..Memory::new(old.id, old.topic.clone(), title, text, now())? };
         new.check()?;
         visit.commit(visit.read(|reader| reader.replacing(&Memory { doubt: None, ..old }, Some(new.clone())))?).await?;
-        visit.read(|reader| reader.memory_view(new))
+        visit.read(|reader| Ok(reader.memory_view(&new, &reader.view.memories()?)))
     }
 }
 
@@ -140,11 +144,17 @@ impl Serve for MemoryAccept {
             let old = reader.find_memory(&self.memory)?;
             let accepted = Memory { doubt: None, updated: now(), ..old.clone() };
             let mut records = reader.replacing(&old, Some(accepted.clone()))?;
-            // One of the person's own still holds in their other projects.
-            if let Some(rival) = reader.rival(&old)?.filter(|rival| !self.keep_both && rival.topic == old.topic) {
-                records.extend(reader.replacing(&rival, None)?);
+            let (known, mut shown) = (reader.view.memories()?, reader.memory_view(&accepted, &[]));
+            // One with another topic still holds elsewhere.
+            for rival in old
+                .rivals(&known)
+                .into_iter()
+                .filter(|it| old.doubt.is_some() && !self.keep_both && it.topic == old.topic)
+            {
+                records.extend(reader.replacing(rival, None)?);
+                shown.replaced.push(rival.in_full());
             }
-            Ok((records, reader.memory_view(accepted)?))
+            Ok((records, shown))
         })?;
         visit.commit(records).await.map(|()| accepted)
     }
@@ -155,7 +165,7 @@ impl Serve for MemoryDelete {
         if !visit.is_repeat()? {
             let memory = visit.read(|reader| reader.find_memory(&self.memory))?;
             if !self.confirmed {
-                return Err(phrase!("confirm-forget", title = memory.title));
+                return Err(phrase!("confirm-forget", title = memory.label()));
             }
             visit.commit(visit.read(|reader| reader.replacing(&memory, None))?).await?;
         }

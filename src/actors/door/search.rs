@@ -25,10 +25,10 @@ impl Serve for Search {
         visit.read(|reader| {
             let mut hits = Vec::new();
             for memory in reader.view.memories()? {
-                if let Some(text) = query.snippet(&format!("{}: {}", memory.title, memory.text)) {
+                if let Some(text) = query.snippet(&memory.in_full()) {
                     hits.push(Hit {
                         memory: Some(memory.id),
-                        title: memory.title,
+                        title: memory.label(),
                         at: memory.updated,
                         text,
                         ..Hit::default()

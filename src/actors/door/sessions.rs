@@ -213,12 +213,14 @@ impl Serve for SessionDelete {
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
         let session = visit.session_id(&self.session)?;
-        if !visit.read(|reader| reader.view.has_arrived(session))? {
-            return visit.commit(vec![Record::Deleted(session)]).await.map(|()| Done {});
+        if visit.read(|reader| reader.view.has_arrived(session))? {
+            visit.host.end_program(session, Input::Stop).await?;
+            // First, since afterwards nothing would lead to them.
+            visit.host.remove_attachments(session).await?;
+            visit.tell(session, Input::Delete).await?;
+        } else {
+            visit.commit(vec![Record::Deleted(session)]).await?;
         }
-        visit.host.end_program(session, Input::Stop).await?;
-        // First, since afterwards nothing would lead to them.
-        visit.host.remove_attachments(session).await?;
-        visit.tell(session, Input::Delete).await.map(|_| Done {})
+        visit.host.sweep_deleted().await.map(|()| Done {})
     }
 }

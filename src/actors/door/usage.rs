@@ -13,6 +13,7 @@ use crate::model::session::{Owner, Spent, Usage};
 use crate::phrase;
 
 const DAYS_DEFAULT: u16 = 30;
+const TITLE_CHARS: usize = 40;
 const ROWS_MAX: usize = 50;
 
 fn summed<K: Ord>(all: &[Spent], key: impl Fn(&Spent) -> K) -> BTreeMap<K, Usage> {
@@ -37,7 +38,13 @@ impl Reader<'_> {
                 None => format!("{} {}", short(id), deleted()),
             }),
         };
-        let session = |id| Ok(format!("{} {}", short(id), self.view.session(id)?.map_or_else(deleted, |it| it.title)));
+        let session = |id| {
+            Ok(format!(
+                "{} {}",
+                short(id),
+                self.view.session(id)?.map_or_else(deleted, |it| it.title.chars().take(TITLE_CHARS).collect())
+            ))
+        };
         let days = summed(all, |spent| local_day(spent.at)).into_iter();
         Ok(UsageView {
             total: summed(all, |_| ()).remove(&()).unwrap_or_default(),

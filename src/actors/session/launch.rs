@@ -86,11 +86,17 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
 fn recollection(view: &View, past: Option<SessionId>, session: &Session) -> Result<Option<String>> {
     let Some(past) = past else { return Ok(None) };
     let end = view.log_length(past)?;
-    let cleared = view.session(past)?.map_or(0, |past| past.context_from);
+    let stored = view.session(past)?;
+    let known = if past == session.id { Some(session) } else { stored.as_ref() };
+    let cleared = stored.as_ref().map_or(0, |past| past.context_from);
     let mut messages = Vec::new();
     for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS).max(cleared)..end)? {
         let (speaker, mut text) = match event.body {
-            _ if past == session.id && session.queue.iter().any(|message| message.seq == seq) => continue,
+            _ if known
+                .is_some_and(|it| it.device == session.device && it.queue.iter().any(|message| message.seq == seq)) =>
+            {
+                continue;
+            }
             Body::User { text, from: Sender::Person | Sender::Secretary | Sender::Guest, .. } => ("user", text),
             Body::Assistant { text } => ("you", text),
             _ => continue,

@@ -25,6 +25,7 @@ pub struct Memory {
     pub id: MemoryId,
     /// The name of a project. `None` is the person's own memory, which concerns every session.
     pub topic: Option<String>,
+    /// Empty if it was given none.
     pub title: String,
     pub text: String,
     pub updated: Millis,
@@ -34,7 +35,7 @@ pub struct Memory {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Doubt {
-    Contradicts(MemoryId),
+    Contradicts,
     FromSecretary,
 }
 
@@ -53,19 +54,25 @@ pub fn topic_of(project: &str) -> Option<String> {
 }
 
 impl Memory {
-    /// With no title, it gets its first line.
     pub fn new(id: MemoryId, topic: Option<String>, title: &str, text: &str, now: Millis) -> Result<Self> {
         check_length("title", title, TITLE_CHARS_MAX)?;
         check_length("text", text, TEXT_CHARS_MAX)?;
-        let title = if title.trim().is_empty() { headline(text) } else { on_one_line(title) };
-        Ok(Self { id, topic, title, text: text.trim().into(), updated: now, doubt: None })
+        Ok(Self { id, topic, title: on_one_line(title), text: text.trim().into(), updated: now, doubt: None })
+    }
+
+    pub fn label(&self) -> String {
+        if self.title.is_empty() { headline(&self.text) } else { self.title.clone() }
+    }
+
+    pub fn in_full(&self) -> String {
+        if self.title.is_empty() { self.text.clone() } else { format!("{}: {}", self.title, self.text) }
     }
 
     /// Why it can't be stored, whatever else is known.
     pub fn check(&self) -> Result<()> {
         match &*self.text {
             "" => Err(phrase!("note-empty")),
-            text if secrets::holds_one(&format!("{}: {text}", self.title)) => Err(phrase!("note-secret")),
+            _ if secrets::holds_one(&self.in_full()) => Err(phrase!("note-secret")),
             _ => Ok(()),
         }
     }
@@ -79,26 +86,38 @@ impl Memory {
         self.topic.is_none() || self.topic.as_deref() == topic
     }
 
-    /// What becomes of a new note. Only an exact repeat or a plain addition is settled unasked.
+    /// With each that a session would get beside it.
+    fn likenesses<'a>(&self, known: &'a [Self]) -> impl Iterator<Item = (Likeness, &'a Self)> {
+        let (wording, title) = (Wording::of(&self.text), self.title.to_lowercase());
+        let meets =
+            |other: &&Self| other.id != self.id && (self.topic.is_none() || other.concerns(self.topic.as_deref()));
+        known.iter().filter(meets).map(move |other| {
+            let likeness = match wording.compared_with(&Wording::of(&other.text)) {
+                Likeness::Known if other.concerns(self.topic.as_deref()) => Likeness::Known,
+                _ if other.doubt.is_some() => Likeness::Unrelated,
+                Likeness::Unrelated if !title.is_empty() && other.title.to_lowercase() == title => Likeness::Differs,
+                Likeness::Known | Likeness::Adds if other.topic != self.topic => Likeness::Unrelated,
+                likeness => likeness,
+            };
+            (likeness, other)
+        })
+    }
+
+    /// Those in force that it seems to contradict.
+    pub fn rivals<'a>(&self, known: &'a [Self]) -> Vec<&'a Self> {
+        self.likenesses(known).filter(|(likeness, _)| *likeness == Likeness::Differs).map(|(_, other)| other).collect()
+    }
+
+    /// What becomes of a new note.
     pub fn judged(self, known: &[Self]) -> Verdict {
         if let Err(why) = self.check() {
             return Verdict::Rejected(why);
         }
-        let wording = Wording::of(&self.text);
-        let compare = |other: &Self| match wording.compared_with(&Wording::of(&other.text)) {
-            Likeness::Unrelated if other.title.to_lowercase() == self.title.to_lowercase() => Likeness::Differs,
-            // It isn't in force, or applies more widely, and so isn't for this note to change.
-            Likeness::Adds if other.doubt.is_some() || other.topic != self.topic => Likeness::Unrelated,
-            Likeness::Differs if other.doubt.is_some() => Likeness::Unrelated,
-            likeness => likeness,
-        };
-        let related = known.iter().filter(|other| other.concerns(self.topic.as_deref()));
-        match related.map(|other| (compare(other), other)).max_by_key(|(likeness, _)| *likeness) {
-            Some((Likeness::Known, other)) => Verdict::Rejected(phrase!("note-known", title = other.title)),
-            Some((Likeness::Differs, other)) => {
-                Verdict::Review(Self { doubt: Some(Doubt::Contradicts(other.id)), ..self })
-            }
+        match self.likenesses(known).max_by_key(|(likeness, _)| *likeness) {
+            Some((Likeness::Known, other)) if other.doubt.is_some() => Verdict::Rejected(phrase!("note-in-review")),
+            Some((Likeness::Known, other)) => Verdict::Rejected(phrase!("note-known", title = other.label())),
             _ if self.doubt.is_some() => Verdict::Review(self),
+            Some((Likeness::Differs, _)) => Verdict::Review(Self { doubt: Some(Doubt::Contradicts), ..self }),
             Some((Likeness::Adds, other)) => {
                 Verdict::Merged(Self { text: self.text, updated: self.updated, ..other.clone() })
             }
@@ -122,9 +141,11 @@ pub fn with_memories(instructions: String, memories: &[Memory]) -> String {
     if memories.is_empty() {
         return instructions;
     }
-    let line = |memory: &Memory| format!("- {}: {}\n", memory.title, memory.text.replace('\n', "\n  "));
+    let line = |memory: &Memory| format!("- {}\n", memory.in_full().replace('\n', "\n  "));
     let notes: String = memories.iter().map(line).collect();
-    format!("{instructions}\n\n## Notes that the user keeps\n\n{notes}").trim_start().into()
+    format!("{instructions}\n\n## Notes that the user keeps\n\nWhere two disagree, the upper holds.\n\n{notes}")
+        .trim_start()
+        .into()
 }
 
 #[cfg(test)]
@@ -148,9 +169,17 @@ mod tests {
     fn a_note_is_weighed_against_what_is_known() {
         for (old, new, expected) in [
             ("Run the tests before committing.", "run the tests before committing", "rejected"),
-            ("Run the unit tests before committing.", "Run the tests before committing.", "rejected"),
+            ("Run the tests first, and then clippy.", "Run the tests first.", "rejected"),
+            ("Run tests before pushing to main.", "Run tests before pushing.", "review"),
+            ("Write it in C#", "Write it in C++", "review"),
+            ("Use Redis for caching.", "Use Redis for caching is deprecated.", "review"),
+            ("周五下午发布新版本", "周五下午暂停发布新版本", "review"),
             ("Run the tests before committing.", "Run tests before you commit.", "merged"),
-            ("Run the tests before committing.", "Run the tests and clippy before committing.", "merged"),
+            (
+                "Run the tests before committing.",
+                "Run the tests before committing. They take a minute or two.",
+                "merged",
+            ),
             ("Run the tests before committing.", "Don’t run the tests before committing.", "review"),
             ("Never push to main.", "Push to main.", "review"),
             ("Use npm to install packages.", "Use pnpm to install packages.", "review"),
@@ -160,7 +189,7 @@ mod tests {
             ("Push to main.", "Push to main only on Fridays.", "review"),
             ("Use npm to install packages.", "The staging database is reset nightly.", "saved"),
             ("提交前先运行测试", "提交前先运行测试。", "rejected"),
-            ("提交前先运行测试", "提交前先运行全部测试", "merged"),
+            ("提交前先运行测试", "提交前先运行测试，大约需要两分钟", "merged"),
             ("提交前先运行测试", "提交前不要运行测试", "review"),
             ("提交前先运行测试", "周五下午发布", "saved"),
             ("x", " \n", "rejected"),

@@ -4,7 +4,8 @@
 const PREFIXES: &str = "sk- sk_live_ rk_live_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xapp- AKIA ASIA AIza \
                         hf_ npm_ pypi- eyJ";
 const KEY_CHARS_MIN: usize = 20;
-const PASSWORDS: [&str; 5] = ["password", "passwd", "passphrase", "密码", "口令"];
+const RANDOM_CHARS_MIN: usize = 8;
+const PASSWORDS: [&str; 7] = ["password", "passwd", "passphrase", "_pass", "_pwd", "密码", "口令"];
 const KEYS: [&str; 6] = ["secret", "token", "key", "bearer", "密钥", "令牌"];
 
 pub fn holds_one(text: &str) -> bool {
@@ -12,10 +13,18 @@ pub fn holds_one(text: &str) -> bool {
     let has_prefix = |piece: &str| PREFIXES.split(' ').any(|prefix| piece.starts_with(prefix));
     let lower = text.to_lowercase();
     text.contains("PRIVATE KEY-----")
-        || pieces().any(|piece| piece.len() >= KEY_CHARS_MIN && (has_prefix(piece) || looks_random(piece)))
+        || pieces()
+            .any(|piece| piece.len() >= KEY_CHARS_MIN && has_prefix(piece) && is_mixed(piece) || looks_random(piece))
         || text.split("://").skip(1).any(has_login)
         || PASSWORDS.iter().any(|name| values_of(name, &lower).any(|(value, is_set)| is_literal(value, is_set, 4)))
-        || KEYS.iter().any(|name| values_of(name, &lower).any(|(value, _)| is_literal(value, false, 12)))
+        || KEYS
+            .iter()
+            .any(|name| values_of(name, &lower).any(|(value, _)| is_literal(value, false, 12) && is_mixed(value)))
+}
+
+/// Unlike words with hyphens between them.
+fn is_mixed(piece: &str) -> bool {
+    piece.bytes().filter(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase()).count() > 2
 }
 
 /// Unlike a name in camel case, it keeps changing between small letters, capitals and digits.
@@ -25,7 +34,7 @@ fn looks_random(piece: &str) -> bool {
     let has_all = [u8::is_ascii_lowercase, u8::is_ascii_uppercase, u8::is_ascii_digit]
         .iter()
         .all(|is| piece.as_bytes().iter().any(is));
-    has_all && changes * 2 > piece.len()
+    has_all && piece.len() >= RANDOM_CHARS_MIN && changes * 2 > piece.len()
 }
 
 /// Of what follows a URL's scheme.
@@ -43,9 +52,13 @@ fn values_of<'a>(name: &'a str, text: &'a str) -> impl Iterator<Item = (&'a str,
         let start = rest.trim_start_matches(|letter: char| letter.is_whitespace() || ":=\"'`：是为".contains(letter));
         let gap = &rest[..rest.len() - start.len()];
         let start = start.strip_prefix("is ").unwrap_or(start);
-        let mut words = start.split(|letter: char| !letter.is_ascii_graphic());
-        let value = words.next().unwrap_or_default().trim_matches(['"', '\'', '`', '.', ',', ';']);
-        (value, gap.contains('=') || !gap.is_empty() && words.all(str::is_empty) && gap != " ")
+        let (value, after) =
+            start.split_at(start.find(|letter: char| !letter.is_ascii_graphic()).unwrap_or(start.len()));
+        let ends_a_phrase = !after.trim_start_matches(' ').starts_with(char::is_alphanumeric);
+        (
+            value.trim_matches(['"', '\'', '`', '.', ',', ';']),
+            gap.contains('=') || !gap.trim().is_empty() && ends_a_phrase,
+        )
     })
 }
 
@@ -68,6 +81,9 @@ mod tests {
             &format!("API_KEY={tail}"),
             &format!("Authorization: Bearer {tail}"),
             "the password is hunter2",
+            "The password for the staging DB is Zq8wLp2xA",
+            "DB_PASS=swordfish",
+            "Run mysql -uroot -pS3cr3tPw9 app",
             "DB_PASSWORD=swordfish and more",
             "Staging password: swordfish",
             "数据库密码是 abc123，别外传",
@@ -79,6 +95,9 @@ mod tests {
         }
         for talk in [
             "The password is in the vault.",
+            "The token is base64-encoded.",
+            "密码是bcrypt加密的",
+            "We use sk-learn-compatible-estimators here",
             "Password: ask the team lead",
             "Set DB_PASSWORD=$SECRET before you run it",
             "The key is ~/.ssh/id_ed25519",

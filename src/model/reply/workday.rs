@@ -1,4 +1,4 @@
-//! Replies about memory, usage, search and changes.
+//! Replies about memory, usage, search, changes, imports and checks.
 
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,9 @@ pub struct MemoryView {
     pub updated: Millis,
     /// Why it awaits review, if it does.
     pub review: Option<String>,
+    /// Those that accepting it has deleted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replaced: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,4 +76,21 @@ pub struct DiffView {
     pub untracked: Vec<String>,
     /// There was more.
     pub cut: bool,
+}
+
+/// A conversation from a program's own terminal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PastView {
+    pub id: String,
+    pub title: String,
+    pub updated: Millis,
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Check {
+    pub name: String,
+    pub fine: bool,
+    /// With the next step, if it isn't fine.
+    pub detail: String,
 }

@@ -91,7 +91,7 @@ impl Plan {
             if prompt.get_ref().trim().is_empty() {
                 return Err(mistake(prompt.span().start, "expected a prompt"));
             } else if !is_name(name.get_ref()) || known.contains(&name.get_ref().as_str()) {
-                let expected = format!("expected one word, other than: {}", listed(&known));
+                let expected = format!("expected one word that isn't taken, as these are: {}", listed(&known));
                 return Err(mistake(name.span().start, &expected));
             }
             known.push(name.get_ref());

@@ -10,11 +10,13 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::dialect::StreamJson;
 use self::survey::Survey;
 use super::driver::{Capabilities, Driver, Prepared};
+use super::import::Remark;
+use super::json::words_in;
 use super::{Launch, own_folder};
 use crate::home::{file_fault, replace_file};
 use crate::locale::Result;
@@ -143,6 +145,19 @@ impl Driver for Claude {
         Ok(StreamJson::new(launch, news).into())
     }
 
+    fn own_transcripts(&self) -> Result<Option<PathBuf>> {
+        projects().map(Some)
+    }
+
+    fn remark(&self, line: &Value) -> Remark {
+        let is_aside = ["isSidechain", "isMeta", "isCompactSummary"].iter().any(|mark| line[mark] == true);
+        let said_by = |role| words_in(&line["message"]["content"]).filter(|_| line["type"] == role && !is_aside);
+        // It notes its own slash commands as the user's messages.
+        let user =
+            said_by("user").filter(|text| !text.starts_with("<command-") && !text.starts_with("<local-command-"));
+        Remark { folder: line["cwd"].as_str().map(String::from), user, assistant: said_by("assistant") }
+    }
+
     fn transcripts(&self, conversation: &str) -> Result<Option<PathBuf>> {
         // It resumes a transcript from any folder under `projects`, and appends to it there.
         Ok(Some(find_transcript(conversation)?.unwrap_or(projects()?.join("banz"))))
@@ -174,7 +189,7 @@ fn projects() -> Result<PathBuf> {
 /// The model that it would take by itself. To it, `default` means the built-in one, not the user's.
 fn own_model() -> String {
     let in_settings = || {
-        let settings: serde_json::Value =
+        let settings: Value =
             serde_json::from_slice(&std::fs::read(own_home().ok()?.join("settings.json")).ok()?).ok()?;
         settings["model"].as_str().map(String::from)
     };

@@ -12,11 +12,15 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::Value;
+
 use self::dialect::AppServer;
 pub use self::gate::run_as_hook;
 use self::survey::Survey;
 use self::thread::ThreadPlan;
 use super::driver::{Capabilities, Driver, Prepared};
+use super::import::Remark;
+use super::json::{text_of, words_in};
 use super::{Launch, own_folder, skills};
 use crate::locale::Result;
 use crate::model::agent::Mode;
@@ -56,6 +60,27 @@ impl Driver for Codex {
         Ok([skills::folders(folder, ".codex"), files.into()].concat())
     }
 
+    fn own_transcripts(&self) -> Result<Option<PathBuf>> {
+        threads().map(Some)
+    }
+
+    fn remark(&self, line: &Value) -> Remark {
+        let payload = &line["payload"];
+        // The second form is that of a thread with its legacy history.
+        let said_as = |item, event| match text_of(&payload["type"]) {
+            "item_completed" if payload["item"]["type"] == item => words_in(&payload["item"]["content"]),
+            kind => words_in(&payload["message"]).filter(|_| kind == event && line["type"] == "event_msg"),
+        };
+        // A subagent's source is an object.
+        let folder =
+            payload["cwd"].as_str().filter(|_| line["type"] == "session_meta" && !payload["source"].is_object());
+        Remark {
+            folder: folder.map(String::from),
+            user: said_as("UserMessage", "user_message"),
+            assistant: said_as("AgentMessage", "agent_message"),
+        }
+    }
+
     fn transcripts(&self, _: &str) -> Result<Option<PathBuf>> {
         threads().map(Some)
     }
@@ -66,7 +91,7 @@ impl Driver for Codex {
             walkdir::WalkDir::new(threads()?).into_iter().flatten().map(|file| file.into_path()).collect();
         let parent = |thread: &String| {
             let file = files.iter().find(|file| file.to_string_lossy().ends_with(&format!("{thread}.jsonl")))?;
-            let first: serde_json::Value = BufReader::new(File::open(file).ok()?).lines().next()?.ok()?.parse().ok()?;
+            let first: Value = BufReader::new(File::open(file).ok()?).lines().next()?.ok()?.parse().ok()?;
             first["payload"]["history_base"]["thread_id"].as_str().map(String::from)
         };
         Ok(std::iter::successors(Some(thread), parent).take(files.len() + 1).collect())
