@@ -114,7 +114,10 @@ fn a_removed_device_is_cut_off_and_members_agree_on_what_it_had_written() {
     server.ok("node stop");
     assert_has(desk.fails("node remove desk --yes"), "can't remove itself");
     assert_has(desk.fails("node remove laptop"), "doesn't erase");
+    // If it were on, it might get the record of its removal, and pass that on to the server.
+    laptop.kill();
     desk.ok("node remove laptop --yes");
+    laptop.start();
     until_shown(&laptop, "node status", |it| it["problems"].to_string().contains("was removed"));
     assert_has(desk.fails(format!("session send {waiting} more")), "was removed");
     assert_has(laptop.fails("node invite"), "was removed");
@@ -144,6 +147,8 @@ fn a_removed_device_is_cut_off_and_members_agree_on_what_it_had_written() {
     newcomer.join(&desk);
     has_it_whole(&newcomer);
     assert_eq!(names(&newcomer.json("node list")), ["desk", "newcomer", "server"]);
+    desk.ok("node remove newcomer --yes");
+    until_shown(&newcomer, "node status", |it| it["problems"].to_string().contains("was removed"));
 }
 
 #[test]
