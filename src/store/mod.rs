@@ -85,8 +85,9 @@ pub struct Commit {
 }
 
 impl Commit {
-    pub fn changes_views(&self) -> bool {
-        self.logs.iter().any(|(kind, _)| *kind == LogKind::Control)
+    /// A listener that has fallen behind can't tell, and so has to look.
+    pub fn may_change_views<E>(heard: &Result<Self, E>) -> bool {
+        heard.as_ref().ok().is_none_or(|commit| commit.logs.iter().any(|(kind, _)| *kind == LogKind::Control))
     }
 }
 
@@ -229,10 +230,9 @@ impl Store {
 
     /// Gives one at once, and another for all the commits that have changed views since.
     pub fn view_changes(&self) -> impl Stream<Item = ()> + use<> {
-        let is_news = |commit: &Result<Commit, _>| commit.as_ref().map_or(true, Commit::changes_views);
         let bursts = BroadcastStream::new(self.commits()).ready_chunks(COMMITS_BUFFERED);
         stream::iter([()])
-            .chain(bursts.filter(move |commits| std::future::ready(commits.iter().any(is_news))).map(drop))
+            .chain(bursts.filter(|commits| std::future::ready(commits.iter().any(Commit::may_change_views))).map(drop))
     }
 
     /// Gives one at once, and another after commits that [concern people](Record::concerns_people).

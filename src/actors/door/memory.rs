@@ -119,7 +119,9 @@ impl Serve for MemoryList {
             let mut memories = reader.view.memories()?;
             memories.sort_by_key(|memory| std::cmp::Reverse(memory.updated));
             if let Some(session) = &self.session {
-                memories.retain(|_| reader.find_session(session).is_ok_and(|it| it.gets_memories()));
+                if !reader.find_session(session)?.gets_memories() {
+                    return Ok(Vec::new());
+                }
                 memories = memory::given(memories, reader.topic(Some(session))?.as_deref());
             }
             Ok(memories.iter().map(|memory| reader.memory_view(memory, &memories)).collect())

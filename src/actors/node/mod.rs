@@ -90,8 +90,7 @@ impl Actor for NodeActor {
         let network = self.host.network.clone();
         post_all(context, stream::unfold(network, async |network| Some((Knocked(network.accept().await?), network))));
         let commits = BroadcastStream::new(self.host.store.commits());
-        let changes =
-            commits.filter(|commit| std::future::ready(commit.as_ref().map_or(true, |it| it.changes_views())));
+        let changes = commits.filter(|commit| std::future::ready(Commit::may_change_views(commit)));
         let store = self.host.store.clone();
         let is_news = move |commit: Commit| {
             commit.logs.iter().any(|&(kind, log)| kind == LogKind::Control && log != store.control())

@@ -28,6 +28,7 @@ use crate::model::id::{DeviceId, ItemId, RequestId, SessionId};
 use crate::model::secretary::chores::{self, Chore, Failures};
 use crate::model::secretary::{Claim, briefing};
 use crate::model::session::{Input, Owner};
+use crate::store::Commit;
 
 pub struct SecretaryActor {
     host: Host,
@@ -99,9 +100,7 @@ impl Actor for SecretaryActor {
     fn started(&mut self, context: &mut Context<Self>) {
         let lacks_text = self.lacks_text.clone();
         let changes = BroadcastStream::new(self.host.store.commits()).ready_chunks(256).filter(move |commits| {
-            std::future::ready(
-                lacks_text.get() || commits.iter().any(|it| it.as_ref().ok().is_none_or(|it| it.changes_views())),
-            )
+            std::future::ready(lacks_text.get() || commits.iter().any(Commit::may_change_views))
         });
         post_all(context, stream::iter([StoreChanged]).chain(changes.map(|_| StoreChanged)));
     }

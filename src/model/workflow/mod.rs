@@ -71,13 +71,14 @@ impl Plan {
             let (line, quoted) = at_line(text, offset);
             phrase!("bad-workflow", name = name, line = line, text = quoted, detail = detail)
         };
+        let wrong_size = || phrase!("workflow-size", name = name, bytes = TEXT_BYTES_MAX, steps = STEPS_MAX);
         if text.len() > TEXT_BYTES_MAX {
-            return Err(phrase!("workflow-size", name = name, bytes = TEXT_BYTES_MAX, steps = STEPS_MAX));
+            return Err(wrong_size());
         }
         let plan: Self =
             toml::from_str(text).map_err(|it| mistake(it.span().map_or(0, |span| span.start), it.message()))?;
         if !(1..=STEPS_MAX).contains(&plan.step.len()) {
-            return Err(phrase!("workflow-size", name = name, bytes = TEXT_BYTES_MAX, steps = STEPS_MAX));
+            return Err(wrong_size());
         }
         let mut known = vec![INPUT];
         for Step { name, prompt, .. } in &plan.step {
