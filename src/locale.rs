@@ -113,15 +113,19 @@ impl Language {
     }
 
     fn bundle(self) -> &'static FluentBundle<FluentResource> {
-        static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-            load(Language::English, [include_str!("../locales/en/messages.ftl"), include_str!("../locales/en/cli.ftl")])
-        });
-        static CHINESE: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-            load(
-                Language::Chinese,
-                [include_str!("../locales/zh-CN/messages.ftl"), include_str!("../locales/zh-CN/cli.ftl")],
-            )
-        });
+        macro_rules! files {
+            ($tag:literal) => {
+                [
+                    include_str!(concat!("../locales/", $tag, "/messages.ftl")),
+                    include_str!(concat!("../locales/", $tag, "/terms.ftl")),
+                    include_str!(concat!("../locales/", $tag, "/cli.ftl")),
+                ]
+            };
+        }
+        static ENGLISH: LazyLock<FluentBundle<FluentResource>> =
+            LazyLock::new(|| load(Language::English, files!("en")));
+        static CHINESE: LazyLock<FluentBundle<FluentResource>> =
+            LazyLock::new(|| load(Language::Chinese, files!("zh-CN")));
         match self {
             Self::English => &ENGLISH,
             Self::Chinese => &CHINESE,
@@ -129,7 +133,7 @@ impl Language {
     }
 }
 
-fn load(language: Language, sources: [&str; 2]) -> FluentBundle<FluentResource> {
+fn load(language: Language, sources: [&str; 3]) -> FluentBundle<FluentResource> {
     let tag = <&str>::from(language).parse().expect("our language tags are valid");
     let mut bundle = FluentBundle::new_concurrent(vec![tag]);
     // Terminals print the direction marks that Fluent would put around arguments.

@@ -1,6 +1,5 @@
 verbatim = { $text }
 secretary-name = My secretary
-web-front = banz is running. Its API is at /api; docs/api.md describes it.
 
 ## The node and its files
 

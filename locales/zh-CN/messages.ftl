@@ -1,6 +1,5 @@
 verbatim = { $text }
 secretary-name = 我的秘书
-web-front = banz 正在运行。API 位于 /api，说明见 docs/api.md。
 
 ## 节点及其文件
 

@@ -11,6 +11,8 @@ use futures_util::TryFutureExt;
 use futures_util::future::join_all;
 use tokio::sync::watch;
 use tokio::time::timeout;
+use tokio_stream::wrappers::WatchStream;
+use tokio_stream::{Stream, StreamExt};
 
 use super::abroad::ContactLinks;
 use super::agent::AgentActor;
@@ -28,7 +30,7 @@ use super::runner::RunnerActor;
 use super::secretary::SecretaryActor;
 use super::session::SessionActor;
 use super::supervisor::Registry;
-use crate::home::config::Config;
+use crate::home::config::{Config, Notifications};
 use crate::home::{Home, Identity};
 use crate::locale::{Fault, Result};
 use crate::model::Latest;
@@ -71,6 +73,8 @@ pub struct Parts {
     pub gateway: Gateway,
     pub(super) home: Home,
     pub(super) config: Config,
+    /// The part of the configuration that can change while the node runs.
+    pub(super) notifications: watch::Sender<Notifications>,
     pub(super) identity: Arc<Identity>,
     pub(super) store: Store,
     pub(super) network: Network,
@@ -127,6 +131,7 @@ impl Host {
             web,
             token,
             home,
+            notifications: watch::Sender::new(config.notifications.clone()),
             config,
             network,
             programs,
@@ -147,9 +152,7 @@ impl Host {
         if let Some(role) = role {
             host.take_role(role).await?;
         }
-        if host.notifies() {
-            host.address::<NotifierActor>(()).await?;
-        }
+        host.start_notifying().await?;
         // Before any request, so that nobody sees an approval that died with the last node.
         let interrupted = host.store.read(|view| view.active_sessions())?;
         join_all(interrupted.iter().map(|session| host.address::<SessionActor>(session.id))).await;
@@ -200,6 +203,13 @@ impl Host {
     /// For work that nobody waits for. Only from an actor.
     pub(super) fn spawn(&self, work: impl AsyncFnOnce(Self) -> Result<()> + 'static) {
         actix::spawn(work(self.clone()).unwrap_or_else(|fault| tracing::warn!("{fault}")));
+    }
+
+    /// Gives one at once, and another whenever the answer to a list may have changed.
+    pub fn changes(&self) -> impl Stream<Item = ()> + use<> {
+        let devices = WatchStream::from_changes(self.presence.subscribe());
+        let contacts = WatchStream::from_changes(self.contact_links.subscribe());
+        self.store.view_changes().merge(devices.map(drop)).merge(contacts.map(drop))
     }
 
     pub fn request_stop(&self) {

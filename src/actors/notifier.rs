@@ -74,7 +74,7 @@ impl Handler<Look> for NotifierActor {
         });
         news.retain(|Filed { item, custody, .. }| {
             self.told.insert(item.id)
-                && host.config.notifications.kinds.contains(&item.kind())
+                && host.notifications.borrow().kinds.contains(&item.kind())
                 && (custody.handed_in > 0 || now().saturating_sub(item.raised) < FRESH_MILLIS)
                 && item.session.is_none_or(|session| item.is_a_guests() || !host.feed.is_followed(session))
         });
@@ -88,12 +88,14 @@ impl Handler<Look> for NotifierActor {
 }
 
 impl Host {
-    pub(super) fn notifies(&self) -> bool {
-        self.config.notifications.webhook.is_some() || self.has_desktop()
+    /// Unless there is nowhere to send a notice.
+    pub(super) async fn start_notifying(&self) -> Result<()> {
+        let has_webhook = self.notifications.borrow().webhook.is_some();
+        if has_webhook || self.has_desktop() { self.address::<NotifierActor>(()).await.map(drop) } else { Ok(()) }
     }
 
     fn has_desktop(&self) -> bool {
-        self.config.notifications.desktop
+        self.notifications.borrow().desktop
             && (cfg!(target_os = "macos") || std::env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some())
     }
 
@@ -114,7 +116,7 @@ impl Host {
         let from = contact.or(Some(agent)).filter(|name| !name.is_empty()).unwrap_or("banz".into());
         let text = language.format(&phrase!("notice", from = from), Some(&kind.to_string())).unwrap_or_default();
         let shown = if self.has_desktop() { show(&text).await } else { Ok(()) };
-        let Some(url) = self.config.notifications.webhook.clone() else { return shown };
+        let Some(url) = self.notifications.borrow().webhook.clone() else { return shown };
         let body = json!({"text": text, "kind": kind, "item": id, "session": session}).to_string();
         unblock(move || post(&url.0, &body)).await.and(shown)
     }

@@ -13,7 +13,7 @@ use crate::net::{Channel, Peer};
 pub type Presence = watch::Sender<Lines>;
 
 /// The connections that are up, each with the devices that it relays to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lines(BTreeMap<DeviceId, (Peer, BTreeSet<DeviceId>)>);
 
 pub struct Route {

@@ -1,13 +1,14 @@
 //! One client's connection: many requests and follows at once, answered as each is ready.
 
 use std::pin::pin;
+use std::time::Duration;
 
 use futures_util::stream::{self, BoxStream};
 use futures_util::{Sink, SinkExt, Stream, StreamExt, TryFutureExt, TryStreamExt};
 use serde_json::value::RawValue;
 use tokio_stream::StreamMap;
 
-use super::frames::{ClientFrame, NodeFrame, UNFOLLOW};
+use super::frames::{ClientFrame, NodeFrame, UNFOLLOW, WATCH};
 use crate::actors::{Follower, Host};
 use crate::locale::{Fault, Language, Result};
 use crate::model::access::Caller;
@@ -18,6 +19,8 @@ use crate::phrase;
 
 /// Open requests and follows on one connection. More are refused.
 const OPEN_MAX: usize = 256;
+/// Changes that come closer together are told as one.
+const WATCH_PAUSE: Duration = Duration::from_millis(100);
 
 /// A slow client holds up only itself: its follows fall behind, and catch up from the store.
 pub async fn converse(host: Host, caller: Caller, input: impl Stream<Item = String>, output: impl Sink<String>) {
@@ -65,9 +68,14 @@ fn answer(host: Host, caller: Caller, frame: &ClientFrame) -> BoxStream<'static,
         };
         let follower = async move { host.follow(follow?, language).await };
         follower.map_ok(move |follower| stream::try_unfold(follower, next)).try_flatten_stream().map(or_failure).boxed()
+    } else if frame.method == WATCH {
+        tokio_stream::StreamExt::throttle(host.changes(), WATCH_PAUSE).map(move |()| result(id, "{}".into())).boxed()
     } else {
-        let request = Request::parse(&frame.method, params);
-        let reply = async move { host.call(Call::keyed(id, caller, language, request?)).await };
+        let (request, unattended) = (Request::parse(&frame.method, params), frame.unattended);
+        let reply = async move {
+            let call = Call::keyed(id, caller, language, request?);
+            if unattended { host.call_unattended(call).await } else { host.call(call).await }
+        };
         stream::once(reply).map_ok(move |json| result(id, json)).map(or_failure).boxed()
     }
 }

@@ -11,7 +11,9 @@ use crate::model::id::RequestId;
 use crate::model::line::Update;
 use crate::model::reply::Failure;
 
-/// Ends the `session_follow` that has the same id.
+/// Is answered at once, and again whenever a list may have changed.
+pub const WATCH: &str = "watch";
+/// Ends the `session_follow` or `watch` that has the same id.
 pub const UNFOLLOW: &str = "unfollow";
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +25,9 @@ pub struct ClientFrame<'a> {
     pub params: Option<&'a RawValue>,
     #[serde(default)]
     pub language: Language,
+    /// A page asks this by itself, so it is no sign that the person is there.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unattended: bool,
 }
 
 /// Holds one of `result`, `updates` and `error`.

@@ -6,13 +6,14 @@ use std::future::ready;
 
 use axum::extract::ws::{Message, WebSocketUpgrade};
 use axum::extract::{DefaultBodyLimit, Path, Query, Request, State};
-use axum::http::header::{ACCEPT_LANGUAGE, AUTHORIZATION, CONTENT_TYPE, HOST, ORIGIN};
+use axum::http::header::{ACCEPT, ACCEPT_LANGUAGE, AUTHORIZATION, CONTENT_TYPE, COOKIE, HOST, ORIGIN, SET_COOKIE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
 use axum::{Extension, Router};
+use cookie::{Cookie, SameSite};
 use futures_util::future::OptionFuture;
 use futures_util::{SinkExt, StreamExt};
 use serde::Deserialize;
@@ -20,22 +21,25 @@ use subtle::ConstantTimeEq;
 use tokio::net::TcpListener;
 use uuid::Uuid;
 
-use super::FRAME_BYTES_MAX;
 use super::conversation::converse;
+use super::{FRAME_BYTES_MAX, page};
 use crate::actors::Host;
 use crate::locale::{Fault, Language, Result};
 use crate::model::access::Caller;
 use crate::model::fault::Class;
-use crate::model::id::{BrowserId, RequestId};
+use crate::model::id::{BrowserId, RequestId, short};
 use crate::model::reply::Failure;
 use crate::model::request::{self, Call};
 use crate::phrase;
 
+/// The longest that browsers keep one.
+const COOKIE_DAYS: i64 = 400;
+
 pub fn routes() -> Router<Host> {
     Router::new()
-        .route("/", get(async |headers: HeaderMap| language(&headers).say(&phrase!("web-front"))))
         .route("/api/socket", get(socket))
         .route("/api/{method}", post(call))
+        .fallback_service(get(page::file))
         .layer(DefaultBodyLimit::max(FRAME_BYTES_MAX))
 }
 
@@ -61,10 +65,42 @@ async fn guard(State(host): State<Host>, request: Request, next: Next) -> Respon
     // A browser can't set headers on a WebSocket.
     let in_query = Query::<Login>::try_from_uri(request.uri()).map(|login| login.0.token).unwrap_or_default();
     let token = header(headers, AUTHORIZATION).strip_prefix("Bearer ").unwrap_or(&in_query);
-    if !bool::from(token.as_bytes().ct_eq(host.token.as_bytes())) {
-        return failure(StatusCode::UNAUTHORIZED, &phrase!("bad-token"), language(headers));
+    let (pass, is_page) = (page_pass(&host), !request.uri().path().starts_with("/api/"));
+    let same = |given: &str, ours: &str| bool::from(given.as_bytes().ct_eq(ours.as_bytes()));
+    match same(token, &host.token) {
+        true if is_page => ([(SET_COOKIE, pass.to_string())], next.run(request).await).into_response(),
+        true => next.run(request).await,
+        false if is_page && cookie(headers, pass.name()).is_some_and(|it| same(it.value(), pass.value())) => {
+            next.run(request).await
+        }
+        false => stranger(&request, &phrase!("bad-token")),
     }
-    next.run(request).await
+}
+
+/// Lets a bookmark load the page, which keeps the token itself. Every other server on loopback
+/// is sent this cookie too, so it opens nothing of the API.
+fn page_pass(host: &Host) -> Cookie<'static> {
+    let value = blake3::Hash::from(blake3::derive_key("banz page pass", host.token.as_bytes()));
+    lasting_cookie(format!("banz-{}", short(host.me)), value.to_string())
+}
+
+pub fn lasting_cookie(name: String, value: String) -> Cookie<'static> {
+    // A link from another app is cross-site, and a strict cookie wouldn't come with it.
+    let cookie = Cookie::build((name, value)).path("/").http_only(true).same_site(SameSite::Lax);
+    cookie.max_age(cookie::time::Duration::days(COOKIE_DAYS)).build()
+}
+
+pub fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<Cookie<'a>> {
+    Cookie::split_parse(header(headers, COOKIE)).flatten().find(|it| it.name() == name)
+}
+
+/// In plain words, where it is a person who will read it.
+pub fn stranger(request: &Request, fault: &Fault) -> Response {
+    let language = language(request.headers());
+    if header(request.headers(), ACCEPT).contains("text/html") {
+        return (StatusCode::UNAUTHORIZED, language.explain(fault)).into_response();
+    }
+    failure(StatusCode::UNAUTHORIZED, fault, language)
 }
 
 /// Whether it comes from the site that it is addressed to, or from no page at all.

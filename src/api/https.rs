@@ -8,14 +8,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{Query, Request, State};
-use axum::http::header::{CACHE_CONTROL, CONNECTION, COOKIE, HOST, SET_COOKIE, USER_AGENT};
+use axum::http::header::{CACHE_CONTROL, CONNECTION, HOST, SET_COOKIE, USER_AGENT};
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use cookie::{Cookie, SameSite};
 use futures_util::future::OptionFuture;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -35,8 +34,6 @@ const CONNECTIONS_MAX: usize = 256;
 const CONNECTIONS_PER_HOST_MAX: usize = 32;
 /// For the handshake, and for each request's headers.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// The longest that browsers keep one.
-const COOKIE_DAYS: i64 = 400;
 
 pub async fn serve(host: Host) -> Infallible {
     let mut entrances = host.gateway.entrance.subscribe();
@@ -109,9 +106,8 @@ async fn require_own_site(State(host): State<Host>, request: Request, next: Next
 }
 
 async fn require_cookie(State(host): State<Host>, mut request: Request, next: Next) -> Response {
-    let refusal = failure(StatusCode::UNAUTHORIZED, &phrase!("not-let-in"), language(request.headers()));
-    let cookie =
-        Cookie::split_parse(header(request.headers(), COOKIE)).flatten().find(|it| it.name() == cookie_name(&host));
+    let refusal = http::stranger(&request, &phrase!("not-let-in"));
+    let cookie = http::cookie(request.headers(), &cookie_name(&host));
     let Some(browser) = cookie.and_then(|cookie| host.gateway.browser_with(cookie.value())) else { return refusal };
     request.extensions_mut().insert(browser);
     tokio::select! {
@@ -134,9 +130,8 @@ struct Login {
 async fn login(State(host): State<Host>, Query(Login { code }): Query<Login>, headers: HeaderMap) -> Response {
     match host.let_browser_in(&code, header(&headers, USER_AGENT)).await {
         Ok(secret) => {
-            let cookie = Cookie::build((cookie_name(&host), secret)).path("/").secure(true).http_only(true);
-            // A link from another app is cross-site, and a strict cookie wouldn't survive the redirect.
-            let cookie = cookie.same_site(SameSite::Lax).max_age(cookie::time::Duration::days(COOKIE_DAYS));
+            let mut cookie = http::lasting_cookie(cookie_name(&host), secret);
+            cookie.set_secure(true);
             ([(SET_COOKIE, cookie.to_string()), (CACHE_CONTROL, "no-store".into())], Redirect::to("/")).into_response()
         }
         Err(fault) => (StatusCode::UNAUTHORIZED, language(&headers).explain(&fault)).into_response(),

@@ -1,5 +1,5 @@
-//! The API: the same requests over a Unix socket, a WebSocket and HTTP. `docs/api.md`
-//! describes it.
+//! The API: the same requests over a Unix socket, a WebSocket and HTTP, which also serves the
+//! workbench. `docs/api.md` describes it.
 //!
 //! Invariant: this only establishes who is calling. What they may do is decided behind the door.
 
@@ -7,7 +7,10 @@ mod conversation;
 pub mod frames;
 mod http;
 mod https;
+mod page;
 mod socket;
+#[cfg(test)]
+mod typescript;
 
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};

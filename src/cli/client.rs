@@ -48,7 +48,13 @@ impl Client {
     fn send(&mut self, method: &str, params: &impl Serialize) -> Result {
         let params = serde_json::value::to_raw_value(params).expect("requests are plain data");
         let id = RequestId(uuid::Uuid::new_v4());
-        let frame = ClientFrame { id, method: method.into(), params: Some(&params), language: self.language };
+        let frame = ClientFrame {
+            id,
+            method: method.into(),
+            params: Some(&params),
+            language: self.language,
+            unattended: false,
+        };
         let line = serde_json::to_string(&frame).expect("frames are plain data") + "\n";
         self.stream.get_mut().write_all(line.as_bytes()).map_err(|_| phrase!("node-gone").into())
     }

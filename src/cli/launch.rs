@@ -1,11 +1,11 @@
 //! Starting a node, in this process or in the background.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, IsTerminal};
 use std::process::{Command, Stdio};
 
 use super::args::NodeOptions;
 use super::output::Output;
-use super::{Cli, Error, Result};
+use super::{Cli, Error, Result, web};
 use crate::actors::{Host, News};
 use crate::api::run_node;
 use crate::home::config::Config;
@@ -27,18 +27,21 @@ type Verdict = std::result::Result<(), Fault>;
 /// Plain `banz`.
 pub fn bare(cli: &Cli) -> Result {
     match cli.call(NodeStatus {}) {
-        Ok(node) => welcome(cli, &node, false),
-        Err(Error::Here(fault)) if fault.class() == Class::Offline => foreground(cli, NodeOptions::default()),
+        Ok(node) => welcome(cli, &node, false).map(|()| web::open(cli, &node)),
+        Err(Error::Here(fault)) if fault.class() == Class::Offline => {
+            foreground(cli, NodeOptions::default(), |node| web::open(cli, node))
+        }
         Err(error) => Err(error),
     }
 }
 
-pub fn foreground(cli: &Cli, options: NodeOptions) -> Result {
+pub fn foreground(cli: &Cli, options: NodeOptions, then: impl FnOnce(&NodeView)) -> Result {
     let greet = async |host: &Host| {
         let (id, language) = (RequestId(uuid::Uuid::new_v4()), cli.out.language);
         let status = host.call(Call { id, caller: Caller::Person, language, request: NodeStatus {}.into() }).await;
         if let Ok(node) = status.and_then(|json| parse_params(&json)) {
             _ = welcome(cli, &node, true);
+            then(&node);
         }
     };
     Ok(serve(cli, options, greet)?)
@@ -93,6 +96,10 @@ fn welcome(cli: &Cli, node: &NodeView, in_foreground: bool) -> Result {
     cli.out.show(node, |node| {
         let home = cli.home.path().display();
         cli.out.say(&phrase!("node-running", name = node.name, home = home))?;
+        // What a service prints is kept in a journal, which is no place for the token.
+        if !in_foreground || std::io::stdout().is_terminal() {
+            cli.out.say(&phrase!("workbench-at", url = node.web_url))?;
+        }
         if in_foreground {
             cli.out.say(&phrase!("node-in-foreground"))?;
         }

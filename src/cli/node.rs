@@ -25,7 +25,7 @@ pub fn run(cli: &Cli, command: Node) -> Result {
     match command {
         Node::Start(options) => launch::background(cli, options),
         Node::Run { options, detached: true } => launch::detached(cli, options),
-        Node::Run { options, detached: false } => launch::foreground(cli, options),
+        Node::Run { options, detached: false } => launch::foreground(cli, options, |_| {}),
         Node::Stop => {
             let mut client = cli.connect()?;
             let done = client.call(&NodeStop {})?;

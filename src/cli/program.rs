@@ -16,7 +16,7 @@ pub fn run(cli: &Cli, command: Programs) -> Result {
     match command {
         Programs::List => list(cli),
         Programs::Models { program, profile } => {
-            let offer = cli.call(ProgramOffer { program: program.clone(), profile, folder: None })?;
+            let offer = cli.call(ProgramOffer { program: program.clone(), profile, folder: None, device: None })?;
             let empty = if offer.logged_in { phrase!("nothing") } else { phrase!("not-logged-in", program = program) };
             out.show(&offer.models, |models| {
                 let row = |it: &Model| [it.entry.name.clone(), it.efforts.join(", "), it.entry.description.clone()];
@@ -26,7 +26,7 @@ pub fn run(cli: &Cli, command: Programs) -> Result {
         }
         Programs::Skills { program, folder } => {
             let folder = folder.map(super::agent::folder).transpose()?;
-            out.show(&cli.call(ProgramOffer { program, profile: None, folder })?.skills, |skills| {
+            out.show(&cli.call(ProgramOffer { program, profile: None, folder, device: None })?.skills, |skills| {
                 let rows = skills.iter().cloned().map(|skill| [skill.name, skill.description]);
                 out.table(["name", "description"], rows, &phrase!("nothing"))
             })
@@ -36,7 +36,7 @@ pub fn run(cli: &Cli, command: Programs) -> Result {
 
 fn list(cli: &Cli) -> Result {
     let out = cli.out;
-    out.show(&cli.call(ProgramList {})?, |programs| {
+    out.show(&cli.call(ProgramList { device: None })?, |programs| {
         let row = |program: &ProgramView| {
             let modes: Vec<_> = program.modes.iter().map(ToString::to_string).collect();
             [program.name.to_string(), program.version.clone().unwrap_or("-".into()), modes.join(", ")]
@@ -63,7 +63,7 @@ pub fn profile(cli: &Cli, command: args::Profile) -> Result {
             let profile = cli.call(ProfileSet { name, base_url, key: key_stdin.then(key).transpose()?, model })?;
             out.report(&profile, |profile| phrase!("agent-saved", name = profile.name))
         }
-        args::Profile::List => out.show(&cli.call(ProfileList {})?, |profiles| {
+        args::Profile::List => out.show(&cli.call(ProfileList { device: None })?, |profiles| {
             let row = |it: ProfileView| {
                 [it.name, it.program.to_string(), it.base_url, it.model.unwrap_or_default(), it.agents.join(", ")]
             };

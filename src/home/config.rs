@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use toml_edit::{DocumentMut, Value};
 
-use super::{Home, read_text};
+use super::{Home, read_text, replace_file};
 use crate::locale::Result;
 use crate::model::Word;
 use crate::model::item::Kind;
@@ -206,9 +207,35 @@ impl Config {
 
     pub fn load(home: &Home) -> Result<Self> {
         let path = Self::path(home);
-        let text = if path.exists() { read_text(&path)? } else { String::new() };
-        toml::from_str(&text).map_err(|error| {
-            let (line, quoted) = at_line(&text, error.span().map_or(0, |span| span.start));
+        Self::parse(&path, &Self::text(&path)?)
+    }
+
+    /// Sets keys of one table, or removes them, and leaves the rest of the file as the person wrote it.
+    pub fn edit(home: &Home, table: &str, keys: Vec<(&str, Option<Value>)>) -> Result<Self> {
+        // Through a link, as into a folder of dotfiles.
+        let path = Self::path(home).canonicalize().unwrap_or(Self::path(home));
+        let text = Self::text(&path)?;
+        Self::parse(&path, &text)?;
+        let mut file = text.parse::<DocumentMut>().map_err(|error| phrase!("io-error", detail = error))?;
+        let table = file.entry(table).or_insert_with(toml_edit::table);
+        for (key, value) in keys {
+            match value {
+                Some(value) => table[key] = value.into(),
+                None => _ = table.as_table_like_mut().map(|table| table.remove(key)),
+            }
+        }
+        let text = file.to_string();
+        let config = Self::parse(&path, &text)?;
+        replace_file(&path, text.as_bytes()).map(|()| config)
+    }
+
+    fn text(path: &Path) -> Result<String> {
+        if path.exists() { read_text(path) } else { Ok(String::new()) }
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self> {
+        toml::from_str(text).map_err(|error| {
+            let (line, quoted) = at_line(text, error.span().map_or(0, |span| span.start));
             phrase!("bad-config", path = path.display(), line = line, detail = error.message(), text = quoted)
         })
     }

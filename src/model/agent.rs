@@ -19,6 +19,7 @@ pub const PROGRAM_DEFAULT: &str = "default";
 
 /// A program's name. Only `programs` knows what any of them means.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Program(pub String);
 
 impl Default for Program {
@@ -55,6 +56,7 @@ words! {
 
 /// What does the thinking. `None` leaves the choice to the program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Engine {
     pub program: Program,
     pub profile: Option<String>,
@@ -64,6 +66,7 @@ pub struct Engine {
 
 /// `None` leaves a field as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, deny_unknown_fields)]
 pub struct EngineEdit {
     pub program: Option<Program>,
@@ -97,6 +100,7 @@ pub fn choose(field: &str, slot: &mut Option<String>, choice: Option<String>) ->
 
 /// Which of the skills that the program can read are on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Skills {
     #[default]
@@ -143,11 +147,13 @@ pub struct Agent {
 
 /// `None` leaves a field as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, deny_unknown_fields)]
 pub struct AgentEdit {
     pub name: Option<String>,
     pub description: Option<String>,
     pub folder: Option<String>,
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub engine: EngineEdit,
     pub mode: Option<Mode>,
     pub trust: Option<bool>,
@@ -156,6 +162,7 @@ pub struct AgentEdit {
     /// Contacts and organisations. The door replaces their names with their ids.
     pub scope: Option<Vec<String>>,
     /// The second confirmation that `bypass` takes.
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub confirmed: bool,
 }
 

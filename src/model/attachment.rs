@@ -12,6 +12,7 @@ const ATTACHMENTS_PER_MESSAGE_MAX: usize = 20;
 const NAME_BYTES_MAX: usize = 255;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Attachment {
     pub id: AttachmentId,
     pub name: String,

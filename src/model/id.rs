@@ -11,6 +11,7 @@ macro_rules! ids {
     ($($(#[$meta:meta])* $name:ident),+ $(,)?) => {$(
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
         pub struct $name(pub Uuid);
 
         impl $name {
@@ -83,6 +84,7 @@ impl From<OrgId> for PartyId {
 
 /// A device is its Ed25519 public key.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "string"))]
 pub struct DeviceId(pub [u8; 32]);
 
 impl AsRef<[u8]> for DeviceId {

@@ -9,7 +9,7 @@ use super::id::ItemId;
 use super::question::Question;
 use super::reply::SessionView;
 use super::slash::Slash;
-use crate::locale::Language;
+use crate::locale::{Language, Phrase};
 
 words! {
     LineKind {
@@ -38,15 +38,16 @@ words! {
 
 /// An event, in its reader's language.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Line {
     pub seq: Seq,
     pub at: Millis,
     pub kind: LineKind,
     pub text: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<Author>,
     /// The item that this line opens or closes.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<ItemId>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub diff: String,
@@ -57,14 +58,25 @@ pub struct Line {
     /// The approval is of a plan, which is its text.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub plan: bool,
+    /// What a tool's line and its result have in common.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub failed: bool,
+    /// Which notice or error it is, in any language.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 impl Line {
+    pub fn plain(seq: Seq, at: Millis, kind: LineKind, text: String) -> Self {
+        let (from, item, diff, attachments, questions, plan, call, failed, code) = Default::default();
+        Self { seq, at, kind, text, from, item, diff, attachments, questions, plan, call, failed, code }
+    }
+
     pub fn new(seq: Seq, event: &Event, language: Language) -> Self {
-        let line = |kind, text| {
-            let (from, item, diff, attachments, questions, plan) = Default::default();
-            Self { seq, at: event.at, kind, text, from, item, diff, attachments, questions, plan }
-        };
+        let line = |kind, text| Self::plain(seq, event.at, kind, text);
+        let coded = |phrase: &Phrase, line| Self { code: Some(phrase.key().into()), ..line };
         let command = |name: Slash, argument: &str| Self {
             from: Some(Author::Me),
             ..line(LineKind::User, format!("/{name} {argument}").trim_end().into())
@@ -79,8 +91,12 @@ impl Line {
             Body::Goal { objective } => command(Slash::Goal, objective),
             Body::Assistant { text } => line(LineKind::Assistant, text.clone()),
             Body::Thinking { text } => line(LineKind::Thinking, text.clone()),
-            Body::Tool { call, .. } => Self { diff: call.diff.clone(), ..line(LineKind::Tool, call.summary()) },
-            Body::ToolResult { text, .. } => line(LineKind::Result, text.clone()),
+            Body::Tool { id, call } => {
+                Self { call: Some(id.clone()), diff: call.diff.clone(), ..line(LineKind::Tool, call.summary()) }
+            }
+            Body::ToolResult { id, text, failed } => {
+                Self { call: Some(id.clone()), failed: *failed, ..line(LineKind::Result, text.clone()) }
+            }
             Body::Asked { item, ask } => Self {
                 item: Some(*item),
                 ..match ask {
@@ -92,9 +108,11 @@ impl Line {
                     }
                 }
             },
-            Body::Closed { item, why } => Self { item: Some(*item), ..line(LineKind::Notice, language.say(why)) },
-            Body::Notice(notice) => line(LineKind::Notice, language.say(notice)),
-            Body::Error(fault) => line(LineKind::Error, language.explain(fault)),
+            Body::Closed { item, why } => {
+                Self { item: Some(*item), ..coded(why, line(LineKind::Notice, language.say(why))) }
+            }
+            Body::Notice(notice) => coded(notice, line(LineKind::Notice, language.say(notice))),
+            Body::Error(fault) => coded(fault, line(LineKind::Error, language.explain(fault))),
         }
     }
 
@@ -115,6 +133,7 @@ impl From<Sender> for Author {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Update {
     Line(Line),

@@ -6,8 +6,9 @@
 /// An enum whose variants have one spelling on disk, in JSON and on the command line.
 macro_rules! words {
     ($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
-        $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        $(#[$meta])*
         pub enum $name {
             $($(#[$note])* #[serde(rename = $word)] $variant),+
         }

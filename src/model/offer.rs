@@ -10,6 +10,7 @@ use crate::locale::Result;
 use crate::phrase;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Offer {
     pub logged_in: bool,
     #[serde(flatten)]
@@ -19,6 +20,7 @@ pub struct Offer {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Models {
     #[serde(rename = "models")]
     pub known: Vec<Model>,
@@ -29,6 +31,7 @@ pub struct Models {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Model {
     #[serde(flatten)]
     pub entry: Entry,
@@ -38,6 +41,7 @@ pub struct Model {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Entry {
     pub name: String,
     pub description: String,

@@ -10,6 +10,7 @@ use crate::phrase;
 const VALUE_CHARS_MAX: usize = 8192;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
     pub name: String,
@@ -20,6 +21,7 @@ pub struct Profile {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Secret(pub String);
 
 impl std::fmt::Debug for Secret {

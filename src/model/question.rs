@@ -12,6 +12,7 @@ const QUESTION_BYTES_MAX: usize = 16 << 10;
 const OPTION_BYTES_MAX: usize = 1 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Question {
     pub text: String,
     pub options: Vec<Entry>,

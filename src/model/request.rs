@@ -15,7 +15,7 @@ use super::agent::{AgentEdit, EngineEdit, Mode, Program};
 use super::attachment::Attachment;
 use super::event::{Answer, Seq};
 use super::id::{AttachmentId, ItemId, MessageId, RequestId, SessionId};
-use super::item::Action;
+use super::item::{Action, Kind};
 use super::line::Line;
 use super::offer::Offer;
 use super::profile::{Profile, Secret};
@@ -96,12 +96,18 @@ macro_rules! with_requests {
             "chat_log" ChatLog { with: String, before: Option<MessageId>, limit: Option<usize>, clip: Option<usize> } -> Vec<ChatLine>;
             "chat_read" ChatRead { with: String, through: Option<MessageId> } -> Done;
 
-            "program_list" ProgramList {} -> Vec<ProgramView>;
-            "program_offer" ProgramOffer { program: Program, profile: Option<String>, folder: Option<String> } -> Offer;
+            "program_list" ProgramList { device: Option<String> } -> Vec<ProgramView>;
+            "program_offer" ProgramOffer {
+                program: Program,
+                profile: Option<String>,
+                folder: Option<String>,
+                device: Option<String>
+            } -> Offer;
+            "folder_list" FolderList { path: Option<String>, device: Option<String> } -> FolderView;
             "profile_create" ProfileCreate { profile: Profile } -> ProfileView;
             "profile_set" ProfileSet { name: String, base_url: Option<String>, key: Option<Secret>, model: Option<String> } -> ProfileView;
             "profile_copy" ProfileCopy { name: String, to: String } -> ProfileView;
-            "profile_list" ProfileList {} -> Vec<ProfileView>;
+            "profile_list" ProfileList { device: Option<String> } -> Vec<ProfileView>;
             "profile_delete" ProfileDelete { name: String, #[serde(default)] confirmed: bool } -> Done;
 
             "agent_create" AgentCreate { edit: AgentEdit } -> AgentView;
@@ -183,6 +189,8 @@ macro_rules! with_requests {
             "workflow_runs" WorkflowRuns { limit: Option<usize> } -> Vec<RunView>;
             "workflow_status" WorkflowStatus { run: String } -> RunView;
             "workflow_cancel" WorkflowCancel { run: String } -> RunView;
+            "notifications_show" NotificationsShow {} -> NotificationsView;
+            "notifications_set" NotificationsSet { desktop: Option<bool>, webhook: Option<String>, kinds: Option<Vec<Kind>> } -> NotificationsView;
             "doctor" Doctor {} -> Vec<Check>;
             "usage" UsageShow { days: Option<u16> } -> UsageView;
             "search" Search { text: String, limit: Option<usize> } -> Vec<Hit>;
@@ -230,11 +238,14 @@ macro_rules! with_requests {
 }
 
 macro_rules! define {
-    ($($method:literal $name:ident { $($(#[$meta:meta])* $field:ident: $kind:ty),* } -> $reply:ty;)+) => {
+    ($($method:literal $name:ident { $($(#[$default:meta])? $field:ident: $kind:ty),* } -> $reply:ty;)+) => {
         $(
             #[derive(Clone, Debug, Serialize, Deserialize)]
+            #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
             #[serde(deny_unknown_fields)]
-            pub struct $name { $($(#[$meta])* pub $field: $kind),* }
+            pub struct $name {
+                $($(#[$default] #[cfg_attr(test, ts(as = "Option<_>", optional))])? pub $field: $kind),*
+            }
 
             impl Method for $name {
                 const NAME: &str = $method;
@@ -308,7 +319,7 @@ impl Request {
         matches!(self, Self::AgentSet(_) | Self::SessionSet(_) | Self::SessionFile(_))
     }
 
-    /// The others are what a client that is left open asks by itself.
+    /// The others are what a command that is left running asks by itself.
     pub fn shows_presence(&self) -> bool {
         !matches!(
             self,

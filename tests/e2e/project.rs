@@ -84,7 +84,7 @@ fn the_api_docs_name_every_method() {
 
 /// For each message, the variables and attributes that it has.
 fn catalogue(language: &str) -> BTreeMap<String, BTreeSet<String>> {
-    let text = read(format!("locales/{language}/messages.ftl")) + &read(format!("locales/{language}/cli.ftl"));
+    let text = ["messages", "terms", "cli"].map(|file| read(format!("locales/{language}/{file}.ftl"))).concat();
     let mut messages: Vec<(String, BTreeSet<_>)> = Vec::new();
     for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         if !line.starts_with(' ') {

@@ -83,6 +83,8 @@ impl Reader<'_> {
             labels: Vec::new(),
             archived: false,
             queued: stay.queued,
+            queue: Vec::new(),
+            secretary: false,
             asks: stay.items(owner.id).filter(|item| item.kind() == Kind::Question).map(|item| item.id).collect(),
             goal: None,
             usage: Usage::default(),

@@ -19,6 +19,7 @@ mod memory;
 mod messages;
 mod moves;
 mod names;
+mod notifications;
 mod outbox;
 mod pairing;
 mod people;
@@ -85,6 +86,13 @@ impl Aim {
         Self { device: Some(device), stake: Stake::Personal }
     }
 
+    /// At the device of that name, or else at this one.
+    fn at(device: &mut Option<String>, stake: Stake, reader: &Reader) -> Result<Self> {
+        let id = device.as_deref().map(|name| reader.find_device(name)).transpose()?.map(|device| device.id);
+        *device = id.map(|id| id.to_string());
+        Ok(Self { device: id, stake })
+    }
+
     fn act(act: Act) -> Self {
         Self { device: Some(act.device), stake: Stake::Act(Box::new(act)) }
     }
@@ -127,6 +135,14 @@ pub(super) fn json(reply: &impl serde::Serialize) -> String {
 impl Host {
     /// The reply is JSON.
     pub async fn call(&self, call: Call) -> Result<String> {
+        if call.caller == Caller::Person && call.request.shows_presence() {
+            self.note_presence().await?;
+        }
+        self.call_unattended(call).await
+    }
+
+    /// For what a page that is left open asks by itself, which is no sign that the person is present.
+    pub async fn call_unattended(&self, call: Call) -> Result<String> {
         self.call_noting(call, Hearsay::default()).await
     }
 
@@ -138,9 +154,6 @@ impl Host {
 
     pub(super) async fn call_noting(&self, call: Call, hearsay: Hearsay) -> Result<String> {
         let visit = Visit { hearsay, ..Visit::new(self, &call) };
-        if call.caller == Caller::Person && call.request.shows_presence() {
-            self.note_presence().await?;
-        }
         let attempt = || async {
             match call.caller {
                 Caller::Secretary(mandate) if !mandate.allowed => {

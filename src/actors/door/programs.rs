@@ -1,16 +1,18 @@
-//! Requests about this device's programs and their profiles.
+//! Requests about what a device has for its agents: programs, profiles and folders.
 
-use super::{Serve, Visit};
+use super::{Aim, Reader, Serve, Visit};
+use crate::home::unblock;
 use crate::locale::Result;
+use crate::model::access::Stake;
 use crate::model::agent::{Engine, choose};
 use crate::model::offer::Offer;
 use crate::model::profile::Profile;
-use crate::model::reply::{Done, ProfileView, ProgramView};
+use crate::model::reply::{Done, FolderView, ProfileView, ProgramView};
 use crate::model::request::{
-    ProfileCopy, ProfileCreate, ProfileDelete, ProfileList, ProfileSet, ProgramList, ProgramOffer,
+    FolderList, ProfileCopy, ProfileCreate, ProfileDelete, ProfileList, ProfileSet, ProgramList, ProgramOffer,
 };
 use crate::phrase;
-use crate::programs::Scope;
+use crate::programs::{Scope, browse};
 
 impl Visit {
     fn profile(&self, profile: Profile) -> Result<ProfileView> {
@@ -32,7 +34,9 @@ impl Visit {
 }
 
 impl Serve for ProgramList {
-    const READS_ONLY: bool = true;
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        Aim::at(&mut self.device, Stake::Read, reader)
+    }
 
     async fn serve(self, visit: &Visit) -> Result<Vec<ProgramView>> {
         Ok(visit.host.programs.list(visit.language).await)
@@ -40,9 +44,23 @@ impl Serve for ProgramList {
 }
 
 impl Serve for ProgramOffer {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        Aim::at(&mut self.device, Stake::Personal, reader)
+    }
+
     async fn serve(self, visit: &Visit) -> Result<Offer> {
         let engine = Engine { program: self.program, profile: self.profile, ..Engine::default() };
         visit.host.programs.offer(Scope { engine, trust: self.folder.is_some(), folder: self.folder }).await
+    }
+}
+
+impl Serve for FolderList {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        Aim::at(&mut self.device, Stake::Personal, reader)
+    }
+
+    async fn serve(self, _: &Visit) -> Result<FolderView> {
+        unblock(move || browse(self.path.as_deref().unwrap_or("~"))).await
     }
 }
 
@@ -89,6 +107,10 @@ impl Serve for ProfileCopy {
 }
 
 impl Serve for ProfileList {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        Aim::at(&mut self.device, Stake::Personal, reader)
+    }
+
     async fn serve(self, visit: &Visit) -> Result<Vec<ProfileView>> {
         visit.host.programs.profiles.all()?.into_iter().map(|profile| visit.profile(profile)).collect()
     }

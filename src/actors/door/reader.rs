@@ -149,6 +149,7 @@ impl<'a> Reader<'a> {
             id: session.id,
             title: session.title.clone(),
             agent: name,
+            secretary: session.owner == Owner::Secretary,
             device: self.device_name(session.device),
             guest: self.speaker(session.guest)?,
             owner: None,
@@ -162,6 +163,7 @@ impl<'a> Reader<'a> {
             archived: session.filing.archived
                 || session.owner == Owner::Secretary && self.check_current(session).is_err(),
             queued: session.queue.len(),
+            queue: session.queue.iter().map(|message| message.seq).collect(),
             asks,
             goal: session.goal.as_ref().map(|goal| self.goal(session, goal)).transpose()?,
             usage: session.usage,
@@ -185,10 +187,10 @@ impl<'a> Reader<'a> {
         if item.proposal().is_some_and(|proposal| proposal.swayed) {
             self.note_hearsay();
         }
-        let mut is_guarded = false;
+        let (mut is_guarded, mut is_the_secretarys) = (false, false);
         let (mut agent, mut device, mut online) = (String::new(), String::new(), true);
         if let Some(session) = self.view.session_behind(item)? {
-            is_guarded = session.is_guarded();
+            (is_guarded, is_the_secretarys) = (session.is_guarded(), session.owner == Owner::Secretary);
             ((agent, device), online) = (self.whereabouts(&session)?, self.host.is_online(session.device));
         } else if let (Some(Other::Owner(owner)), Some(session)) = (item.other, item.session)
             && let Some(stay) = self.view.stay(owner, session)?
@@ -205,6 +207,8 @@ impl<'a> Reader<'a> {
             contact: self.speaker(item.other.map(Other::contact))?,
             online,
             title: self.language.say(&item.title),
+            blocks: item.kind().takes_answer(),
+            can_hand: on && !is_the_secretarys && closed.is_none() && !custody.with_secretary(),
             holder: if on && custody.with_secretary() { Author::Secretary } else { Author::Me },
             suggested: on && custody.phase == Phase::Suggested,
             note: if let Phase::Returned(note) = &custody.phase { Some(self.language.say(note)) } else { None },

@@ -31,6 +31,7 @@ words! {
 
 words! {
     /// The person's part in an item.
+    #[cfg_attr(test, ts(rename = "Part"))]
     Role {
         Owner = "owner",
         Guest = "guest",
@@ -48,6 +49,7 @@ words! {
 
 /// An item as rules see it. What it doesn't have is empty.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Facts {
     pub kind: Topic,
     pub role: Role,

@@ -278,8 +278,7 @@ impl GuestLine {
     pub fn shown(self, owner: ContactId) -> Line {
         let Self { seq, at, kind, text, is_theirs, item, questions } = self;
         let from = is_theirs.map(|is_theirs| if is_theirs { Author::Me } else { Author::Owner });
-        let (item, (diff, attachments, plan)) = (item.map(|item| item_at(owner, item)), Default::default());
-        Line { seq, at, kind, text, from, item, questions, diff, attachments, plan }
+        Line { from, item: item.map(|item| item_at(owner, item)), questions, ..Line::plain(seq, at, kind, text) }
     }
 }
 

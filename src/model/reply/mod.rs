@@ -17,6 +17,7 @@ use super::Millis;
 use super::agent::{Mode, Program, Skills};
 use super::attachment::Attachment;
 use super::device::Role;
+use super::event::Seq;
 use super::id::{AgentId, BrowserId, DeviceId, ItemId, RequestId, SessionId};
 use super::item::Kind;
 use super::line::Author;
@@ -26,9 +27,11 @@ use super::session::{Applies, GoalStatus, State, Usage, WorkStatus};
 use crate::locale::{Fault, Language};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Done {}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Failure {
     /// The same in every language.
     pub code: String,
@@ -48,6 +51,7 @@ impl Failure {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NodeView {
     pub name: String,
     pub id: DeviceId,
@@ -63,6 +67,7 @@ pub struct NodeView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct DeviceView {
     pub name: String,
     pub id: DeviceId,
@@ -74,6 +79,7 @@ pub struct DeviceView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Invitation {
     pub code: String,
     pub valid_seconds: u64,
@@ -83,6 +89,7 @@ pub struct Invitation {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WebInvitation {
     pub url: String,
     /// The same, at each of the device's addresses.
@@ -93,6 +100,7 @@ pub struct WebInvitation {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BrowserView {
     pub id: BrowserId,
     pub name: String,
@@ -101,6 +109,7 @@ pub struct BrowserView {
 
 /// In entries of all logs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HistoryView {
     pub stored: u64,
     /// What devices that are connected have, and this one lacks.
@@ -108,6 +117,7 @@ pub struct HistoryView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProgramView {
     pub name: Program,
     pub version: Option<String>,
@@ -121,6 +131,18 @@ pub struct ProgramView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FolderView {
+    pub path: String,
+    pub parent: Option<String>,
+    /// The names of those in it.
+    pub folders: Vec<String>,
+    /// There were more.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ProfileView {
     pub name: String,
     pub program: Program,
@@ -130,6 +152,7 @@ pub struct ProfileView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AgentView {
     pub id: AgentId,
     pub name: String,
@@ -155,6 +178,7 @@ pub struct AgentView {
 
 /// An edit that its device hasn't applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PendingView {
     pub id: RequestId,
     pub device: String,
@@ -166,6 +190,7 @@ pub struct PendingView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SkillView {
     #[serde(flatten)]
     pub entry: Entry,
@@ -173,10 +198,13 @@ pub struct SkillView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SessionView {
     pub id: SessionId,
     pub title: String,
     pub agent: String,
+    /// It is a conversation of the secretary's, whom `agent` names.
+    pub secretary: bool,
     pub device: String,
     /// The contact whose session it is, with an agent of the person's.
     pub guest: Option<String>,
@@ -192,6 +220,8 @@ pub struct SessionView {
     pub labels: Vec<String>,
     pub archived: bool,
     pub queued: usize,
+    /// The lines of the messages that are queued. A guest isn't told them.
+    pub queue: Vec<Seq>,
     /// Open approvals and questions. For the secretary: its requests.
     pub asks: Vec<ItemId>,
     pub goal: Option<GoalView>,
@@ -202,6 +232,7 @@ pub struct SessionView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct GoalView {
     pub objective: String,
     pub status: GoalStatus,
@@ -211,19 +242,21 @@ pub struct GoalView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Sent {
     /// After `/fork`, the new one.
     #[serde(flatten)]
     pub session: SessionView,
     /// Set if the text was a command that changed a setting.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub applies: Option<Applies>,
     /// Set after `/note`.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<Noted>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct AttachmentContent {
     #[serde(flatten)]
     pub attachment: Attachment,
@@ -232,6 +265,7 @@ pub struct AttachmentContent {
 
 /// All that can be picked in one session.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Palette {
     pub commands: Vec<CommandView>,
     #[serde(flatten)]
@@ -250,6 +284,7 @@ words! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CommandView {
     #[serde(flatten)]
     pub entry: Entry,
@@ -259,6 +294,7 @@ pub struct CommandView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Applied {
     pub applies: Applies,
     /// The device that the change is on its way to, if that is off.
@@ -266,6 +302,7 @@ pub struct Applied {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ItemView {
     pub id: ItemId,
     pub kind: Kind,
@@ -277,6 +314,10 @@ pub struct ItemView {
     pub contact: Option<String>,
     pub online: bool,
     pub title: String,
+    /// Whether something waits for an answer to it. Any other item closes by being read.
+    pub blocks: bool,
+    /// Whether the secretary could be given it.
+    pub can_hand: bool,
     pub holder: Author,
     pub suggested: bool,
     /// What the secretary said when it handed the item back.
@@ -285,7 +326,7 @@ pub struct ItemView {
     /// Why it closed, if it has.
     pub closed: Option<String>,
     /// All of it. Lists leave it out, and the questions too.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub questions: Vec<Question>,

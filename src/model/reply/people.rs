@@ -6,6 +6,7 @@ use crate::model::Millis;
 use crate::model::id::{ContactId, MessageId, OrgId};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ContactView {
     pub name: String,
     pub id: ContactId,
@@ -19,6 +20,7 @@ pub struct ContactView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct OrgView {
     pub name: String,
     pub id: OrgId,
@@ -27,6 +29,7 @@ pub struct OrgView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct ChatLine {
     pub id: MessageId,
     pub at: Millis,

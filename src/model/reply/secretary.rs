@@ -20,6 +20,7 @@ words! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct SecretaryView {
     pub state: SecretaryState,
     pub name: String,
@@ -47,6 +48,7 @@ pub struct SecretaryView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(tag = "outcome", rename_all = "kebab-case")]
 pub enum TakeBack {
     Taken,
@@ -60,6 +62,7 @@ pub enum TakeBack {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct HandoffView {
     pub name: String,
     pub active: bool,
@@ -73,6 +76,7 @@ pub struct HandoffView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Explanation {
     pub text: String,
     /// One for each rule that can never match.
@@ -91,6 +95,7 @@ words! {
 
 /// What a profile would have done with a past item.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Trial {
     pub id: ItemId,
     pub title: String,
@@ -102,6 +107,7 @@ pub struct Trial {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct BoardView {
     pub queued: Vec<CardView>,
     pub working: Vec<CardView>,
@@ -110,6 +116,7 @@ pub struct BoardView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct CardView {
     /// A session's if it is `followed`, and otherwise an item's.
     pub id: uuid::Uuid,
@@ -139,6 +146,7 @@ words! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct DeedView {
     pub id: ItemId,
     pub at: Millis,
@@ -154,6 +162,7 @@ pub struct DeedView {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RecapView {
     /// `None` if nothing had happened.
     pub text: Option<String>,

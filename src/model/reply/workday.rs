@@ -1,10 +1,11 @@
-//! Replies about memory, usage, search, changes, imports and checks.
+//! Replies about memory, usage, search, changes, imports, notifications and checks.
 
 use serde::{Deserialize, Serialize};
 
 use crate::model::Millis;
 use crate::model::event::Seq;
 use crate::model::id::{MemoryId, MessageId, SessionId};
+use crate::model::item::Kind;
 use crate::model::session::Usage;
 
 words! {
@@ -17,6 +18,7 @@ words! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Noted {
     pub outcome: NoteOutcome,
     pub reason: String,
@@ -24,6 +26,7 @@ pub struct Noted {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct MemoryView {
     pub id: MemoryId,
     pub topic: Option<String>,
@@ -38,6 +41,7 @@ pub struct MemoryView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct UsageView {
     pub total: Usage,
     /// The earliest first. In the others, the most tokens come first.
@@ -49,6 +53,7 @@ pub struct UsageView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct UsageRow {
     pub name: String,
     #[serde(flatten)]
@@ -57,6 +62,7 @@ pub struct UsageRow {
 
 /// It has either `session` and `seq`, or `message`, or `memory`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Hit {
     pub session: Option<SessionId>,
     pub seq: Option<Seq>,
@@ -69,6 +75,7 @@ pub struct Hit {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct DiffView {
     /// Against the last commit, as git prints it.
     pub diff: String,
@@ -80,6 +87,7 @@ pub struct DiffView {
 
 /// A conversation from a program's own terminal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct PastView {
     pub id: String,
     pub title: String,
@@ -87,7 +95,17 @@ pub struct PastView {
     pub problem: Option<String>,
 }
 
+/// Of one device.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct NotificationsView {
+    pub desktop: bool,
+    pub webhook: Option<String>,
+    pub kinds: Vec<Kind>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Check {
     pub name: String,
     pub fine: bool,

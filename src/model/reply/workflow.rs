@@ -7,6 +7,7 @@ use crate::model::id::{RunId, SessionId};
 use crate::model::workflow::Stage;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct WorkflowView {
     pub name: String,
     pub state: Stage,
@@ -29,6 +30,7 @@ words! {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct RunView {
     pub id: RunId,
     pub workflow: String,
@@ -43,6 +45,7 @@ pub struct RunView {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct StepView {
     pub name: String,
     pub state: RunState,

@@ -31,11 +31,14 @@ pub struct Filing {
 
 /// What is left out stays as it is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields = nullable))]
 #[serde(default, deny_unknown_fields)]
 pub struct FilingEdit {
     pub title: Option<String>,
     pub status: Option<WorkStatus>,
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub add_labels: Vec<String>,
+    #[cfg_attr(test, ts(as = "Option<_>", optional))]
     pub remove_labels: Vec<String>,
     pub archived: Option<bool>,
 }

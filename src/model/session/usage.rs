@@ -9,6 +9,7 @@ use crate::model::Millis;
 use crate::model::id::{DeviceId, SessionId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Tokens {
     /// Without those that were read from the provider's cache.
     pub input_tokens: u64,
@@ -17,6 +18,7 @@ pub struct Tokens {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Usage {
     #[serde(flatten)]
     pub tokens: Tokens,
