@@ -120,9 +120,9 @@ fn anonymous_mib(node: &Value) -> f64 {
 }
 
 /// Until a [`host`] has this many sessions.
-fn fill(host: &Machine, sessions: usize) {
+fn fill(host: &Machine, sessions: usize, events: usize) {
     for _ in host.list("session list").len()..sessions {
-        let session = host.open(&format!("flood {EVENTS_PER_SESSION}"));
+        let session = host.open(&format!("flood {events}"));
         host.settles(&session, "idle");
         host.ok(format!("session stop {session}"));
     }
@@ -135,7 +135,7 @@ fn catch_up(model: &Model) {
     );
     println!("|--:|--:|--:|--:|--:|--:|--:|");
     for (name, sessions) in [("tenth", SESSIONS / 10), ("whole", SESSIONS)] {
-        fill(&desk, sessions);
+        fill(&desk, sessions, EVENTS_PER_SESSION);
         let laptop = Machine::started(name, model);
         let (node, mut client, join) =
             (laptop.json("node status"), Client::of(&laptop), laptop.join_line(&desk, &desk.invite()));

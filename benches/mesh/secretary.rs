@@ -32,7 +32,7 @@ pub fn measure(model: &Model) {
     pair[0].ok("secretary enable");
     pair[0].settles(&text(&pair[0].json("secretary say hello")["id"]), "idle");
     for sessions in [0, SESSIONS] {
-        fill(&worker, sessions);
+        fill(&worker, sessions, EVENTS_PER_SESSION);
         pair.iter().for_each(|machine| drop(machine.ok("node sync")));
         let mut clients = pair.each_ref().map(Client::of);
         let to_here = |index: usize| {

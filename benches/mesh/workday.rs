@@ -5,21 +5,25 @@ use std::process::{Command, Stdio};
 use super::*;
 
 const TRIES: usize = 21;
+const MESSAGES_OF_A_BRIEF_SESSION: usize = 5;
 
 fn typical(mut work: impl FnMut()) -> f64 {
     median((0..TRIES).map(|_| timed(&mut work).0).collect())
 }
 
 pub fn measure(model: &Model) {
-    let desk = host(model);
-    let mut client = Client::of(&desk);
-    desk.settles(&desk.open("flood 1000"), "idle");
-    let short = typical(|| assert!(client.call("usage", json!({})).is_object()));
-    fill(&desk, SESSIONS + 1);
-    let long = typical(|| assert!(client.call("usage", json!({})).is_object()));
-    println!(
-        "\nUsage takes {short:.2} ms at 1,000 messages in one session, and {long:.2} ms at 1,000,000 in {SESSIONS}."
-    );
+    let [brief, desk] = [MESSAGES_OF_A_BRIEF_SESSION, EVENTS_PER_SESSION].map(|messages| {
+        let machine = host(model);
+        fill(&machine, SESSIONS, messages);
+        machine
+    });
+    let (mut clients, mut times) = ([&brief, &desk].map(Client::of), [Vec::new(), Vec::new()]);
+    // By turns, so that both meet the same noise.
+    for side in (0..2).cycle().take(2 * TRIES) {
+        times[side].push(typical(|| assert!(clients[side].call("usage", json!({})).is_object())));
+    }
+    let ([short, long], [_, mut client]) = (times.map(median), clients);
+    println!("\nIn {SESSIONS} sessions, usage takes {short:.3} ms at 1,000 messages and {long:.3} ms at 1,000,000.");
 
     let session: String = (0..EVENTS_PER_SESSION as u128).map(|number| stand_in::text(number) + "\n").collect();
     (0..SESSIONS).for_each(|index| desk.write(&format!("texts/{index}"), &session));

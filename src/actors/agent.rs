@@ -12,6 +12,7 @@ use super::{Host, now};
 use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::agent::{Agent, AgentEdit};
+use crate::model::checkout::Worktree;
 use crate::model::id::{AgentId, ContactId, RequestId, SessionId};
 use crate::model::record::Record;
 use crate::model::revisions::Base;
@@ -36,6 +37,7 @@ pub struct Open {
     pub session: SessionId,
     pub secretary_rounds: u32,
     pub guest: Option<ContactId>,
+    pub worktree: Option<Worktree>,
 }
 
 /// Also stops its sessions.
@@ -117,15 +119,20 @@ impl Handler<Delete> for AgentActor {
 impl Handler<Open> for AgentActor {
     type Result = AtomicResponse<Self, Result<()>>;
 
-    fn handle(&mut self, Open { session: id, secretary_rounds, guest }: Open, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, open: Open, _: &mut Context<Self>) -> Self::Result {
+        let Open { session: id, secretary_rounds, guest, worktree } = open;
         let (host, agent) = (self.host.clone(), self.id);
         alone(self, async move {
             if host.store.read(|view| view.check_not_deleted(id).and(view.session(id)))?.is_none() {
                 let agent =
                     host.store.read(|view| view.agent(agent))?.ok_or_else(|| phrase!("no-such-agent", name = agent))?;
                 host.programs.check_agent(&agent).await?;
-                let session =
-                    Session { secretary_rounds, guest, ..Session::new(id, host.me, Owner::Agent(agent.id), now()) };
+                let session = Session {
+                    secretary_rounds,
+                    guest,
+                    worktree,
+                    ..Session::new(id, host.me, Owner::Agent(agent.id), now())
+                };
                 host.clone().start_new(id, move || SessionActor::new(host, session, 0));
             }
             Ok(())

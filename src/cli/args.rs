@@ -341,6 +341,8 @@ pub enum Session {
         text: Option<String>,
         #[arg(long, value_name = "FILE", requires = "text")]
         attach: Vec<PathBuf>,
+        #[arg(long)]
+        worktree: bool,
     },
     Send {
         session: String,
@@ -442,6 +444,11 @@ pub enum Session {
     },
     Resume {
         session: String,
+    },
+    CarryOn {
+        session: String,
+        #[arg(long)]
+        off: bool,
     },
 }
 

@@ -9,6 +9,7 @@ use super::output::{BOLD, DIM, Output, aligned};
 use super::transcript::Transcript;
 use super::upload::File;
 use super::{Cli, Result, attach, choices, pending, text};
+use crate::home::local_time;
 use crate::locale::Phrase;
 use crate::model::Word;
 use crate::model::attachment::check_count;
@@ -16,9 +17,9 @@ use crate::model::id::short;
 use crate::model::line::Update;
 use crate::model::reply::{CommandView, GoalView, PastView, Sent, SessionView};
 use crate::model::request::{
-    AgentDefault, Request, SessionDelete, SessionFile, SessionFollow, SessionFork, SessionImport, SessionImportable,
-    SessionInterrupt, SessionList, SessionLog, SessionMove, SessionNew, SessionPalette, SessionRead, SessionResume,
-    SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
+    AgentDefault, Request, SessionCarryOn, SessionDelete, SessionFile, SessionFollow, SessionFork, SessionImport,
+    SessionImportable, SessionInterrupt, SessionList, SessionLog, SessionMove, SessionNew, SessionPalette, SessionRead,
+    SessionResume, SessionSend, SessionSet, SessionShow, SessionStop, SessionWait,
 };
 use crate::model::session::{Applies, FilingEdit, GoalStatus, State, Tokens, Usage, WorkStatus};
 use crate::model::slash::{self, Slash};
@@ -31,14 +32,14 @@ pub fn run(cli: &Cli, command: Session) -> Result {
     let describe = |session: SessionView| out.show(&session, |session| details(out, session));
     let file = |session, edit| describe(cli.call(SessionFile { session, edit })?);
     match command {
-        Session::New { agent, text: first, attach } => {
+        Session::New { agent, text: first, attach, worktree } => {
             let (first, files) = (first.map(text).transpose()?, read_files(&attach)?);
             let agent = match agent {
                 Some(agent) => agent,
                 None => cli.call(AgentDefault { folder: super::agent::folder(".".into())? })?.id.to_string(),
             };
             let (at_once, later) = if files.is_empty() { (first, None) } else { (None, first) };
-            let mut session = cli.call(SessionNew { agent, text: at_once })?;
+            let mut session = cli.call(SessionNew { agent, text: at_once, worktree })?;
             if let Some(text) = later {
                 session = send(cli, SessionSend::plain(session.id.to_string(), text), files)?.session;
             }
@@ -116,6 +117,7 @@ pub fn run(cli: &Cli, command: Session) -> Result {
         }
         Session::Stop { session } => out.report(&cli.call(SessionStop { session })?, |_| phrase!("session-stopped")),
         Session::Resume { session } => describe(cli.call(SessionResume { session })?),
+        Session::CarryOn { session, off } => describe(cli.call(SessionCarryOn { session, on: !off })?),
     }
 }
 
@@ -266,6 +268,12 @@ fn details(out: Output, session: &SessionView) -> Result {
         ("waits-for", asks.join(", ")),
         ("queued", Some(session.queued).filter(|&count| count > 0).map(|count| count.to_string()).unwrap_or_default()),
         ("error", session.error.clone().unwrap_or_default()),
+        (
+            "limit-resets",
+            session.limit.resets.map(|at| local_time(at).strftime("%F %R").to_string()).unwrap_or_default(),
+        ),
+        ("carries-on", if session.limit.carries_on { out.label("yes") } else { String::new() }),
+        ("worktree", session.worktree.clone().unwrap_or_default()),
         ("model", session.model.clone().unwrap_or_default()),
         ("effort", session.effort.clone().unwrap_or_default()),
         ("mode", out.word(session.mode)),

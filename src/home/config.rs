@@ -57,6 +57,7 @@ pub struct Sessions {
     pub idle_stop: Duration,
     #[serde(with = "duration")]
     pub secretary_idle_stop: Duration,
+    pub keep_awake: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,6 +110,7 @@ impl Default for Sessions {
             start_timeout: Duration::from_secs(60),
             idle_stop: Duration::from_mins(30),
             secretary_idle_stop: Duration::from_mins(1),
+            keep_awake: true,
         }
     }
 }

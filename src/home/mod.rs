@@ -136,15 +136,15 @@ pub fn now() -> Millis {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as Millis)
 }
 
-/// In this device's time zone, as is [`local_day`].
+/// In this device's time zone, as is [`local_time`].
 pub fn start_of_day(days_ago: u16) -> Millis {
     let day = jiff::Span::new().try_days(days_ago).and_then(|days| jiff::ZonedDateTime::now().checked_sub(days));
     day.and_then(|day| day.start_of_day()).map_or(0, |midnight| midnight.timestamp().as_millisecond().max(0) as Millis)
 }
 
-pub fn local_day(at: Millis) -> jiff::civil::Date {
+pub fn local_time(at: Millis) -> jiff::civil::DateTime {
     jiff::Timestamp::from_millisecond(at as i64)
         .unwrap_or_default()
         .to_zoned_datetime(jiff::tz::TimeZone::system())
-        .date()
+        .datetime()
 }

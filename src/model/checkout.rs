@@ -13,6 +13,17 @@ pub enum Checkout {
     At(String, Changes),
 }
 
+/// A second checkout of an agent's repository, on the device of the sessions that run in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Worktree {
+    /// The top of the agent's own checkout.
+    pub repository: String,
+    pub branch: String,
+    pub root: String,
+    /// It is to `root` what the agent's folder is to `repository`.
+    pub folder: String,
+}
+
 /// What isn't committed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Changes {

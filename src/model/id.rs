@@ -52,6 +52,8 @@ ids! {
     RequestId,
     RunId,
     SessionId,
+    /// Something whose text can be deleted.
+    SubjectId,
 }
 
 fn derive(kind: &str, causes: &[&[u8]]) -> Uuid {

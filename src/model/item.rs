@@ -213,6 +213,16 @@ impl Filed {
 }
 
 impl Marks {
+    /// Closes it too. The rest stays, since a turn of the secretary's about the item is judged by it.
+    pub fn erase(&mut self) {
+        let gone = || phrase!("text-erased");
+        self.item.iter_mut().for_each(|item| item.title = gone());
+        self.closed = Some(Closed { at: self.closed.as_ref().map_or(0, |closed| closed.at), why: gone() });
+        if let Phase::Returned(note) = &mut self.custody.phase {
+            *note = gone();
+        }
+    }
+
     pub fn filed(self) -> Option<Filed> {
         Some(Filed { item: self.item?, closed: self.closed, custody: self.custody })
     }

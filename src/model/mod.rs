@@ -34,6 +34,7 @@ pub mod agent;
 pub mod attachment;
 pub mod checkout;
 pub mod device;
+pub mod edition;
 pub mod event;
 pub mod fault;
 pub mod handoff;

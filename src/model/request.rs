@@ -118,7 +118,7 @@ macro_rules! with_requests {
             "agent_list" AgentList {} -> Vec<AgentView>;
             "agent_default" AgentDefault { folder: String } -> AgentView;
 
-            "session_new" SessionNew { agent: String, text: Option<String> } -> SessionView;
+            "session_new" SessionNew { agent: String, text: Option<String>, #[serde(default)] worktree: bool } -> SessionView;
             "session_send" SessionSend {
                 session: String,
                 text: String,
@@ -148,6 +148,7 @@ macro_rules! with_requests {
             "session_interrupt" SessionInterrupt { session: String } -> SessionView;
             "session_stop" SessionStop { session: String } -> SessionView;
             "session_resume" SessionResume { session: String } -> SessionView;
+            "session_carry_on" SessionCarryOn { session: String, on: bool } -> SessionView;
             "session_wait" SessionWait { session: String, timeout_seconds: Option<f64> } -> SessionView;
             "session_show" SessionShow { session: String } -> SessionView;
             "session_list" SessionList {
@@ -308,6 +309,10 @@ impl SessionFollow {
 }
 
 impl SessionNew {
+    pub fn plain(agent: String, text: Option<String>) -> Self {
+        Self { agent, text, worktree: false }
+    }
+
     pub fn session_id(request: RequestId) -> SessionId {
         SessionId::derive(&[request.as_ref()])
     }
@@ -362,7 +367,7 @@ impl SessionSend {
 impl From<Action> for Request {
     fn from(action: Action) -> Self {
         match action {
-            Action::Open { agent, text } => SessionNew { agent: agent.to_string(), text: Some(text) }.into(),
+            Action::Open { agent, text } => SessionNew::plain(agent.to_string(), Some(text)).into(),
             Action::Send { session, text } => SessionSend::plain(session.to_string(), text).into(),
             Action::Answer { item, answer } => InboxAnswer { item: item.to_string(), answer }.into(),
             Action::Chat { to, text } => ChatSend { to: to.to_string(), text }.into(),

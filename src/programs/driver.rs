@@ -139,6 +139,10 @@ impl Output {
         self.reports.extend((tokens != Tokens::default()).then_some(Report::Spent(tokens)));
     }
 
+    pub fn limit_resets(&mut self, unix_seconds: Option<u64>) {
+        self.reports.extend(unix_seconds.map(|seconds| Report::LimitResets(seconds.saturating_mul(1000))));
+    }
+
     pub fn say_compacted(&mut self, before: impl Display, after: impl Display) {
         self.say(Body::Notice(phrase!("compacted", before = before, after = after)));
     }

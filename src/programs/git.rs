@@ -1,13 +1,15 @@
 //! Asking the user's own git about an agent's folder.
 
+use std::io::{self, Seek};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use tokio::io::AsyncReadExt;
 use tokio::time::timeout;
 
 use super::probe::PROBE_TIMEOUT;
-use super::{Programs, search};
+use super::{Programs, search, shortened};
 use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::agent::Agent;
@@ -20,31 +22,29 @@ const DIFF_BYTES_MAX: u64 = 2 << 20;
 
 impl Programs {
     pub async fn checkout(&self, agent: &Agent) -> Checkout {
-        let Some(commit) = self.git(&agent.folder, &["rev-parse", "--verify", "HEAD"]).await else {
+        let Ok(commit) = self.git(&agent.folder, &["rev-parse", "--verify", "HEAD"]).await else {
             return Checkout::NoCommit;
         };
         let changes = async {
             // To compare files, git runs whatever filters the repository's own settings name.
             agent.trust.then_some(())?;
-            let status = self.git(&agent.folder, &["status", "--porcelain", "-uall"]).await?;
+            let status = self.git(&agent.folder, &["status", "--porcelain", "-uall"]).await.ok()?;
             if status.is_empty() {
                 return Some(Changes::None);
             }
             let diff =
-                self.git(&agent.folder, &["diff", "--no-ext-diff", "--no-color", "--full-index", "HEAD"]).await?;
+                self.git(&agent.folder, &["diff", "--no-ext-diff", "--no-color", "--full-index", "HEAD"]).await.ok()?;
             Some(Changes::Digest(blake3::hash(&[status, diff].concat()).to_string()))
         };
         Checkout::At(String::from_utf8_lossy(&commit).trim().into(), changes.await.unwrap_or(Changes::Unknown))
     }
 
-    /// Of all that is in the agent's folder and not in its last commit.
-    pub async fn diff(&self, agent: &Agent) -> Result<DiffView> {
-        if !agent.trust {
-            return Err(phrase!("diff-untrusted", name = agent.name));
-        }
+    /// Of all that is in a folder where the agent works, and not in its last commit.
+    pub async fn diff(&self, agent: &Agent, folder: &str) -> Result<DiffView> {
+        check_trusted(agent)?;
         let git = async |arguments: &[&str]| {
-            let printed = self.git_within(&agent.folder, arguments, DIFF_BYTES_MAX).await;
-            printed.ok_or_else(|| phrase!("not-a-repository", path = agent.folder))
+            let printed = self.git_within(folder, arguments, DIFF_BYTES_MAX, PROBE_TIMEOUT).await;
+            printed.map_err(|_| phrase!("not-a-repository", path = folder))
         };
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let untracked = git(&["ls-files", "--others", "--exclude-standard", "--directory", "-z"]).await?;
@@ -70,24 +70,41 @@ impl Programs {
         })
     }
 
-    async fn git(&self, folder: &str, arguments: &[&str]) -> Option<Vec<u8>> {
-        self.git_within(folder, arguments, u64::MAX).await
+    pub(super) async fn git(&self, folder: &str, arguments: &[&str]) -> Result<Vec<u8>> {
+        self.git_within(folder, arguments, u64::MAX, PROBE_TIMEOUT).await
     }
 
     /// What it printed, if it succeeded or printed that much. An agent can make git run a program, so git is one too.
-    async fn git_within(&self, folder: &str, arguments: &[&str], bytes_max: u64) -> Option<Vec<u8>> {
-        let mut git = unblock(|| search::command(Path::new("git"))).await.ok()?;
-        let family = self.families.found(SessionId(uuid::Uuid::new_v4())).await.ok()?;
+    pub(super) async fn git_within(
+        &self,
+        folder: &str,
+        arguments: &[&str],
+        bytes_max: u64,
+        patience: Duration,
+    ) -> Result<Vec<u8>> {
+        let failed = |detail: &str| phrase!("git-failed", path = folder, detail = shortened(detail.trim()));
+        let mut git = unblock(|| search::command(Path::new("git"))).await.map_err(|_| phrase!("git-missing"))?;
+        let family = self.families.found(SessionId(uuid::Uuid::new_v4())).await?;
         family.adopt(git.arg("--no-optional-locks").args(arguments).current_dir(folder));
-        git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let run = async {
-            let (mut git, mut printed) =
-                (tokio::process::Command::from(git).kill_on_drop(true).spawn().ok()?, Vec::new());
-            let length = git.stdout.take()?.take(bytes_max).read_to_end(&mut printed).await.ok()?;
-            (length as u64 == bytes_max || git.wait().await.ok()?.success()).then_some(printed)
-        };
-        let printed = timeout(PROBE_TIMEOUT, run).await;
+        let outcome = timeout(patience, run(git, bytes_max)).await;
         family.end(Default::default()).await;
-        printed.ok()?
+        outcome.unwrap_or_else(|late| Err(late.into())).map_err(|error| failed(&error.to_string()))
     }
+}
+
+pub(super) fn check_trusted(agent: &Agent) -> Result<()> {
+    agent.trust.then_some(()).ok_or_else(|| phrase!("diff-untrusted", name = agent.name))
+}
+
+async fn run(mut git: Command, bytes_max: u64) -> io::Result<Vec<u8>> {
+    // Not a pipe, which something that a hook starts could hold open.
+    let (mut complaints, mut printed) = (tempfile::tempfile()?, Vec::new());
+    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(complaints.try_clone()?);
+    let mut git = tokio::process::Command::from(git).kill_on_drop(true).spawn()?;
+    let length = git.stdout.take().expect("it is piped").take(bytes_max).read_to_end(&mut printed).await?;
+    if length as u64 == bytes_max || git.wait().await?.success() {
+        return Ok(printed);
+    }
+    complaints.rewind()?;
+    Err(io::Error::other(io::read_to_string(complaints)?))
 }

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::skills;
 use crate::model::agent::{Engine, Mode, PROGRAM_DEFAULT, Skills};
+use crate::model::checkout::Worktree;
 use crate::model::event::{Body, Seq};
 use crate::model::id::SessionId;
 use crate::model::secretary::tools::Tool;
@@ -19,7 +20,11 @@ pub struct Launch {
     /// The conversation to resume, if this program has had a turn of it.
     pub conversation: Option<Conversation>,
     pub engine: Engine,
+    /// The model that the running program has said it uses.
+    pub reported_model: Option<String>,
     pub folder: PathBuf,
+    /// The one that `folder` is in.
+    pub worktree: Option<Worktree>,
     pub mode: Mode,
     pub trust: bool,
     pub instructions: String,
@@ -48,7 +53,9 @@ impl Launch {
             context_from: 0,
             conversation: None,
             engine,
+            reported_model: None,
             folder,
+            worktree: None,
             mode: Mode::default(),
             trust: false,
             instructions: String::new(),
@@ -97,7 +104,7 @@ impl Launch {
             program: self.engine.program.clone(),
             id: id.into(),
             folder: self.folder.to_string_lossy().into(),
-            model: self.engine.model.clone(),
+            model: self.engine.model.clone().or(self.reported_model.clone()),
             fixed_mode: None,
             borrowed: false,
             instructions: self.instructions_digest(),

@@ -3,6 +3,7 @@
 //! Invariant: nothing outside this folder knows which program it is dealing with.
 
 mod acp;
+mod awake;
 mod claude;
 mod codex;
 mod diff;
@@ -24,12 +25,16 @@ mod skills;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod worktrees;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
+use tokio::sync::oneshot;
+
+pub use self::awake::Vigil;
 pub use self::codex::run_as_hook;
 pub use self::driver::Capabilities;
 use self::driver::Driver;
@@ -53,6 +58,7 @@ pub struct Programs {
     known: Arc<BTreeMap<Program, Known>>,
     home: Home,
     memos: memo::Memos,
+    vigil: Arc<Mutex<Weak<oneshot::Sender<()>>>>,
     pub profiles: Profiles,
     pub families: Families,
 }
@@ -81,6 +87,7 @@ impl Programs {
             known: Arc::new(known.collect()),
             home: home.clone(),
             memos: memo::Memos::new(home.path().join("cache")),
+            vigil: Arc::default(),
             profiles: Profiles::new(home.clone()),
             families,
         }

@@ -71,9 +71,15 @@ impl Programs {
                 let mut launch = launch?;
                 let program = launch.engine.program.clone();
                 _ = reports.send(vec![Report::Mode(launch.mode)]).await;
+                let prepared = async {
+                    if let Some(worktree) = launch.worktree.clone().filter(|_| launch.trust) {
+                        programs.check_out(worktree).await?;
+                    }
+                    programs.skills_off(&launch).await
+                };
                 launch.skills_off = tokio::select! {
                     biased;
-                    off = programs.skills_off(&launch) => off?,
+                    off = prepared => off?,
                     // No order comes before it is ready, but it can be stopped.
                     _ = inbox.recv() => return Ok(phrase!("turn-cut")),
                 };

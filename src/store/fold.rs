@@ -2,7 +2,7 @@
 
 use heed::{RoTxn, RwTxn};
 
-use super::codec::decode;
+use super::entry;
 use super::log::LogKind;
 use super::tables::{Tables, place};
 use crate::locale::Result;
@@ -21,6 +21,7 @@ use crate::model::workflow::Run;
 impl Tables {
     /// `own` says that this device wrote it.
     pub fn fold(&self, txn: &mut RwTxn, record: Record, own: bool) -> Result<()> {
+        record.outdates().into_iter().try_for_each(|horizon| self.erase_before(txn, horizon))?;
         match record {
             Record::Device(device) => self.devices.revise(txn, device.id, &device, |it| it.revision).map(drop),
             Record::Reached { device, address } if own => self.reached.put(txn, device, &address),
@@ -33,11 +34,11 @@ impl Tables {
                 accepted
                     .try_for_each(|(log, len)| self.accepted.raise(txn, [device.as_ref(), log.as_ref()].concat(), len))
             }
-            Record::Slip { id, slip } => self.fold_slip(txn, id, slip),
+            Record::Slip { id, slip } => self.change_slip(txn, id, |known| known.merge(slip)),
             Record::Agent(agent) => self.agents.revise(txn, agent.id, &agent, |it| it.revision).map(drop),
             Record::Session(session) => self.fold_session(txn, &session),
             Record::Deleted(session) => self.delete_session(txn, session),
-            Record::Item { id, marks } => self.fold_item(txn, id, marks),
+            Record::Item { id, marks } => self.change_item(txn, id, |known| known.merge(marks)),
             Record::Secretary { account, change } => self.secretary.merge(txn, account, *change).map(drop),
             Record::Handoff { account, name, profile } => {
                 self.handoffs.raise(txn, handoff_key(account, &name), profile)
@@ -67,7 +68,7 @@ impl Tables {
         let heads: Vec<_> = self.heads.values(txn)?.collect::<Result<_>>()?;
         for head in heads.iter().filter(|head| head.kind == LogKind::Control) {
             for index in 0..head.seal.len {
-                if let Ok(record) = decode(self.entries.get(txn, &place(head.log, index))?.unwrap_or_default()) {
+                if let Some(record) = self.entries.get(txn, &place(head.log, index))?.and_then(entry::record) {
                     self.fold(txn, record, head.seal.signer == me)?;
                 }
             }
@@ -119,7 +120,7 @@ impl Tables {
         self.active.reindex(txn, old.and_then(active), new.and_then(active), &id)
     }
 
-    fn fold_slip(&self, txn: &mut RwTxn, id: RequestId, more: Slip) -> Result<()> {
+    pub(super) fn change_slip(&self, txn: &mut RwTxn, id: RequestId, change: impl FnOnce(&mut Slip)) -> Result<()> {
         let key = |slip: &Slip| {
             slip.clone()
                 .open()
@@ -127,7 +128,7 @@ impl Tables {
         };
         let mut slip = self.slips.get(txn, id)?.unwrap_or_default();
         let before = key(&slip);
-        slip.merge(more);
+        change(&mut slip);
         self.outbox.reindex(txn, before, key(&slip), &id)?;
         self.slips.put(txn, id, &slip)
     }
@@ -160,12 +161,13 @@ impl Tables {
     }
 
     fn fold_run(&self, txn: &mut RwTxn, run: &Run) -> Result<()> {
-        if !self.runs.revise(txn, run.id, run, |it| it.revision)? {
-            return Ok(());
-        }
-        self.started.put(txn, [&run.started.to_be_bytes(), run.id.as_ref()].concat(), &run.id)?;
-        let key = [run.device.as_ref(), run.id.as_ref()].concat();
-        self.under_way.mark(txn, &key, run.end.is_none().then_some(&run.id))
+        if self.runs.revise(txn, run.id, run, |it| it.revision)? { self.index_run(txn, run, true) } else { Ok(()) }
+    }
+
+    pub(super) fn index_run(&self, txn: &mut RwTxn, run: &Run, exists: bool) -> Result<()> {
+        let id = exists.then_some(&run.id);
+        self.started.mark(txn, &[&run.started.to_be_bytes(), run.id.as_ref()].concat(), id)?;
+        self.under_way.mark(txn, &[run.device.as_ref(), run.id.as_ref()].concat(), id.filter(|_| run.end.is_none()))
     }
 
     fn fold_deed(&self, txn: &mut RwTxn, deed: Deed) -> Result<()> {
@@ -190,11 +192,11 @@ impl Tables {
         self.messages.put(txn, id, &envelope)
     }
 
-    fn fold_item(&self, txn: &mut RwTxn, id: ItemId, more: Marks) -> Result<()> {
+    pub(super) fn change_item(&self, txn: &mut RwTxn, id: ItemId, change: impl FnOnce(&mut Marks)) -> Result<()> {
         let mut marks = self.items.get(txn, id)?.unwrap_or_default();
         let keys = |marks: &Marks| [inbox_key, desk_key, mail_key, history_key].map(|key| key(marks));
         let before = keys(&marks);
-        marks.merge(more);
+        change(&mut marks);
         let indexes = [&self.inbox, &self.desk, &self.mail, &self.history];
         for ((index, old), new) in indexes.into_iter().zip(before).zip(keys(&marks)) {
             index.reindex(txn, old, new, &id)?;

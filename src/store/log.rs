@@ -7,6 +7,7 @@ use blake3::Hash;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::entry;
 use crate::home::Identity;
 use crate::model::id::{DeviceId, LogId};
 
@@ -88,7 +89,7 @@ impl Head {
 
     /// The seal's signature is out of date until [`Self::sign`].
     pub fn push(&mut self, entry: &[u8]) {
-        self.push_digest(entry, blake3::hash(entry));
+        self.push_digest(entry, entry::digest(entry));
     }
 
     fn push_digest(&mut self, entry: &[u8], digest: Hash) {
@@ -96,7 +97,7 @@ impl Head {
         let link = [self.seal.hash, *digest.as_bytes()];
         self.seal.hash = *blake3::hash(link.as_flattened()).as_bytes();
         self.seal.len += 1;
-        self.page_bytes += entry.len() as u64 + 1;
+        self.page_bytes = self.page_bytes.saturating_add(entry::size(entry)).saturating_add(1);
     }
 
     pub fn sign(&mut self, identity: &Identity) {
@@ -146,7 +147,7 @@ impl Head {
 
 impl Page {
     pub fn digests(&self) -> Vec<Hash> {
-        self.entries.iter().map(|entry| blake3::hash(entry)).collect()
+        self.entries.iter().map(|entry| entry::digest(entry)).collect()
     }
 
     pub fn start(&self) -> u64 {

@@ -3,7 +3,10 @@
 //! Invariant: a view changes only in the transaction that appends the entry behind it. So a start
 //! replays nothing, and the views can always be folded again from the logs.
 
+mod catalogue;
 pub mod codec;
+mod entry;
+mod erase;
 mod fold;
 #[cfg(test)]
 mod format_tests;
@@ -42,7 +45,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 5;
+const VIEWS: u32 = 6;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
@@ -103,7 +106,7 @@ struct Shared {
     people: watch::Sender<()>,
     failure: watch::Sender<Option<Fault>>,
     /// From the first search on.
-    catalogue: Mutex<Option<search::Catalogue>>,
+    catalogue: Mutex<Option<catalogue::Catalogue>>,
 }
 
 #[derive(Clone)]

@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::codec::{decode, encode};
+use super::entry::husk;
 use super::log::{Divergence, Head, Page, Seal};
 use crate::locale::{Fault, Result};
 use crate::model::agent::Agent;
@@ -68,6 +69,10 @@ tables! {
         seals: Table<Seal>,
         /// By [`place`]. Opaque here, so that an entry from a newer banz is kept and passed on.
         entries: Raw,
+        /// The places of the entries that have an edition, by that.
+        erasable: Table<(LogId, u64)>,
+        /// For each subject, the lowest edition that is kept.
+        horizons: Table<u64>,
     }
     // Folded from the control logs, in the same transaction.
     views {
@@ -149,8 +154,8 @@ impl Tables {
         };
         for (at, theirs) in (rival.start()..).zip(&rival.entries) {
             match self.entries.get(txn, &place(rival.log, at))? {
-                Some(ours) if *theirs != ours => {
-                    return Ok(Some(Divergence { base, at, rival_wins: theirs.as_slice() < ours }));
+                Some(ours) if husk(theirs) != husk(ours) => {
+                    return Ok(Some(Divergence { base, at, rival_wins: husk(theirs) < husk(ours) }));
                 }
                 _ => {}
             }
@@ -246,6 +251,13 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
             new.map(|key| self.put(txn, key, value)).transpose()?;
         }
         Ok(())
+    }
+
+    /// Deletes the rows from `first` up to but without `end`, and gives them.
+    pub fn take_range(&self, txn: &mut RwTxn, first: &[u8], end: &[u8]) -> Result<Vec<V>> {
+        let values = self.values_back(txn, first, end)?.collect();
+        self.raw.delete_range(txn, &(Bound::Included(first), Bound::Excluded(end)))?;
+        values
     }
 
     pub fn values<'t>(&self, txn: &'t RoTxn) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {

@@ -6,9 +6,11 @@ use super::log::Head;
 use super::*;
 use crate::home::Home;
 use crate::locale::Phrase;
+use crate::model::Latest;
 use crate::model::event::Body;
-use crate::model::id::ItemId;
+use crate::model::id::{ItemId, MemoryId};
 use crate::model::item::{Custody, Filed, Item, Matter};
+use crate::model::memory::Memory;
 
 struct Device {
     store: Store,
@@ -171,6 +173,41 @@ fn views_are_the_same_in_any_order_of_logs_and_after_folding_anew() {
             txn.commit().unwrap();
             assert_eq!(reader.inbox(), expected);
         }
+    });
+}
+
+fn note(at: u64, text: Option<&str>) -> Record {
+    let id = MemoryId::derive(&[]);
+    Record::Memory { id, memory: Latest { at, value: text.map(|text| Memory::new(id, None, "", text, at).unwrap()) } }
+}
+
+#[test]
+fn erased_text_is_gone_in_any_order_of_logs_and_the_log_is_still_proved_and_paged_alike() {
+    run(async {
+        let [writer, editor, early, late, newcomer] = [(); 5].map(|()| device());
+        let (log, text) = (writer.store.control(), "SECRET ".repeat(280));
+        // Each is erased by the next within the commit, and yet they fill pages.
+        writer.store.write((0..300).map(|at| note(at, Some(&text)))).await.unwrap();
+        editor.store.write([note(300, Some("harmless"))]).await.unwrap();
+        for (reader, sources) in [(&early, [&writer, &editor]), (&late, [&editor, &writer])] {
+            for source in sources {
+                reader.pull(source, source.store.control()).await.unwrap();
+            }
+        }
+        assert_eq!(newcomer.pull(&early, log).await, Ok(3));
+        newcomer.pull(&late, editor.store.control()).await.unwrap();
+
+        let holds_it = |device: &Device| device.page(log, 299).unwrap().entries[0].windows(6).any(|it| it == b"SECRET");
+        assert!(holds_it(&writer));
+        for reader in [&early, &late, &newcomer] {
+            assert!(!holds_it(reader));
+            assert_eq!(reader.store.verify(), Ok(301));
+            assert_eq!(reader.store.read(|view| view.head(log)), writer.store.read(|view| view.head(log)));
+            assert_eq!(reader.store.read(|view| view.memories()).unwrap()[0].text, "harmless");
+        }
+        let last_page = writer.store.read(|view| view.tables.seals.values_from_last(&view.txn)?.next().unwrap());
+        let whole = writer.page(log, last_page.unwrap().len).unwrap();
+        assert!(early.store.read(|view| view.divergence(&whole)).unwrap().is_none(), "erasing is no fork");
     });
 }
 

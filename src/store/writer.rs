@@ -9,10 +9,10 @@ use blake3::Hash;
 use heed::RwTxn;
 use tokio::sync::oneshot;
 
-use super::codec::{decode, encode};
+use super::codec::encode;
 use super::log::{Head, LogKind, Page};
 use super::tables::place;
-use super::{Batch, Commit, Meta, Shared};
+use super::{Batch, Commit, Meta, Shared, entry};
 use crate::home::Identity;
 use crate::locale::Result;
 use crate::model::id::LogId;
@@ -116,12 +116,13 @@ impl Writing<'_> {
             }
             self.touched.insert(head.log, (head, true));
         }
-        self.append_control(batch.records.iter().map(encode))?;
-        batch.records.into_iter().try_for_each(|record| self.fold(record, true)).map(Ok)
+        let entries = batch.records.iter().map(entry::of).collect();
+        batch.records.into_iter().try_for_each(|record| self.fold(record, true))?;
+        self.append_control(entries).map(Ok)
     }
 
-    fn append_control(&mut self, entries: impl ExactSizeIterator<Item = Vec<u8>>) -> Result<()> {
-        if entries.len() > 0 {
+    fn append_control(&mut self, entries: Vec<Vec<u8>>) -> Result<()> {
+        if !entries.is_empty() {
             let mut head =
                 self.head(self.control)?.unwrap_or(Head::empty(self.control, LogKind::Control, self.shared.me));
             entries.into_iter().try_for_each(|entry| self.push_own(&mut head, &entry))?;
@@ -154,8 +155,8 @@ impl Writing<'_> {
             if head.kind == LogKind::Control {
                 // Records mean the same in any log, and these are in the views already.
                 let entry = |index| Ok(tables.entries.get(&self.txn, &place(log, index))?.unwrap_or_default().to_vec());
-                let lost: Vec<_> = (fork.at..head.seal.len).map(entry).collect::<Result<_>>()?;
-                self.append_control(lost.into_iter())?;
+                let lost = (fork.at..head.seal.len).map(entry).collect::<Result<_>>()?;
+                self.append_control(lost)?;
             }
             tables.truncate(&mut self.txn, log, rival.start())?;
             self.touched.insert(log, (fork.base, false));
@@ -179,7 +180,7 @@ impl Writing<'_> {
     }
 
     fn push_own(&mut self, head: &mut Head, entry: &[u8]) -> Result<()> {
-        self.shared.tables.entries.put(&mut self.txn, &place(head.log, head.seal.len), entry)?;
+        self.shared.tables.keep(&mut self.txn, head.log, head.seal.len, entry)?;
         head.push(entry);
         if head.page_is_full() || head.seal.writer != self.shared.me {
             head.sign(self.identity);
@@ -204,13 +205,13 @@ impl Writing<'_> {
         }
         self.note_echo(page)?;
         for (index, entry) in (before.seal.len..).zip(entries) {
-            tables.entries.put(&mut self.txn, &place(head.log, index), entry)?;
             // One from a newer banz is passed over here, and folded after an upgrade.
             if head.kind == LogKind::Control
-                && let Ok(record) = decode(entry)
+                && let Some(record) = entry::record(entry)
             {
                 self.fold(record, head.seal.signer == self.shared.me)?;
             }
+            tables.keep(&mut self.txn, head.log, index, entry)?;
         }
         self.keep_seal(&mut head)?;
         self.touched.insert(head.log, (head, false));

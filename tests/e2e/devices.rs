@@ -147,13 +147,7 @@ fn a_clock_that_is_a_day_off_is_named_and_changes_no_outcome() {
     let model = Model::start();
     let [desk, far] = ["desk", "far"].map(|name| Machine::started(name, &model));
     let mut laptop = Machine::new("laptop", &model);
-    let library = std::process::Command::new("faketime").args(["now", "printenv", "LD_PRELOAD"]).output().unwrap();
-    let library = String::from_utf8(library.stdout).unwrap().trim().into();
-    laptop.env.extend([
-        ("LD_PRELOAD", library),
-        ("FAKETIME", "+1d".into()),
-        ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into()),
-    ]);
+    laptop.shift_clock("+1d");
     laptop.start();
     laptop.join(&desk);
     far.meet(&laptop);

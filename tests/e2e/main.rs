@@ -7,6 +7,7 @@ mod care;
 mod commands;
 mod conformance;
 mod custody;
+mod deletion;
 mod devices;
 mod duties;
 mod faults;
@@ -30,5 +31,7 @@ mod secretary;
 mod sessions;
 #[path = "../support/mod.rs"]
 mod support;
+mod unattended;
 mod workday;
 mod workflows;
+mod worktrees;

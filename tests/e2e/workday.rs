@@ -34,7 +34,8 @@ fn usage_is_summed_five_ways_in_local_days_and_outlives_its_session() {
     };
     assert_eq!(turns("agents"), json!({"dev@desk": 3, "My secretary": 1}));
     assert_eq!(turns("devices"), json!({"desk": 3, "laptop": 1}));
-    assert_eq!(turns("models"), json!({"claude": 2, "claude sonnet": 2}));
+    let usual = format!("claude {}", text(&model.call_about("one").body["model"]));
+    assert_eq!(turns("models"), json!({usual: 2, "claude sonnet": 2}));
     assert_eq!(turns("sessions")[format!("{} (deleted)", &session[..8])], 3);
     assert_eq!(turns("sessions")[format!("{} hello", &conversation(&laptop)[..8])], 1);
     let days = [before, jiff::Timestamp::now()].map(|at| (at + jiff::SignedDuration::from_hours(14)).to_string());
@@ -76,7 +77,8 @@ fn search_finds_sessions_chats_and_memory_with_and_without_its_index() {
     until("the flood", || (near.log(&chatter).len() > 2500).then_some(()));
     check();
     assert_has(near.read(".banz/search/meta.json"), "payload");
-    assert_eq!(near.list("search hay --last 30").len(), 30);
+    let latest = near.list("search hay --last 30");
+    assert_eq!((latest.len(), &latest[0]["at"]), (30, &near.log(&chatter)[2500]["at"]));
     near.ok("node stop");
     near.write(".banz/search/meta.json", "damaged");
     near.start();

@@ -37,6 +37,8 @@ impl Machine {
             ("HOME", root.path().display().to_string()),
             ("TMPDIR", root.path().join("tmp").display().to_string()),
             ("PATH", format!("{}:/usr/bin:/bin:/usr/sbin:/sbin", tools.display())),
+            // So that no test keeps the computer that it runs on awake.
+            ("DBUS_SYSTEM_BUS_ADDRESS", format!("unix:path={}", root.path().join("no-bus").display())),
             ("ANTHROPIC_BASE_URL", model.url.clone()),
             ("ANTHROPIC_API_KEY", format!("dummy-{name}")),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1".into()),
@@ -66,15 +68,27 @@ impl Machine {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
-    /// Written by a child process: a file that this one holds open for writing can't be run.
     /// In the folder `project`.
-    pub fn git(&self, line: &str) {
+    pub fn git(&self, line: &str) -> String {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=a", "-c", "user.email=a@example.com"]).args(line.split(' '));
         let outcome = git.current_dir(self.path("project")).env_clear().envs(self.env.clone()).output().unwrap();
         assert!(outcome.status.success(), "git {line}");
+        String::from_utf8(outcome.stdout).unwrap()
     }
 
+    /// For what it starts from now on. `by` is such as `+1d`.
+    pub fn shift_clock(&mut self, by: &str) {
+        let library = Command::new("faketime").args(["now", "printenv", "LD_PRELOAD"]).output().unwrap();
+        let library = String::from_utf8(library.stdout).unwrap().trim().into();
+        self.env.extend([
+            ("LD_PRELOAD", library),
+            ("FAKETIME", by.into()),
+            ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into()),
+        ]);
+    }
+
+    /// Written by a child process: a file that this one holds open for writing can't be run.
     pub fn write_program(&self, name: &str, script: &str) {
         self.write("tmp/script", format!("#!/bin/sh\n{script}\n"));
         assert!(Command::new("cp").args([self.path("tmp/script"), self.path(name)]).status().unwrap().success());
@@ -150,6 +164,19 @@ impl Machine {
 
     pub fn kill(&self) {
         self.kill_node(&self.json("node status"));
+    }
+
+    /// Kills what its node has started, and all that those have.
+    pub fn kill_programs(&self) {
+        let mut system = sysinfo::System::new().unwrap();
+        let what = sysinfo::ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(sysinfo::ProcessesToUpdate::All, true, what);
+        let node = sysinfo::Pid::from_u32(self.json("node status")["pid"].as_u64().unwrap() as u32);
+        for process in system.processes().values() {
+            if std::iter::successors(process.parent(), |&pid| system.process(pid)?.parent()).any(|pid| pid == node) {
+                process.kill_with(sysinfo::Signal::Kill);
+            }
+        }
     }
 
     pub fn kill_node(&self, node: &Value) {

@@ -13,7 +13,7 @@ use crate::model::people::sharing::{About, Excerpt, Favour, SharedAgent, Stay, i
 use crate::model::record::Record;
 use crate::model::reply::{AgentView, Done, ItemView, Palette, Sent, SessionView};
 use crate::model::request::*;
-use crate::model::session::{State, Usage, WorkStatus};
+use crate::model::session::{Limit, State, Usage, WorkStatus};
 use crate::model::slash;
 use crate::model::text::clip;
 use crate::phrase;
@@ -87,6 +87,8 @@ impl Reader<'_> {
             secretary: false,
             asks: stay.items(owner.id).filter(|item| item.kind() == Kind::Question).map(|item| item.id).collect(),
             goal: None,
+            limit: Limit::default(),
+            worktree: None,
             usage: Usage::default(),
             pending: Vec::new(),
             error: has_failed.then(|| self.language.explain(&phrase!("guest-turn-failed"))),
@@ -112,7 +114,7 @@ impl Visit {
             Request::AgentShow(AgentShow { agent }) => {
                 json(&self.read(|it| it.find_borrowed(&agent).and_then(|(owner, agent)| it.borrowed(&owner, agent)))?)
             }
-            Request::SessionNew(SessionNew { agent, text }) => {
+            Request::SessionNew(SessionNew { agent, text, worktree: false }) => {
                 let (owner, agent) = self.read(|reader| reader.find_borrowed(&agent))?;
                 let session = self.host.ask_favour(&owner, self.id, Favour::Open { agent: agent.id, text }).await?;
                 json(&self.show_stay(&session.to_string())?)

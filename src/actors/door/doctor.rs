@@ -47,6 +47,11 @@ impl Serve for Doctor {
             join_all(agents.iter().map(async |agent| (agent.name.clone(), visit.check_agent(agent).await))).await,
         );
         checks.push((said("devices"), visit.check_devices()));
+        if host.config.sessions.keep_awake {
+            // No fault, since most computers that have no inhibitor never sleep.
+            let outcome = host.programs.check_can_keep_awake().await;
+            checks.push((said("sleep"), Ok(outcome.err().unwrap_or(phrase!("doctor-sleep-fine")))));
+        }
         match host.problems() {
             none if none.is_empty() => checks.push((said("node"), Ok(phrase!("doctor-node-fine")))),
             problems => checks.extend(problems.into_iter().map(|problem| (said("node"), Err(problem)))),

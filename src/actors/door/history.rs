@@ -111,6 +111,7 @@ impl Serve for SessionDiff {
     }
 
     async fn serve(self, visit: &Visit) -> Result<DiffView> {
-        visit.host.programs.diff(&visit.read(|reader| reader.with_agent(&self.session))?.1).await
+        let (session, agent) = visit.read(|reader| reader.with_agent(&self.session))?;
+        visit.host.programs.diff(&agent, session.folder(&agent)).await
     }
 }

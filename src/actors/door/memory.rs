@@ -48,7 +48,7 @@ impl Reader<'_> {
     /// `None` deletes it. Either way, a review of it is over.
     fn replacing(&self, old: &Memory, new: Option<Memory>) -> Result<Vec<Record>> {
         let memory = Latest::after(self.view.memory(old.id)?.as_ref(), now(), new);
-        let closing = old.doubt.map(|_| Record::close(old.item(), now(), phrase!("closed-reviewed")));
+        let closing = old.doubt.map(|_| Record::close(Memory::item(old.id), now(), phrase!("closed-reviewed")));
         Ok(closing.into_iter().chain([Record::Memory { id: old.id, memory }]).collect())
     }
 }
@@ -96,7 +96,8 @@ impl Serve for MemoryNote {
         let (id, earlier) = (memory.id, visit.read(|reader| reader.view.memory(memory.id))?);
         let mut records = Vec::new();
         if outcome == NoteOutcome::Review {
-            let item = Item::new(memory.item(), now(), phrase!("review-item", title = memory.label()), Matter::Review);
+            let item =
+                Item::new(Memory::item(id), now(), phrase!("review-item", title = memory.label()), Matter::Review);
             // Or each of its own notes could cost it a turn, in which it makes another.
             let is_its_own = memory.doubt == Some(Doubt::FromSecretary);
             records.push(if is_its_own {

@@ -72,7 +72,11 @@ impl Serve for SessionNew {
             matches!(visit.caller, Caller::Secretary(mandate) if mandate.turn != Sender::Person && !mandate.allowed);
         let secretary_rounds = if unbidden { ROUNDS_MAX } else { 0 };
         let guest = if let Caller::Guest(guest) = visit.caller { Some(guest) } else { None };
-        visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds, guest }).await?;
+        let worktree = match self.worktree && !visit.is_repeat()? {
+            true => Some(visit.host.programs.add_worktree(&agent, session).await?),
+            false => None,
+        };
+        visit.host.send::<AgentActor, _, _>(agent.id, Open { session, secretary_rounds, guest, worktree }).await?;
         let message = first.map(|send| Input::Send(Letter::new(visit.id, send.text, visit.caller.sender())));
         let also =
             Vec::from_iter(matches!(visit.caller, Caller::Secretary(_)).then(|| Record::Watch(Watch::opened(session))));

@@ -21,7 +21,7 @@ impl Serve for SessionMove {
     async fn serve(self, visit: &Visit) -> Result<SessionView> {
         let host = &visit.host;
         let ((session, agent), to) = visit.read(|it| Ok((it.with_agent(&self.session)?, it.find_device(&self.to)?)))?;
-        session.check_not_a_guests()?;
+        session.check_can_move()?;
         if to.id == host.me {
             return visit.show_session(session.id);
         }

@@ -166,6 +166,8 @@ impl<'a> Reader<'a> {
             queue: session.queue.iter().map(|message| message.seq).collect(),
             asks,
             goal: session.goal.as_ref().map(|goal| self.goal(session, goal)).transpose()?,
+            limit: session.limit,
+            worktree: session.worktree.as_ref().map(|worktree| worktree.branch.clone()),
             usage: session.usage,
             pending: self.pending(|edit| edit.session() == Some(session.id))?,
             error: removal.as_ref().or(session.problem.as_ref()).map(|fault| self.language.explain(fault)),

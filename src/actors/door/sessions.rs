@@ -4,13 +4,14 @@ use super::{Aim, Reader, Serve, Visit};
 use crate::locale::Result;
 use crate::model::access::Act;
 use crate::model::agent::Agent;
+use crate::model::checkout::Worktree;
 use crate::model::id::{SessionId, short};
 use crate::model::item::Action;
 use crate::model::record::Record;
 use crate::model::reply::{Done, SessionView};
 use crate::model::request::{
-    SessionAnswer, SessionClear, SessionCompact, SessionDelete, SessionFile, SessionInterrupt, SessionResume,
-    SessionStop, SessionUnqueue,
+    SessionAnswer, SessionCarryOn, SessionClear, SessionCompact, SessionDelete, SessionFile, SessionInterrupt,
+    SessionResume, SessionStop, SessionUnqueue,
 };
 use crate::model::session::{FilingEdit, Input, Owner, Session};
 use crate::phrase;
@@ -66,6 +67,16 @@ impl Reader<'_> {
 
     pub(super) fn check_still_shared(&self, session: &Session) -> Result<()> {
         session.guest.map_or(Ok(()), |guest| self.view.session_of(guest, session.id).map(drop))
+    }
+
+    /// Unless a fork works in it too, or git isn't to be run there.
+    fn worktree_left_by(&self, id: SessionId) -> Result<Option<Worktree>> {
+        let session = self.view.existing_session(id)?;
+        if session.worktree.is_none() || self.agent_of(&session)?.is_none_or(|agent| !agent.trust) {
+            return Ok(None);
+        }
+        let others = self.view.recent_sessions(1, |other| other.id != id && other.worktree == session.worktree)?;
+        Ok(session.worktree.filter(|_| others.is_empty()))
     }
 
     pub fn is_bypass(&self, session: &Session) -> Result<bool> {
@@ -189,6 +200,17 @@ impl Serve for SessionResume {
     }
 }
 
+impl Serve for SessionCarryOn {
+    fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
+        reader.aim_at_current(&mut self.session)
+    }
+
+    async fn serve(self, visit: &Visit) -> Result<SessionView> {
+        let (session, _) = visit.read(|reader| reader.with_agent(&self.session))?;
+        visit.tell_and_show(session.id, Input::CarryOn(self.on)).await
+    }
+}
+
 impl Serve for SessionStop {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         reader.aim_to_end(&mut self.session, |session| Action::Stop { session })
@@ -208,7 +230,10 @@ impl Serve for SessionDelete {
         // Nobody else can delete what a removed device has left behind.
         let host = if reader.view.is_member(session.device)? { session.device } else { reader.view.me };
         let confirmed = self.confirmed.then_some(Aim::personal_on(host));
-        confirmed.ok_or_else(|| phrase!("confirm-delete-session", id = short(session.id)))
+        confirmed.ok_or_else(|| match session.worktree {
+            Some(it) => phrase!("confirm-delete-with-worktree", id = short(session.id), path = it.root),
+            None => phrase!("confirm-delete-session", id = short(session.id)),
+        })
     }
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
@@ -217,6 +242,9 @@ impl Serve for SessionDelete {
             visit.host.end_program(session, Input::Stop).await?;
             // First, since afterwards nothing would lead to them.
             visit.host.remove_attachments(session).await?;
+            if let Some(worktree) = visit.read(|reader| reader.worktree_left_by(session))? {
+                visit.host.programs.remove_worktree(&worktree).await;
+            }
             visit.tell(session, Input::Delete).await?;
         } else {
             visit.commit(vec![Record::Deleted(session)]).await?;

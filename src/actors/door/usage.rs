@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{Reader, Serve, Visit};
-use crate::home::{local_day, start_of_day};
+use crate::home::{local_time, start_of_day};
 use crate::locale::Result;
 use crate::model::id::short;
 use crate::model::reply::{UsageRow, UsageView};
@@ -45,7 +45,7 @@ impl Reader<'_> {
                 self.view.session(id)?.map_or_else(deleted, |it| it.title.chars().take(TITLE_CHARS).collect())
             ))
         };
-        let days = summed(all, |spent| local_day(spent.at)).into_iter();
+        let days = summed(all, |spent| local_time(spent.at).date()).into_iter();
         Ok(UsageView {
             total: summed(all, |_| ()).remove(&()).unwrap_or_default(),
             days: days.map(|(day, usage)| UsageRow { name: day.to_string(), usage }).collect(),

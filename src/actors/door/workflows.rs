@@ -187,9 +187,9 @@ impl Serve for WorkflowRun {
                 (None, false) => {}
             }
             let (steps, input) = (visit.read(|reader| reader.steps_of(plan))?, self.input.unwrap_or_default());
-            let (device, started) = (visit.host.me, now());
-            let run =
-                Run { id, revision: 0, device, workflow: name, started, input, steps, results: Vec::new(), end: None };
+            let saved = visit.read(|reader| reader.view.workflow(&name))?.map_or(0, |latest| latest.at);
+            let (device, started, results) = (visit.host.me, now(), Vec::new());
+            let run = Run { id, revision: 0, device, workflow: name, saved, started, input, steps, results, end: None };
             visit.host.start::<RunnerActor>(());
             visit.commit(vec![Record::Run(run.into())]).await?;
         }

@@ -36,7 +36,9 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     }
                     None => agent,
                 };
+                let folder = session.folder(&agent).into();
                 Ok(Launch {
+                    worktree: session.worktree.clone(),
                     guarded: session.is_guarded(),
                     context_from: session.context_from,
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
@@ -46,7 +48,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     skills: agent.skills,
                     attachments: Some(host.home.attachments(id).folder().into()),
                     recollection: recollection(view, own_past, session)?,
-                    ..Launch::plain(id, session.engine(&agent.engine)?, agent.folder.into())
+                    ..Launch::plain(id, session.engine(&agent.engine)?, folder)
                 })
             }
             Owner::Secretary => {

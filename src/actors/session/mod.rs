@@ -22,7 +22,7 @@ use crate::model::record::Record;
 use crate::model::request::Call;
 use crate::model::session::{Command, Effects, Input, Machine, Order, Owner, Patience, Report, Session};
 use crate::phrase;
-use crate::programs::Running;
+use crate::programs::{Running, Vigil};
 use crate::store::{Batch, Tail};
 
 /// A session with no program gives up its actor after this long. The next message rebuilds it.
@@ -37,6 +37,8 @@ pub struct SessionActor {
     machine: Machine,
     program: Option<Running>,
     alarm: Option<(Alarm, Posting)>,
+    /// Held during a turn.
+    vigil: Option<Vigil>,
     unstored_bursts: u32,
     /// Of the secretary's latest turn that called a tool.
     turn: Option<Turn>,
@@ -181,6 +183,8 @@ impl Handler<Alarm> for SessionActor {
     type Result = AtomicResponse<Self, ()>;
 
     fn handle(&mut self, alarm: Alarm, context: &mut Context<Self>) -> Self::Result {
+        // If it rang early by the clock, it has to be set again.
+        self.alarm = None;
         let effects = match self.wanted_alarm().filter(|&wanted| wanted == alarm) {
             Some(Alarm::Deadline(_)) => self.machine.step(now(), Input::Deadline).unwrap_or_default(),
             Some(Alarm::Rest) => {
@@ -202,7 +206,16 @@ impl SessionActor {
             Owner::Agent(_) => times.idle_stop,
         };
         let machine = Machine::new(session, log_length, Patience { start: times.start_timeout, idle });
-        Self { host, machine, program: None, alarm: None, unstored_bursts: 0, turn: None, first_commands: Vec::new() }
+        Self {
+            host,
+            machine,
+            program: None,
+            alarm: None,
+            vigil: None,
+            unstored_bursts: 0,
+            turn: None,
+            first_commands: Vec::new(),
+        }
     }
 
     fn accept(&mut self, Tell { id, input, also, provided }: Tell) -> Result<Effects> {
@@ -242,6 +255,8 @@ impl SessionActor {
         let (is_last, batch) = (effects.are_the_last(), self.publish(&mut effects));
         effects.commands.into_iter().for_each(|command| self.command(command, context));
         self.set_alarm(context);
+        let keeps_awake = self.machine.session().state.is_busy() && self.host.config.sessions.keep_awake;
+        self.vigil = keeps_awake.then(|| self.host.programs.keep_awake());
         let durable = promised || effects.deliver.is_some() || self.unstored_bursts >= UNSTORED_BURSTS_MAX;
         self.unstored_bursts = if durable { 0 } else { self.unstored_bursts + 1 };
         let (host, session) = (self.host.clone(), self.machine.session().id);

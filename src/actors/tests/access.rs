@@ -76,6 +76,7 @@ const REQUESTS: &[(&str, &str, bool)] = &[
     ("session_interrupt", r#"{"session": $session}"#, true),
     ("session_stop", r#"{"session": $session}"#, true),
     ("session_resume", r#"{"session": $session}"#, false),
+    ("session_carry_on", r#"{"session": $session, "on": true}"#, false),
     ("session_wait", r#"{"session": $session}"#, false),
     ("session_show", r#"{"session": $session}"#, false),
     ("session_list", "{}", false),

@@ -37,6 +37,7 @@ impl Node {
         let folder = tempfile::tempdir().unwrap();
         let mut config = Config::default();
         (config.node.listen, config.node.mdns) = ("127.0.0.1:0".parse().unwrap(), false);
+        config.sessions.keep_awake = false;
         config.programs.claude.0 = folder.path().join("claude");
         // Written by another process: a file that this one holds open for writing can't be run.
         let write = r#"printf %s "$1" > "$0"; chmod +x "$0""#;

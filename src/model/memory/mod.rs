@@ -78,8 +78,8 @@ impl Memory {
     }
 
     /// The item that stands for it while it awaits review.
-    pub fn item(&self) -> ItemId {
-        ItemId::derive(&[self.id.as_ref()])
+    pub fn item(id: MemoryId) -> ItemId {
+        ItemId::derive(&[id.as_ref()])
     }
 
     pub fn concerns(&self, topic: Option<&str>) -> bool {

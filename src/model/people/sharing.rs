@@ -244,7 +244,7 @@ impl Favour {
 impl From<Favour> for Request {
     fn from(favour: Favour) -> Self {
         match favour {
-            Favour::Open { agent, text } => SessionNew { agent: agent.to_string(), text }.into(),
+            Favour::Open { agent, text } => SessionNew::plain(agent.to_string(), text).into(),
             Favour::Send { session, text, steer } => {
                 SessionSend { steer, ..SessionSend::plain(session.to_string(), text) }.into()
             }

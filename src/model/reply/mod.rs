@@ -23,7 +23,7 @@ use super::item::Kind;
 use super::line::Author;
 use super::offer::{Entry, Models};
 use super::question::Question;
-use super::session::{Applies, GoalStatus, State, Usage, WorkStatus};
+use super::session::{Applies, GoalStatus, Limit, State, Usage, WorkStatus};
 use crate::locale::{Fault, Language};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -225,6 +225,9 @@ pub struct SessionView {
     /// Open approvals and questions. For the secretary: its requests.
     pub asks: Vec<ItemId>,
     pub goal: Option<GoalView>,
+    pub limit: Limit,
+    /// The branch that its git worktree was made with, if it runs in one.
+    pub worktree: Option<String>,
     pub usage: Usage,
     pub pending: Vec<PendingView>,
     pub error: Option<String>,

@@ -101,7 +101,7 @@ tools! {
         agent: String,
         /// The whole task. The agent knows nothing of your conversation.
         text: String
-    } => plain(request::SessionNew { agent, text: Some(text) });
+    } => plain(request::SessionNew::plain(agent, Some(text)));
     "session_send" SessionSend "Send a message to a session. To answer an approval or a question, use session_answer." {
         /// The session's id.
         session: String,

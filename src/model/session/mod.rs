@@ -2,6 +2,7 @@
 
 mod filing;
 mod goal;
+mod limit;
 mod machine;
 mod program;
 mod settings;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::filing::{Filing, FilingEdit, WorkStatus};
 pub use self::goal::{Goal, GoalChange, GoalStatus};
+pub use self::limit::Limit;
 pub use self::machine::{Machine, Patience};
 pub use self::program::{Enclosure, Image, Order, Prompt, Report, Switched, ToolCall, TurnEnd};
 pub use self::settings::{Applies, Change, Choice, Switch};
@@ -23,6 +25,7 @@ pub use self::step::{Command, Effects, HandOver, Input, Letter};
 pub use self::usage::{Spent, Tokens, Usage};
 use super::Millis;
 use super::agent::{Agent, Engine, Mode, Program};
+use super::checkout::Worktree;
 use super::event::{Sender, Seq};
 use super::id::{AgentId, ContactId, DeviceId, ItemId, RequestId, SessionId};
 use crate::locale::{Fault, Result};
@@ -51,7 +54,7 @@ pub struct Conversation {
     /// The program's own.
     pub id: String,
     pub folder: String,
-    /// As it was asked for. `None` if that was left to the program.
+    /// As it was asked for, or else as the program named it.
     #[serde(default)]
     pub model: Option<String>,
     /// Set by a program that keeps one mode for a whole conversation.
@@ -107,6 +110,10 @@ pub struct Session {
     pub switch: Switch,
     pub usage: Usage,
     pub goal: Option<Goal>,
+    #[serde(default)]
+    pub limit: Limit,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<Worktree>,
     /// How often its program has been started.
     pub starts: u64,
     /// The mode that the program is running in, while there is one.
@@ -159,6 +166,8 @@ impl Session {
             switch: Switch::Made(Applies::NextStart),
             usage: Usage::default(),
             goal: None,
+            limit: Limit::default(),
+            worktree: None,
             starts: 0,
             running: None,
             plan_approved: false,
@@ -186,6 +195,8 @@ impl Session {
             },
             events,
             choice: self.choice.clone(),
+            // Its history names the files by their paths there.
+            worktree: self.worktree.clone(),
             plan_approved: self.plan_approved,
             conversation: self.conversation.clone().map(|conversation| Conversation { borrowed: true, ..conversation }),
             context_from: self.context_from,
@@ -208,7 +219,8 @@ impl Session {
 
     /// Whether it needs an actor, and so recovery if its host has just started.
     pub fn is_active(&self) -> bool {
-        self.running.is_some() || self.state == State::Working || self.carries_on || self.pursues_a_goal()
+        let will_go_on = self.carries_on || self.pursues_a_goal() || self.limit.awaited().is_some();
+        self.running.is_some() || self.state == State::Working || will_go_on
     }
 
     /// None goes where another person can read it.
@@ -239,6 +251,15 @@ impl Session {
             Some(conversation) if conversation.program != agent.engine.program => Err(phrase!("fork-other-program")),
             _ => Ok(()),
         }
+    }
+
+    pub fn check_can_move(&self) -> Result<()> {
+        self.check_not_a_guests()?;
+        self.worktree.as_ref().map_or(Ok(()), |it| Err(phrase!("worktree-stays", branch = it.branch)))
+    }
+
+    pub fn folder<'a>(&'a self, agent: &'a Agent) -> &'a str {
+        self.worktree.as_ref().map_or(&agent.folder, |worktree| &worktree.folder)
     }
 
     pub fn check_can_switch_mode(&self, agent: &Agent) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::{Change, Conversation, Tokens};
 use crate::locale::Fault;
+use crate::model::Millis;
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask, Body, Piece};
 use crate::model::id::RequestId;
@@ -80,6 +81,8 @@ pub enum Report {
     Delta(Piece),
     Said(Body),
     Spent(Tokens),
+    /// The account has reached a usage limit, which ends then.
+    LimitResets(Millis),
     Asked {
         ticket: String,
         ask: Ask,

@@ -27,6 +27,8 @@ pub enum Input {
     Outdate,
     Goal(GoalChange),
     File(FilingEdit),
+    /// Whether to go on unasked once a usage limit has reset.
+    CarryOn(bool),
     /// Have the program summarise its context, ahead of any messages that wait.
     Compact {
         id: RequestId,

@@ -323,3 +323,30 @@ fn a_conversation_that_is_fixed_in_bypass_counts_as_that_whatever_its_agent_is_n
     session.conversation = Some(conversation(Some(Mode::Bypass)));
     assert!(session.is_bypass(&agent));
 }
+
+#[test]
+fn it_carries_on_once_a_limit_has_reset_but_not_unasked_or_after_a_stop() {
+    const RESETS: Millis = 3_600_000;
+    let carries_on = |inputs: &[Input]| {
+        let mut world = World::new();
+        world.send();
+        let failure = TurnEnd::Failed(phrase!("usage-limit", detail = ""));
+        for report in [Report::Ready, Report::LimitResets(RESETS), Report::TurnEnded(failure)] {
+            world.hear(report);
+        }
+        assert_eq!(world.machine.session().limit.resets, Some(RESETS));
+        let mut machine = world.machine;
+        inputs.iter().for_each(|input| drop(machine.step(world.now, input.clone()).unwrap()));
+        while let Some(now) = machine.deadline() {
+            machine.step(now, Input::Deadline).unwrap();
+            if machine.session().state == State::Working {
+                assert!(now >= RESETS && machine.session().limit.resets.is_none());
+                return true;
+            }
+        }
+        false
+    };
+    let (on, off) = (Input::CarryOn(true), Input::CarryOn(false));
+    assert!(carries_on(std::slice::from_ref(&on)) && !carries_on(&[]));
+    assert!([off, Input::Stop, Input::Interrupt, Input::Clear].into_iter().all(|it| !carries_on(&[on.clone(), it])));
+}

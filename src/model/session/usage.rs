@@ -33,7 +33,7 @@ pub struct Spent {
     pub revision: u64,
     pub owner: Owner,
     pub device: DeviceId,
-    /// The program, and the model if one was chosen.
+    /// The program, and the model if it is known.
     pub model: String,
     pub usage: Usage,
 }
@@ -59,6 +59,13 @@ impl Tokens {
     /// a fraction of the price, so that would swamp the rest.
     pub fn fresh(self) -> u64 {
         self.input_tokens.saturating_add(self.output_tokens)
+    }
+
+    /// Takes in a running total, which may lag behind or leave a part out, and gives what is new in it.
+    pub fn rise_to(&mut self, total: Self) -> Self {
+        let more = total - *self;
+        *self += more;
+        more
     }
 
     fn combine(self, other: Self, with: fn(u64, u64) -> u64) -> Self {

@@ -17,6 +17,8 @@ pub struct Run {
     pub revision: u64,
     pub device: DeviceId,
     pub workflow: String,
+    /// When the workflow was saved as it is run.
+    pub saved: Millis,
     pub started: Millis,
     pub input: String,
     /// As they were at its start.
@@ -67,7 +69,7 @@ impl Run {
         } else {
             text
         };
-        Ok(SessionNew { agent: step.agent.to_string(), text: Some(text) })
+        Ok(SessionNew::plain(step.agent.to_string(), Some(text)))
     }
 
     pub fn advanced(mut self, result: Seq) -> Self {

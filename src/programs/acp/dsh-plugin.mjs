@@ -140,8 +140,14 @@ export function apply(ctx, config) {
     const { type, text } = frame.chunk ?? {};
     if (["text-delta", "reasoning-delta"].includes(type) && isMain(agent.session)) tell(type, { text });
   });
+  // The session's own events leave out a call whose answer was of no use.
+  ctx.on("llm/stream", async function* (_options, next) {
+    for await (const chunk of next()) {
+      if (chunk.type === "usage") tell("spent", chunk.usage);
+      yield chunk;
+    }
+  });
   ctx.on("session/event", (session, { type, data }) => {
-    if (data?.usage && ["assistant/message", "compaction/summary"].includes(type)) tell("spent", data.usage);
     if (type === "llm/retry") tell("retrying", data);
     const error = type === "turn/end" && isMain(session) && data.reason?.error;
     if (error) tell("failed", { text: `${error.message} (${error.code})` });

@@ -14,7 +14,8 @@ use crate::programs::lines::well_formed;
 pub struct Wires {
     sessions: PathBuf,
     session: String,
-    agents: OnceLock<PathBuf>,
+    /// A session that has moved away and back can have left an older copy beside itself.
+    copies: OnceLock<Vec<PathBuf>>,
 }
 
 pub enum Note {
@@ -26,18 +27,25 @@ pub enum Note {
 
 impl Wires {
     pub fn of(sessions: PathBuf, session: &str) -> Arc<dyn JournalFiles> {
-        Arc::new(Self { sessions, session: session.into(), agents: OnceLock::new() })
+        Arc::new(Self { sessions, session: session.into(), copies: OnceLock::new() })
     }
 }
 
 impl JournalFiles for Wires {
     fn files(&self) -> Vec<PathBuf> {
         // Sessions are filed by a name that is made from their folder's.
-        if self.agents.get().is_none() {
-            let mut places = children(&self.sessions).map(|folder| folder.join(&self.session).join("agents"));
-            places.find(|place| place.is_dir()).map(|found| self.agents.set(found));
+        if self.copies.get().is_none() {
+            let places = children(&self.sessions).map(|folder| folder.join(&self.session).join("agents"));
+            let found: Vec<_> = places.filter(|place| place.is_dir()).collect();
+            _ = (!found.is_empty()).then(|| self.copies.set(found));
         }
-        self.agents.get().into_iter().flat_map(|it| children(it)).map(|agent| agent.join("wire.jsonl")).collect()
+        self.copies
+            .get()
+            .into_iter()
+            .flatten()
+            .flat_map(|it| children(it))
+            .map(|agent| agent.join("wire.jsonl"))
+            .collect()
     }
 
     fn is_of_interest(&self, line: &[u8]) -> bool {

@@ -96,14 +96,13 @@ impl Delta {
     }
 }
 
-impl Usage {
-    /// The end of a call need repeat only what has changed since its start.
-    pub fn since(self, start: Self) -> Tokens {
-        let latest = |field: fn(Self) -> Option<u64>| field(self).max(field(start)).unwrap_or_default();
-        Tokens {
-            input_tokens: latest(|it| it.input_tokens).saturating_add(latest(|it| it.cache_creation_input_tokens)),
-            cached_tokens: latest(|it| it.cache_read_input_tokens),
-            output_tokens: latest(|it| it.output_tokens),
+impl From<Usage> for Tokens {
+    fn from(usage: Usage) -> Self {
+        let count = Option::<u64>::unwrap_or_default;
+        Self {
+            input_tokens: count(usage.input_tokens).saturating_add(count(usage.cache_creation_input_tokens)),
+            cached_tokens: count(usage.cache_read_input_tokens),
+            output_tokens: count(usage.output_tokens),
         }
     }
 }

@@ -4,6 +4,7 @@ mod commands;
 mod dialect;
 mod gate;
 mod items;
+mod spending;
 mod survey;
 mod thread;
 

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Machine, Model, Program, text};
+use crate::support::{Machine, Model, Program, text, until};
 
 macro_rules! on_every_program {
     ($($scenario:ident),+ $(,)?) => {$(
@@ -51,6 +51,14 @@ impl Bench {
         let item = text(&self.desk.settles(session, "waiting")["asks"][0]);
         let shown = text(&self.desk.json(format!("inbox show {item}"))["text"]);
         (item, shown)
+    }
+
+    #[track_caller]
+    fn agrees_with_the_model(&self, after: &str) {
+        until(&format!("usage to agree after {after}"), || {
+            let (total, calls) = (self.desk.json("usage")["total"].take(), self.model.served());
+            (total["input_tokens"] == 100 * calls && total["output_tokens"] == 10 * calls).then_some(())
+        });
     }
 
     /// What the model was last sent, after this message.

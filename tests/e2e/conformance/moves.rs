@@ -49,4 +49,5 @@ fn moves_there_and_back_with_its_context(bench: &Bench) {
     desk.ok(format!("session resume {session}"));
     desk.ok(format!("session move {session} --to desk"));
     works_on(&laptop, "官网 Code", "EGRET", &["FINCH", "HERON"]);
+    bench.agrees_with_the_model("the moves");
 }

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::Bench;
-use crate::support::{ERRAND_REPLY, Gate, Program, Step, assert_has, text, until};
+use crate::support::{ERRAND_REPLY, Gate, Machine, Program, Step, assert_has, text, until};
 
 on_every_program! {
     counts_what_the_model_served,
+    counts_it_whatever_happens_to_the_session,
     takes_a_goal_through_all_seven_statuses,
     compacts_a_full_context_and_continues,
 }
@@ -34,6 +35,60 @@ fn counts_what_the_model_served(bench: &Bench) {
     desk.ok(format!("session delete {session} --yes"));
     let total = desk.json("usage")["total"].take();
     assert_eq!([&total["input_tokens"], &total["turns"]], [100 * model.served(), 3]);
+}
+
+/// Each cuts a turn short in its own way.
+const MISHAPS: [fn(&Machine, &str); 4] = [
+    |desk, session| {
+        desk.ok(format!("session interrupt {session}"));
+        desk.settles(session, "idle");
+    },
+    |desk, session| drop(desk.ok(format!("session stop {session}"))),
+    |desk, session| {
+        desk.kill_programs();
+        desk.until_state(session, "failed");
+    },
+    |desk, _| {
+        desk.kill();
+        desk.start();
+    },
+];
+
+fn meets_every_mishap(bench: &Bench, session: &str, step: Step) {
+    let Bench { model, desk, .. } = bench;
+    // A program that has lost its node may call the model once more, and can tell nobody.
+    model.on("LABOUR", [step, Step::Fail(400, "too late")]);
+    for (number, mishap) in MISHAPS.into_iter().enumerate() {
+        desk.ok(format!("session send {session} 'LABOUR {number}'"));
+        model.call_about(&format!("LABOUR {number}"));
+        bench.agrees_with_the_model("a call in a turn that goes on");
+        mishap(desk, session);
+        desk.converse(session, "hello");
+        bench.agrees_with_the_model(&format!("mishap {number}"));
+    }
+}
+
+fn counts_it_whatever_happens_to_the_session(bench: &Bench) {
+    let Bench { program, model, desk } = bench;
+    let session = desk.open("hello");
+    desk.settles(&session, "idle");
+    let usual = text(&model.call_about("hello").body["model"]);
+    meets_every_mishap(bench, &session, program.run("touch ran"));
+    desk.ok(format!("session send {session} /clear --yes"));
+    desk.converse(&session, "afresh");
+    bench.agrees_with_the_model("clearing");
+    let models = desk.json("usage")["models"].take();
+    assert_eq!(models[0]["name"], format!("{} {usual}", program.name()));
+    assert_eq!(models[0]["output_tokens"], 10 * model.served());
+}
+
+/// The others learn or tell what a call spent only at its end.
+#[test]
+fn claude_code_counts_a_call_that_is_cut_short() {
+    Bench::play(Program::Claude, |bench| {
+        let session = text(&bench.desk.json("session new dev")["id"]);
+        meets_every_mishap(bench, &session, Step::SayAround("Busy", Gate::default(), ""));
+    });
 }
 
 fn takes_a_goal_through_all_seven_statuses(bench: &Bench) {
@@ -101,6 +156,7 @@ fn compacts_a_full_context_and_continues(bench: &Bench) {
     desk.converse(&session, "/compact");
     assert_has(model.call_about("Go on with what").body, "GIST");
     assert_eq!(desk.items("reply")[0]["title"], "Going on.");
+    bench.agrees_with_the_model("compacting");
 }
 
 #[test]

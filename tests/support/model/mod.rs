@@ -32,6 +32,8 @@ pub enum Step {
     /// `$plan` for the file in which the program wants its plan.
     Use(String, Value),
     Fail(u16, &'static str),
+    /// As a subscription whose usage limit resets at this Unix time.
+    Limited(i64),
     After(Gate, Box<Step>),
 }
 
@@ -186,7 +188,7 @@ async fn answer(
         let key = headers.get("x-api-key").or(headers.get("authorization")).map_or("", |key| key.to_str().unwrap());
         memory.calls.push(Call { key: key.trim_start_matches("Bearer ").into(), prompt, body: body.clone() });
     }
-    memory.lock().unwrap().served += u64::from(!matches!(step, Step::Fail(..)));
+    memory.lock().unwrap().served += u64::from(!matches!(step, Step::Fail(..) | Step::Limited(_)));
     respond(step, &body, api).await
 }
 
@@ -214,6 +216,20 @@ fn refusal(status: u16, kind: &str, message: &str) -> Response {
     let error = json!({"type": "error", "error": {"type": kind, "message": message}});
     let headers = [("x-should-retry", "false"), ("retry-after", "1")];
     (StatusCode::from_u16(status).unwrap(), headers, Json(error)).into_response()
+}
+
+/// In the words of both Anthropic and OpenAI.
+fn limited(resets: i64) -> Response {
+    let headers = [
+        ("anthropic-ratelimit-unified-status", "rejected".into()),
+        ("anthropic-ratelimit-unified-representative-claim", "five_hour".into()),
+        ("anthropic-ratelimit-unified-reset", resets.to_string()),
+        ("x-codex-primary-used-percent", "100".into()),
+        ("x-codex-primary-reset-at", resets.to_string()),
+        ("x-codex-secondary-used-percent", "40".into()),
+        ("x-codex-secondary-reset-at", (resets + 86_400).to_string()),
+    ];
+    (headers, refusal(429, "usage_limit_reached", "The usage limit has been reached")).into_response()
 }
 
 fn plan_file(body: &Value) -> Option<String> {
@@ -257,6 +273,7 @@ async fn respond(step: Step, body: &Value, api: Api) -> Response {
         }
         Step::Think(thought, gate) => (Reply::Thought(thought), Some(gate)),
         Step::Fail(status, message) => return refusal(status, "api_error", message),
+        Step::Limited(resets) => return limited(resets),
     };
     let Stream { head, tail } = api(reply, body);
     let tail = async move {

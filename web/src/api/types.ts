@@ -240,6 +240,16 @@ export type Kind = "approval" | "question" | "confirm" | "error" | "chat" | "rep
 
 export type Level = "ask-first" | "autonomous" | "act-for-me";
 
+export type Limit = {
+/**
+ * Set while a limit has stopped the session, if its program has said when that ends.
+ */
+resets: number | null,
+/**
+ * Whether the session then goes on by itself. It holds for later limits too.
+ */
+carries_on: boolean, };
+
 export type Line = { seq: number, at: number, kind: LineKind, text: string, from?: Author | null,
 /**
  * The item that this line opens or closes.
@@ -444,7 +454,11 @@ queue: Array<number>,
 /**
  * Open approvals and questions. For the secretary: its requests.
  */
-asks: Array<ItemId>, goal: GoalView | null, usage: Usage, pending: Array<PendingView>, error: string | null, updated: number, };
+asks: Array<ItemId>, goal: GoalView | null, limit: Limit,
+/**
+ * The branch that its git worktree was made with, if it runs in one.
+ */
+worktree: string | null, usage: Usage, pending: Array<PendingView>, error: string | null, updated: number, };
 
 export type SessionId = string;
 
@@ -472,7 +486,11 @@ queue: Array<number>,
 /**
  * Open approvals and questions. For the secretary: its requests.
  */
-asks: Array<ItemId>, goal: GoalView | null, usage: Usage, pending: Array<PendingView>, error: string | null, updated: number, };
+asks: Array<ItemId>, goal: GoalView | null, limit: Limit,
+/**
+ * The branch that its git worktree was made with, if it runs in one.
+ */
+worktree: string | null, usage: Usage, pending: Array<PendingView>, error: string | null, updated: number, };
 
 export type SkillView = { on: boolean, name: string, description: string, };
 
@@ -585,7 +603,7 @@ export type Methods = {
   agent_skills: { params: { agent: string, }, reply: Array<SkillView> };
   agent_list: { params: Record<symbol, never>, reply: Array<AgentView> };
   agent_default: { params: { folder: string, }, reply: AgentView };
-  session_new: { params: { agent: string, text?: string | null, }, reply: SessionView };
+  session_new: { params: { agent: string, text?: string | null, worktree?: boolean, }, reply: SessionView };
   session_send: { params: { session: string, text: string, attachments?: Array<AttachmentId>, steer?: boolean, confirmed?: boolean, }, reply: Sent };
   attachment_put: { params: { session: string, name: string, base64: string, }, reply: Attachment };
   attachment_get: { params: { session: string, attachment: AttachmentId, }, reply: AttachmentContent };
@@ -603,6 +621,7 @@ export type Methods = {
   session_interrupt: { params: { session: string, }, reply: SessionView };
   session_stop: { params: { session: string, }, reply: SessionView };
   session_resume: { params: { session: string, }, reply: SessionView };
+  session_carry_on: { params: { session: string, on: boolean, }, reply: SessionView };
   session_wait: { params: { session: string, timeout_seconds?: number | null, }, reply: SessionView };
   session_show: { params: { session: string, }, reply: SessionView };
   session_list: { params: { limit?: number | null, status?: WorkStatus | null, label?: string | null, archived?: boolean, }, reply: Array<SessionView> };

@@ -40,10 +40,10 @@ impl Machine {
     fn withdraw_goal(&mut self, status: GoalStatus, notice: Phrase) {
         self.cut_round();
         self.set_goal_status(status);
+        self.session.limit.resets = None;
         self.log(Body::Notice(notice));
     }
 
-    /// Whoever stops a turn doesn't want the next one to begin by itself.
     pub(super) fn pause_goal(&mut self) {
         if self.session.pursues_a_goal() {
             self.set_goal_status(GoalStatus::Paused);

@@ -74,17 +74,24 @@ impl Machine {
         let was_full = self.session.problem.as_ref().is_some_and(|problem| problem.class() == Class::ContextFull);
         self.carry_on();
         let seq = self.log(Body::Compact { focus });
-        let blocked = self.session.goal.clone().filter(|goal| was_full && goal.status == GoalStatus::Blocked);
-        if let Some(goal) = blocked.and_then(|goal| goal.resumed().ok()) {
-            self.session.goal = Some(goal);
-        } else if was_full {
-            let from = Sender::Node;
-            let seq = self.log(Body::User { text: GO_ON.into(), from, attachments: Vec::new() });
-            let id = RequestId::derive(&[id.as_ref()]);
-            self.session.queue.push_front(Message { id, seq, from, purpose: Purpose::Say });
+        if was_full {
+            self.take_up_work(GoalStatus::Blocked, GO_ON);
         }
         self.session.queue.push_front(Message { id, seq, from: Sender::Person, purpose: Purpose::Compact });
         Ok(())
+    }
+
+    /// Resumes a goal that has `halted` so, or else gives the agent `prompt` ahead of the queue.
+    pub(super) fn take_up_work(&mut self, halted: GoalStatus, prompt: &str) {
+        match self.session.goal.clone().filter(|goal| goal.status == halted).and_then(|goal| goal.resumed().ok()) {
+            Some(goal) => self.session.goal = Some(goal),
+            None => {
+                let from = Sender::Node;
+                let seq = self.log(Body::User { text: prompt.into(), from, attachments: Vec::new() });
+                let id = RequestId::derive(&[self.session.id.as_ref(), &seq.to_be_bytes()]);
+                self.session.queue.push_front(Message { id, seq, from, purpose: Purpose::Say });
+            }
+        }
     }
 
     pub(super) fn unqueue(&mut self) -> Result<()> {

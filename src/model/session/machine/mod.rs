@@ -2,6 +2,7 @@
 
 mod goals;
 mod items;
+mod limits;
 mod messages;
 mod reports;
 mod switches;
@@ -64,6 +65,7 @@ struct Turn {
     reply: Option<(Seq, String)>,
     verdict: Option<Verdict>,
     interrupted: Option<Millis>,
+    limit_resets: Option<Millis>,
 }
 
 pub struct Machine {
@@ -129,6 +131,10 @@ impl Machine {
     }
 
     pub fn deadline(&self) -> Option<Millis> {
+        self.programs_deadline().into_iter().chain(self.next_look_at_limit()).min()
+    }
+
+    fn programs_deadline(&self) -> Option<Millis> {
         let (since, wait) = match (self.run, &self.switching) {
             (_, Some((_, asked))) => (*asked, self.patience.start),
             (Run::Starting, _) => (self.since, self.patience.start),
@@ -148,6 +154,7 @@ impl Machine {
             Input::Recover => self.recover(),
             Input::Abandon(cause) => {
                 self.recover();
+                self.session.limit.resets = None;
                 self.fail(cause);
             }
             Input::Resume => self.resume(),
@@ -157,10 +164,11 @@ impl Machine {
             Input::Outdate => _ = self.outdate(),
             Input::Goal(change) => self.change_goal(change)?,
             Input::File(edit) => self.file(edit)?,
+            Input::CarryOn(wanted) => self.session.limit.carries_on = wanted,
             Input::Compact { id, focus } => self.compact(id, focus)?,
             Input::Clear => self.clear()?,
             Input::Interrupt => {
-                self.pause_goal();
+                self.stay_put();
                 self.interrupt();
             }
             Input::Withdraw(handing) => self.withdraw(handing),
@@ -177,6 +185,8 @@ impl Machine {
             Input::HandOver(hand_over) => self.hand_over(hand_over)?,
             Input::Delete => return self.delete(),
             Input::Reports(reports) => reports.into_iter().for_each(|report| self.hear(report)),
+            Input::Deadline
+                if self.next_look_at_limit().is_some() && self.programs_deadline().is_none_or(|at| at > now) => {}
             Input::Deadline => self.time_out(),
         }
         self.advance();
@@ -201,7 +211,7 @@ impl Machine {
     /// The person wants it to go on, whatever had stopped it.
     fn carry_on(&mut self) {
         self.held = false;
-        self.session.problem = None;
+        (self.session.problem, self.session.limit.resets) = (None, None);
         self.close_report(phrase!("closed-carried-on"));
     }
 
@@ -244,7 +254,7 @@ impl Machine {
         self.session.context_from = self.next_seq;
         self.session.conversation = None;
         self.session.plan_approved = false;
-        self.session.problem = None;
+        (self.session.problem, self.session.limit.resets) = (None, None);
         Ok(())
     }
 
@@ -261,8 +271,14 @@ impl Machine {
         }
     }
 
-    fn stop(&mut self) {
+    /// Whoever stops a turn doesn't want the next one to begin by itself.
+    fn stay_put(&mut self) {
         self.pause_goal();
+        self.session.limit.resets = None;
+    }
+
+    fn stop(&mut self) {
+        self.stay_put();
         self.break_off();
         self.hold();
     }
@@ -308,7 +324,7 @@ impl Machine {
                 self.terminate();
             }
             Run::Idle if self.has_work_in_flight() => self.give_up_steers(),
-            _ if self.deadline().is_some() => self.break_off(),
+            _ if self.programs_deadline().is_some() => self.break_off(),
             _ => {}
         }
     }
@@ -328,6 +344,7 @@ impl Machine {
 
     /// Does whatever is due, whichever input made it so.
     fn advance(&mut self) {
+        self.carry_on_if_reset();
         let is_up = matches!(self.run, Run::Starting | Run::Idle);
         if is_up && (self.draining && self.asks.is_empty() || self.outdated && self.may_restart()) {
             return self.terminate();

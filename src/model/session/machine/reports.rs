@@ -5,6 +5,7 @@ use std::mem::take;
 use super::{Machine, Run, Turn};
 use crate::locale::Phrase;
 use crate::model::event::{Body, Cue, Live, Sender};
+use crate::model::fault::Class;
 use crate::model::id::RequestId;
 use crate::model::item::Matter;
 use crate::model::session::goal::Verdict;
@@ -46,6 +47,8 @@ impl Machine {
                     self.log(Body::Notice(phrase!("forked")));
                 }
             }
+            // One that is past would have it try again and again.
+            Report::LimitResets(at) => self.turn.limit_resets = Some(at).filter(|&at| at > self.now),
             Report::Mode(mode) => self.session.running = Some(mode),
             Report::TurnBegan(conversation) => {
                 self.session.conversation = Some(conversation);
@@ -116,7 +119,7 @@ impl Machine {
 
     fn finish_turn(&mut self, end: TurnEnd) {
         let (pursued, message) = (self.is_pursuing(), self.session.turn.take());
-        let Turn { reply, verdict, .. } = take(&mut self.turn);
+        let Turn { reply, verdict, limit_resets, .. } = take(&mut self.turn);
         self.session.usage.turns += 1;
         self.enter(Run::Idle);
         // After a turn that completed, a subagent in the background may still wait for its answer.
@@ -124,7 +127,10 @@ impl Machine {
             self.close_asks(&phrase!("closed-withdrawn"));
         }
         match end {
-            TurnEnd::Failed(cause) => self.fail(cause),
+            TurnEnd::Failed(cause) => {
+                self.session.limit.resets = limit_resets.filter(|_| cause.class() == Class::UsageLimit);
+                self.fail(cause);
+            }
             TurnEnd::Interrupted if verdict.is_none() => _ = self.log(Body::Notice(phrase!("turn-stopped"))),
             _ if pursued => self.finish_round(verdict),
             _ if self.is_reply_awaited(message) => {

@@ -38,6 +38,7 @@ impl Acp {
     pub(super) fn go_on(&mut self, step: Step, mut result: Value, out: &mut Output) {
         if let Some(options) = result.get_mut("configOptions") {
             self.options = Options(options.take());
+            self.launch.reported_model = self.options.current(Setting::Model);
         }
         match step {
             Step::Hello => {

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use self::asks::Pending;
-use super::frames::{self, BlockKind, Frame, Message, StreamEvent, Usage, request};
+use super::frames::{self, BlockKind, Frame, Message, StreamEvent, request};
 use super::{mcp, modes};
 use crate::model::agent::Mode;
 use crate::model::event::Body;
@@ -37,7 +37,8 @@ pub struct StreamJson {
     in_turn: bool,
     /// Set until a compaction that we asked for succeeds. Its `result` reports success either way.
     compaction_failure: Option<String>,
-    call_start: Usage,
+    /// What the latest call of the model has spent so far.
+    call: Tokens,
     /// The latest call of each subagent, which comes as one message for each of its blocks.
     subagent_calls: HashMap<String, Option<String>>,
     /// What has been reported as spent, and has yet to show in a result.
@@ -57,7 +58,7 @@ impl StreamJson {
             unanswered: Vec::new(),
             in_turn: false,
             compaction_failure: None,
-            call_start: Usage::default(),
+            call: Tokens::default(),
             subagent_calls: HashMap::new(),
             streamed: Tokens::default(),
             switch: None,
@@ -104,6 +105,9 @@ impl Dialect for StreamJson {
             "stream_event" => {}
             kind => match (kind, serde_json::from_str::<Value>(&line)) {
                 ("system", Ok(whole)) => self.hear_system(&whole, out),
+                ("rate_limit_event", Ok(whole)) if whole["rate_limit_info"]["status"] == "rejected" => {
+                    out.limit_resets(whole["rate_limit_info"]["resetsAt"].as_u64())
+                }
                 ("result", Ok(whole)) => self.hear_result(&whole, out),
                 ("result", Err(error)) => {
                     self.unanswered.clear();
@@ -191,18 +195,20 @@ impl StreamJson {
 
     fn hear_event(&mut self, event: StreamEvent, out: &mut Output) {
         out.reports.extend(event.delta.and_then(frames::Delta::piece).map(Report::Delta));
-        if let Some(started) = event.message {
-            self.call_start = started.usage.unwrap_or_default();
+        // From its start on, since it may never come to its end.
+        if event.message.is_some() {
+            self.call = Tokens::default();
         }
-        if let Some(usage) = event.usage {
-            self.spend(usage.since(self.call_start), out);
+        if let Some(usage) = event.usage.or(event.message.and_then(|started| started.usage)) {
+            let more = self.call.rise_to(usage.into());
+            self.spend(more, out);
         }
     }
 
     /// So that a budget holds while one works. The result makes up for what this falls short.
     fn count_subagents_call(&mut self, caller: &str, message: &Message, out: &mut Output) {
         if self.subagent_calls.insert(caller.into(), message.id.clone()).as_ref() != Some(&message.id) {
-            self.spend(message.usage.unwrap_or_default().since(Usage::default()), out);
+            self.spend(message.usage.unwrap_or_default().into(), out);
         }
     }
 
@@ -223,6 +229,7 @@ impl StreamJson {
         out.report(match text_of(&frame["subtype"]) {
             "init" => {
                 self.in_turn = true;
+                self.launch.reported_model = frame["model"].as_str().map(String::from);
                 Report::TurnBegan(self.launch.conversation_named(text_of(&frame["session_id"])))
             }
             "compact_boundary" => {

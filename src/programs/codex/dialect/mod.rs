@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use self::asks::Pending;
 use self::start::Step;
+use super::spending::Spending;
 use super::thread::{ThreadPlan, hello};
 use super::{commands, items};
 use crate::model::event::{Body, Piece, ToolUse};
@@ -33,6 +34,7 @@ pub struct AppServer {
     usage: Value,
     /// The `total` of that, also for each subagent, by thread.
     totals: HashMap<String, Value>,
+    spending: HashMap<String, Spending>,
     tokens_before_compaction: Option<u64>,
     /// Calls that have begun and not ended, also in subagents, by item.
     calls: HashMap<String, ToolUse>,
@@ -63,7 +65,7 @@ enum Turn {
 
 impl AppServer {
     pub fn new(plan: ThreadPlan, launch: Launch) -> Self {
-        let (rpc, thread, usage, totals, calls, pending) = Default::default();
+        let (rpc, thread, usage, totals, spending, calls, pending) = Default::default();
         Self {
             launch,
             plan,
@@ -73,6 +75,7 @@ impl AppServer {
             turn: Turn::None,
             usage,
             totals,
+            spending,
             tokens_before_compaction: None,
             calls,
             pending,
@@ -91,6 +94,13 @@ impl Dialect for AppServer {
             Some(Incoming::Notification { method, params }) => self.notice(&method, &params, out),
             Some(Incoming::Request { ticket, method, params }) => self.ask(ticket, &method, params, out),
             None => {}
+        }
+    }
+
+    fn hear_journal(&mut self, line: &[u8], out: &mut Output) {
+        let record: Value = serde_json::from_slice(line).unwrap_or_default();
+        if record["payload"]["thread_id"] == self.thread {
+            out.spend(self.spending.entry(self.thread.clone()).or_default().record(&record["payload"]["usage"]));
         }
     }
 
@@ -164,6 +174,11 @@ impl AppServer {
                 out.report(Report::Withdrawn { ticket });
             }
             "thread/tokenUsage/updated" => self.hear_usage(text_of(&params["threadId"]), &params["tokenUsage"], out),
+            "account/rateLimits/updated" => {
+                let windows = ["primary", "secondary"].iter().map(|window| &params["rateLimits"][window]);
+                let spent = windows.filter(|window| window["usedPercent"].as_f64() >= Some(100.0));
+                out.limit_resets(spent.filter_map(|window| window["resetsAt"].as_u64()).max());
+            }
             _ if !own => {}
             "item/agentMessage/delta" => out.report(Report::Delta(Piece::Reply(text_of(&params["delta"]).into()))),
             "item/reasoning/summaryTextDelta" => {

@@ -1,5 +1,7 @@
 //! From the handshake to a thread that is ready, with its gate in force.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::{AppServer, Awaited};
@@ -7,6 +9,7 @@ use crate::model::agent::Mode;
 use crate::model::session::Report;
 use crate::phrase;
 use crate::programs::codex::gate;
+use crate::programs::codex::spending::Rollout;
 use crate::programs::driver::Output;
 use crate::programs::json::{each, text_of};
 use crate::programs::{rpc, start_refused};
@@ -57,6 +60,8 @@ impl AppServer {
             }
             Step::Resume | Step::Thread => {
                 self.thread = text_of(&result["thread"]["id"]).into();
+                self.launch.reported_model = result["model"].as_str().map(String::from);
+                out.journal = result["thread"]["path"].as_str().map(|path| Arc::new(Rollout(path.into())) as _);
                 self.has_seen_files = !each(&result["instructionSources"]).is_empty();
                 out.reports.extend(self.launch.forked(&self.thread));
                 self.renew_instructions(out);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{AppServer, Awaited, Turn};
 use crate::model::event::Body;
-use crate::model::session::{Image, Prompt, Report, Tokens, TurnEnd};
+use crate::model::session::{Image, Prompt, Report, TurnEnd};
 use crate::programs::Trouble;
 use crate::programs::codex::commands;
 use crate::programs::driver::Output;
@@ -113,9 +113,7 @@ impl AppServer {
         let (own, last) = (thread == self.thread, &usage["last"]);
         let is_news = self.totals.insert(thread.into(), usage["total"].clone()).as_ref() != Some(&usage["total"]);
         if is_news && (!own || matches!(self.turn, Turn::Running(_))) {
-            let cached_tokens = count(&last["cachedInputTokens"]);
-            let input_tokens = count(&last["inputTokens"]).saturating_sub(cached_tokens);
-            out.spend(Tokens { input_tokens, cached_tokens, output_tokens: count(&last["outputTokens"]) });
+            out.spend(self.spending.entry(thread.into()).or_default().report(last));
         }
         if own {
             self.usage = usage.clone();
