@@ -43,6 +43,10 @@ impl Phrase {
     pub fn key(&self) -> &str {
         &self.key
     }
+
+    pub fn argument(&self, name: &str) -> Option<&str> {
+        self.args.iter().find(|(known, _)| known == name).map(|(_, value)| &**value)
+    }
 }
 
 /// In English, for the node's log and for models.

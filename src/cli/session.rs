@@ -36,7 +36,9 @@ pub fn run(cli: &Cli, command: Session) -> Result {
             let (first, files) = (first.map(text).transpose()?, read_files(&attach)?);
             let agent = match agent {
                 Some(agent) => agent,
-                None => cli.call(AgentDefault { folder: super::agent::folder(".".into())? })?.id.to_string(),
+                None => {
+                    cli.call(AgentDefault { folder: super::agent::folder(".".into())?, program: None })?.id.to_string()
+                }
             };
             let (at_once, later) = if files.is_empty() { (first, None) } else { (None, first) };
             let mut session = cli.call(SessionNew { agent, text: at_once, worktree })?;

@@ -54,7 +54,24 @@ const CLASSES: [(Class, &[&str]); 9] = [
     ),
 ];
 
+/// The field of a form that a fault is about, where it doesn't name one itself.
+const FIELDS: [(&str, &[&str]); 9] = [
+    ("name", &["bad-name", "agent-exists"]),
+    ("folder", &["folder-missing"]),
+    ("program", &["no-such-program", "program-missing", "program-too-old", "not-logged-in", "not-for-secretary"]),
+    ("profile", &["no-such-profile", "takes-no-profile", "profile-of-another-program"]),
+    ("model", &["no-such-model"]),
+    ("effort", &["no-such-effort"]),
+    ("mode", &["no-such-mode", "bypass-elsewhere", "not-a-secretary-mode"]),
+    ("skills", &["no-such-skill"]),
+    ("scope", &["no-such-party", "not-for-guests"]),
+];
+
 impl Fault {
+    pub fn field(&self) -> Option<&str> {
+        self.argument("field").or(FIELDS.iter().find(|(_, keys)| keys.contains(&self.key())).map(|(field, _)| *field))
+    }
+
     pub fn class(&self) -> Class {
         CLASSES.iter().find(|(_, keys)| keys.contains(&self.key())).map_or(Class::Other, |(class, _)| *class)
     }
@@ -66,8 +83,8 @@ mod tests {
     use crate::locale::{Language, Phrase};
 
     #[test]
-    fn every_key_with_a_class_is_a_message() {
-        for key in CLASSES.iter().flat_map(|(_, keys)| *keys) {
+    fn every_key_with_a_class_or_a_field_is_a_message() {
+        for key in CLASSES.iter().flat_map(|(_, keys)| *keys).chain(FIELDS.iter().flat_map(|(_, keys)| *keys)) {
             assert!(Language::English.format(&Phrase::new(*key, Vec::new()), None).is_some(), "{key}");
         }
     }

@@ -116,7 +116,7 @@ macro_rules! with_requests {
             "agent_show" AgentShow { agent: String } -> AgentView;
             "agent_skills" AgentSkills { agent: String } -> Vec<SkillView>;
             "agent_list" AgentList {} -> Vec<AgentView>;
-            "agent_default" AgentDefault { folder: String } -> AgentView;
+            "agent_default" AgentDefault { folder: String, program: Option<Program> } -> AgentView;
 
             "session_new" SessionNew { agent: String, text: Option<String>, #[serde(default)] worktree: bool } -> SessionView;
             "session_send" SessionSend {

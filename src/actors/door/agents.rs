@@ -62,7 +62,11 @@ impl Serve for AgentDefault {
         let (folder, agents) = (Path::new(&self.folder), visit.local_agents()?);
         if agents.is_empty() {
             let name = name_from(&folder.file_name().unwrap_or_default().to_string_lossy());
-            let engine = EngineEdit { program: Some(visit.host.programs.likeliest().await), ..EngineEdit::default() };
+            let program = match self.program {
+                Some(chosen) => chosen,
+                None => visit.host.programs.likeliest().await,
+            };
+            let engine = EngineEdit { program: Some(program), ..EngineEdit::default() };
             let edit = AgentEdit { name: Some(name), folder: Some(self.folder), engine, ..AgentEdit::default() };
             return AgentCreate { edit }.serve(visit).await;
         }

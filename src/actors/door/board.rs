@@ -7,8 +7,8 @@ use crate::locale::Result;
 use crate::model::item::{Attempt, Filed, Phase};
 use crate::model::reply::{BoardView, CardView};
 use crate::model::request::SecretaryBoard;
-use crate::model::secretary::Watch;
 use crate::model::secretary::chores::awaits_confirmation;
+use crate::model::secretary::{Interest, Watch};
 use crate::model::session::{Session, State};
 
 /// Of this many of the latest items, it shows those that the secretary settled.
@@ -22,6 +22,7 @@ impl Reader<'_> {
         let begun_in =
             if let Phase::Begun(Attempt { conversation, .. }) = filed.custody.phase { conversation } else { None };
         Ok(CardView {
+            handed: filed.closed.is_none() && filed.custody.with_secretary(),
             id: shown.id.0,
             title: shown.title,
             note: shown.note.or(shown.closed),
@@ -42,6 +43,7 @@ impl Reader<'_> {
             from: shown.agent,
             conversation: None,
             followed: true,
+            handed: watch.interest == Interest::Handed,
             opened: watch.opened,
         })
     }

@@ -37,11 +37,19 @@ pub struct Failure {
     pub code: String,
     pub message: String,
     pub hint: Option<String>,
+    /// The parameter that is at fault, if one is known to be.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
 }
 
 impl Failure {
     pub fn new(fault: &Fault, language: Language) -> Self {
-        Self { code: fault.key().into(), message: language.say(fault), hint: language.hint(fault) }
+        Self {
+            code: fault.key().into(),
+            message: language.say(fault),
+            hint: language.hint(fault),
+            field: fault.field().map(Into::into),
+        }
     }
 
     /// Whether the same request would go through with `confirmed` set.

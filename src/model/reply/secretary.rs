@@ -127,6 +127,8 @@ pub struct CardView {
     /// Where the secretary dealt with it.
     pub conversation: Option<SessionId>,
     pub followed: bool,
+    /// It is with the secretary, and so can be taken back.
+    pub handed: bool,
     /// By the secretary.
     pub opened: bool,
 }

@@ -60,6 +60,10 @@ from: string,
  */
 conversation: SessionId | null, followed: boolean,
 /**
+ * It is with the secretary, and so can be taken back.
+ */
+handed: boolean,
+/**
  * By the secretary.
  */
 opened: boolean, };
@@ -148,7 +152,11 @@ export type Failure = {
 /**
  * The same in every language.
  */
-code: string, message: string, hint: string | null, };
+code: string, message: string, hint: string | null,
+/**
+ * The parameter that is at fault, if one is known to be.
+ */
+field?: string | null, };
 
 export type Fate = "kept" | "handed" | "routed" | "taken";
 
@@ -602,7 +610,7 @@ export type Methods = {
   agent_show: { params: { agent: string, }, reply: AgentView };
   agent_skills: { params: { agent: string, }, reply: Array<SkillView> };
   agent_list: { params: Record<symbol, never>, reply: Array<AgentView> };
-  agent_default: { params: { folder: string, }, reply: AgentView };
+  agent_default: { params: { folder: string, program?: Program | null, }, reply: AgentView };
   session_new: { params: { agent: string, text?: string | null, worktree?: boolean, }, reply: SessionView };
   session_send: { params: { session: string, text: string, attachments?: Array<AttachmentId>, steer?: boolean, confirmed?: boolean, }, reply: Sent };
   attachment_put: { params: { session: string, name: string, base64: string, }, reply: Attachment };

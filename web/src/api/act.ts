@@ -1,0 +1,54 @@
+// Requests that the person makes. The node says which of them need a second yes.
+
+import { useState } from "react";
+import { confirm } from "../ui/dialogs";
+import { toastFailure } from "../ui/toasts";
+import { refresh } from "./ask";
+import { call, type Method, type Params, Refusal, type Reply } from "./socket";
+import type { Failure } from "./types";
+
+/** Gives nothing if the person thinks better of it, and throws if the node refuses. */
+export async function attempt<M extends Method>(
+  method: M,
+  params: Params<M>,
+  id?: string,
+): Promise<Reply<M> | undefined> {
+  try {
+    return await call(method, params, { id });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.failure.code.startsWith("confirm-"))) throw error;
+    if (!(await confirm(error.message))) return undefined;
+    const { edit } = params as { edit?: object };
+    return await call(
+      method,
+      { ...params, ...(edit ? { edit: { ...edit, confirmed: true } } : { confirmed: true }) },
+      { id },
+    );
+  } finally {
+    refresh();
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  return error instanceof Refusal ? error.failure : { code: "page", message: String(error), hint: null };
+}
+
+/** As `attempt`, with a refusal shown in a toast. */
+export async function act<M extends Method>(method: M, params: Params<M>): Promise<Reply<M> | undefined> {
+  return attempt(method, params).catch((error) => void toastFailure(failureOf(error)));
+}
+
+/** For a form or a card, which shows that it is busy, and its own failure. */
+export function useWork() {
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState<Failure>();
+  const run = async (work: () => Promise<unknown>) => {
+    setBusy(true);
+    setFailure(undefined);
+    await work().catch((error) => setFailure(failureOf(error)));
+    setBusy(false);
+  };
+  return { busy, failure, run, forget: () => setFailure(undefined) };
+}
+
+export type Work = ReturnType<typeof useWork>;

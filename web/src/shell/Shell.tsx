@@ -1,0 +1,101 @@
+import { CircleAlert, Compass, Plus, Search } from "lucide-react";
+import { Suspense, useEffect } from "react";
+import { ErrorBoundary } from "react-error-boundary";
+import { Redirect, Route, Switch, useLocation } from "wouter";
+import { useAsk } from "../api/ask";
+import { SecretaryEntry } from "../secretary/SecretaryEntry";
+import { SessionList } from "../sessions/SessionList";
+import { Button, IconButton, LinkButton } from "../ui/Button";
+import { Dialogs } from "../ui/dialogs";
+import { useKept } from "../ui/kept";
+import { Empty, Loading } from "../ui/states";
+import { Toasts } from "../ui/toasts";
+import { t } from "../ui/words";
+import { Connection } from "./Connection";
+import { openPalette, useKeys } from "./keys";
+import { useNotices } from "./notices";
+import { Page } from "./Page";
+import { PAGES, partAt } from "./parts";
+import { usePresence } from "./presence";
+import { Rail } from "./Rail";
+import "./shell.css";
+import { TabBar } from "./TabBar";
+
+function Home() {
+  const agents = useAsk("agent_list", {}).data;
+  return agents ? <Redirect replace to={agents.length ? "/inbox" : "/new"} /> : <Loading />;
+}
+
+/** Most often the node was off or had been upgraded when a part of the page was to be loaded. */
+function Broken({ error }: { error: unknown }) {
+  return (
+    <Empty icon={CircleAlert} title={t("cannot-show")} text={String(error)}>
+      <Button onClick={() => location.reload()}>{t("reload")}</Button>
+    </Empty>
+  );
+}
+
+function Pages() {
+  return (
+    <Switch>
+      <Route path="/" component={Home} />
+      {Object.entries(PAGES).map(([path, Content]) => (
+        <Route key={path} path={path}>
+          {({ id = "" }: { id?: string }) => <Content key={id} id={id} />}
+        </Route>
+      ))}
+      <Page title={t("not-found")} whole>
+        <Empty icon={Compass} title={t("not-found-text")}>
+          <LinkButton to="/inbox">{t("inbox")}</LinkButton>
+        </Empty>
+      </Page>
+    </Switch>
+  );
+}
+
+/** Apart from the shell, so that what they listen to doesn't draw the whole page again. */
+function Habits() {
+  const [theme] = useKept("theme", "system");
+  useEffect(() => document.documentElement.setAttribute("data-theme", theme), [theme]);
+  useKeys();
+  useNotices();
+  usePresence();
+  return null;
+}
+
+export function Shell() {
+  const [path] = useLocation();
+  const part = partAt(path);
+  const List = part?.List ?? SessionList;
+  return (
+    <div className="shell" data-shows={part?.List && part.path === path ? "list" : "page"}>
+      <Habits />
+      <Connection />
+      <Rail />
+      <aside className="list" aria-label={part?.List ? part.name() : t("sessions")}>
+        <div className="list-top">
+          <LinkButton to="/new" icon={Plus}>
+            {t("new-session")}
+          </LinkButton>
+          <IconButton label={t("search-or-do")} look={undefined} icon={Search} onClick={openPalette} />
+        </div>
+        <SecretaryEntry />
+        <ErrorBoundary FallbackComponent={Broken} resetKeys={[List]}>
+          <Suspense fallback={<Loading />}>
+            <List />
+          </Suspense>
+        </ErrorBoundary>
+      </aside>
+      <TabBar />
+      <main>
+        <ErrorBoundary FallbackComponent={Broken} resetKeys={[path]}>
+          <Suspense fallback={<Loading />}>
+            <Pages />
+          </Suspense>
+        </ErrorBoundary>
+      </main>
+      <Dialogs />
+      <Toasts />
+    </div>
+  );
+}

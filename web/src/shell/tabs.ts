@@ -1,0 +1,41 @@
+// Pages open as tabs. Each thing has one, and so has each part whose pages are leafed through, such as the inbox.
+
+import { navigate } from "wouter/use-browser-location";
+import { keep, recall, useKept } from "../ui/kept";
+
+export type Tab = { key: string; path: string; title: string; used: number };
+
+const TABS_MAX = 10;
+const LEAFED = /^\/(inbox|settings|search|memory)\b/;
+
+const all = () => recall<Tab[]>("tabs") ?? [];
+
+export const useTabs = () => useKept<Tab[]>("tabs", [])[0];
+export const tabKey = (path: string) => LEAFED.exec(path)?.[0] ?? path;
+
+export function noteTab(path: string, title: string): void {
+  const tab = { key: tabKey(path), path, title, used: Date.now() };
+  const tabs = all().some(({ key }) => key === tab.key)
+    ? all().map((it) => (it.key === tab.key ? tab : it))
+    : [...all(), tab];
+  const stale = tabs.toSorted((a, b) => b.used - a.used).slice(TABS_MAX);
+  keep(
+    "tabs",
+    tabs.filter((it) => !stale.includes(it)),
+  );
+}
+
+/** If it is the one in sight, `next` opens in its place, or else the one that was used before it. */
+export function closeTab(path: string, next?: string): void {
+  const rest = all().filter(({ key }) => key !== tabKey(path));
+  keep("tabs", rest);
+  if (tabKey(location.pathname) === tabKey(path)) {
+    navigate(next ?? rest.toSorted((a, b) => b.used - a.used)[0]?.path ?? "/inbox", { replace: next !== undefined });
+  }
+}
+
+export function turnTab(by: number): void {
+  const tabs = all();
+  const next = tabs.at((tabs.findIndex(({ key }) => key === tabKey(location.pathname)) + by) % tabs.length);
+  if (next) navigate(next.path);
+}

@@ -1,0 +1,71 @@
+// What the browser keeps across a reload: drafts, tabs and preferences.
+
+import { useMemo, useSyncExternalStore } from "react";
+
+const listeners = new Set<() => void>();
+/** What didn't fit in the browser's storage lasts until the page is closed. */
+const overflow = new Map<string, string>();
+
+function subscribe(listen: () => void): () => void {
+  listeners.add(listen);
+  addEventListener("storage", listen);
+  return () => {
+    listeners.delete(listen);
+    removeEventListener("storage", listen);
+  };
+}
+
+const stored = (key: string) => overflow.get(key) ?? localStorage.getItem(key);
+
+export const recall = <T>(key: string): T | undefined => JSON.parse(stored(key) ?? "null") ?? undefined;
+
+export function keep(key: string, value: unknown): void {
+  overflow.delete(key);
+  localStorage.removeItem(key);
+  if (value !== undefined && value !== "") {
+    try {
+      localStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      overflow.set(key, JSON.stringify(value));
+    }
+  }
+  for (const listen of listeners) listen();
+}
+
+export function useKept<T>(key: string, otherwise: T): [T, (value: T | undefined) => void] {
+  const json = useSyncExternalStore(subscribe, () => stored(key));
+  const value: T | null = useMemo(() => JSON.parse(json ?? "null"), [json]);
+  return [value ?? otherwise, (next) => keep(key, next)];
+}
+
+export type Edits<T> = {
+  value: T;
+  /** The fields that differ from what is saved. */
+  changed: (keyof T & string)[];
+  /** The revision that the first of the edits was made on. */
+  base: number | undefined;
+  set: (patch: Partial<T>) => void;
+  discard: () => void;
+};
+
+/** A form's unsaved edits. Its other fields follow what is saved. */
+export function useEdits<T extends object>(key: string, saved: T, revision?: number): Edits<T> {
+  const [draft, setDraft] = useKept<{ edits: Partial<T>; base?: number | undefined }>(`edits:${key}`, { edits: {} });
+  const differing = (edits: Partial<T>) =>
+    Object.entries(edits).filter(([field, value]) => JSON.stringify(value) !== JSON.stringify(saved[field as keyof T]));
+  const changed = differing(draft.edits).map(([field]) => field as keyof T & string);
+  const base = changed.length ? draft.base : revision;
+  return {
+    value: { ...saved, ...draft.edits },
+    changed,
+    base,
+    set: (patch) => {
+      const edits = differing({ ...draft.edits, ...patch });
+      setDraft(edits.length ? { edits: Object.fromEntries(edits) as Partial<T>, base } : undefined);
+    },
+    discard: () => setDraft(undefined),
+  };
+}
+
+export const changesOf = <T>({ value, changed }: Edits<T>) =>
+  Object.fromEntries(changed.map((field) => [field, value[field]])) as Partial<T>;
