@@ -9,7 +9,7 @@ use crate::model::Latest;
 use crate::model::access::{Act, Caller};
 use crate::model::id::{MemoryId, short};
 use crate::model::item::{Action, Item, Matter};
-use crate::model::memory::{self, Doubt, MEMORIES_MAX, Memory, Verdict};
+use crate::model::memory::{self, Doubt, Known, MEMORIES_MAX, Memory, Verdict};
 use crate::model::record::Record;
 use crate::model::reply::{Done, MemoryView, NoteOutcome, Noted};
 use crate::model::request::{MemoryAccept, MemoryDelete, MemoryEdit, MemoryList, MemoryNote};
@@ -32,7 +32,7 @@ impl Reader<'_> {
     }
 
     /// `known` are all, since what it contradicts can have changed since it was noted.
-    fn memory_view(&self, memory: &Memory, known: &[Memory]) -> MemoryView {
+    fn memory_view(&self, memory: &Memory, known: &Known) -> MemoryView {
         let why = |doubt| {
             let rivals =
                 memory.rivals(known).into_iter().map(|rival| phrase!("review-contradicts", text = rival.in_full()));
@@ -88,8 +88,10 @@ impl Serve for MemoryNote {
                 (NoteOutcome::Saved, reason, memory)
             }
             Verdict::Review(memory) => {
-                let why =
-                    visit.read(|it| Ok(it.memory_view(&memory, &it.view.memories()?)))?.review.unwrap_or_default();
+                let why = visit
+                    .read(|it| Ok(it.memory_view(&memory, &Known::new(&it.view.memories()?))))?
+                    .review
+                    .unwrap_or_default();
                 (NoteOutcome::Review, phrase!("note-review", why = why), memory)
             }
         };
@@ -125,7 +127,8 @@ impl Serve for MemoryList {
                 }
                 memories = memory::given(memories, reader.topic(Some(session))?.as_deref());
             }
-            Ok(memories.iter().map(|memory| reader.memory_view(memory, &memories)).collect())
+            let known = Known::new(&memories);
+            Ok(memories.iter().map(|memory| reader.memory_view(memory, &known)).collect())
         })
     }
 }
@@ -137,7 +140,7 @@ impl Serve for MemoryEdit {
         let new = Memory { doubt: old.doubt, ..Memory::new(old.id, old.topic.clone(), title, text, now())? };
         new.check()?;
         visit.commit(visit.read(|reader| reader.replacing(&Memory { doubt: None, ..old }, Some(new.clone())))?).await?;
-        visit.read(|reader| Ok(reader.memory_view(&new, &reader.view.memories()?)))
+        visit.read(|reader| Ok(reader.memory_view(&new, &Known::new(&reader.view.memories()?))))
     }
 }
 
@@ -147,10 +150,10 @@ impl Serve for MemoryAccept {
             let old = reader.find_memory(&self.memory)?;
             let accepted = Memory { doubt: None, updated: now(), ..old.clone() };
             let mut records = reader.replacing(&old, Some(accepted.clone()))?;
-            let (known, mut shown) = (reader.view.memories()?, reader.memory_view(&accepted, &[]));
+            let (known, mut shown) = (reader.view.memories()?, reader.memory_view(&accepted, &Known::new(&[])));
             // One with another topic still holds elsewhere.
             for rival in old
-                .rivals(&known)
+                .rivals(&Known::new(&known))
                 .into_iter()
                 .filter(|it| old.doubt.is_some() && !self.keep_both && it.topic == old.topic)
             {

@@ -3,6 +3,7 @@
 mod likeness;
 mod secrets;
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -48,6 +49,15 @@ pub enum Verdict {
     Rejected(Phrase),
 }
 
+/// The memories that notes are compared with. Each is split into words once, and only if one is.
+pub struct Known<'a>(Vec<(&'a Memory, OnceCell<Wording>)>);
+
+impl<'a> Known<'a> {
+    pub fn new(memories: &'a [Memory]) -> Self {
+        Self(memories.iter().map(|memory| (memory, OnceCell::new())).collect())
+    }
+}
+
 /// By the folder's name alone, since paths differ between devices.
 pub fn topic_of(project: &str) -> Option<String> {
     Some(Path::new(project).file_name().map_or(project.into(), |name| name.to_string_lossy().into()))
@@ -87,12 +97,12 @@ impl Memory {
     }
 
     /// With each that a session would get beside it.
-    fn likenesses<'a>(&self, known: &'a [Self]) -> impl Iterator<Item = (Likeness, &'a Self)> {
+    fn likenesses<'a>(&self, known: &Known<'a>) -> impl Iterator<Item = (Likeness, &'a Self)> {
         let (wording, title) = (Wording::of(&self.text), self.title.to_lowercase());
         let meets =
-            |other: &&Self| other.id != self.id && (self.topic.is_none() || other.concerns(self.topic.as_deref()));
-        known.iter().filter(meets).map(move |other| {
-            let likeness = match wording.compared_with(&Wording::of(&other.text)) {
+            |other: &Self| other.id != self.id && (self.topic.is_none() || other.concerns(self.topic.as_deref()));
+        known.0.iter().filter(move |(other, _)| meets(other)).map(move |&(other, ref words)| {
+            let likeness = match wording.compared_with(words.get_or_init(|| Wording::of(&other.text))) {
                 Likeness::Known if other.concerns(self.topic.as_deref()) => Likeness::Known,
                 _ if other.doubt.is_some() => Likeness::Unrelated,
                 Likeness::Unrelated if !title.is_empty() && other.title.to_lowercase() == title => Likeness::Differs,
@@ -104,7 +114,7 @@ impl Memory {
     }
 
     /// Those in force that it seems to contradict.
-    pub fn rivals<'a>(&self, known: &'a [Self]) -> Vec<&'a Self> {
+    pub fn rivals<'a>(&self, known: &Known<'a>) -> Vec<&'a Self> {
         self.likenesses(known).filter(|(likeness, _)| *likeness == Likeness::Differs).map(|(_, other)| other).collect()
     }
 
@@ -113,7 +123,7 @@ impl Memory {
         if let Err(why) = self.check() {
             return Verdict::Rejected(why);
         }
-        match self.likenesses(known).max_by_key(|(likeness, _)| *likeness) {
+        match self.likenesses(&Known::new(known)).max_by_key(|(likeness, _)| *likeness) {
             Some((Likeness::Known, other)) if other.doubt.is_some() => Verdict::Rejected(phrase!("note-in-review")),
             Some((Likeness::Known, other)) => Verdict::Rejected(phrase!("note-known", title = other.label())),
             _ if self.doubt.is_some() => Verdict::Review(self),
