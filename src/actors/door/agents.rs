@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Aim, Reader, Serve, Visit};
+use super::{Aim, Place, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Delete, Edit};
 use crate::locale::Result;
 use crate::model::access::Stake;
@@ -109,7 +109,7 @@ impl Serve for AgentSkills {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         let agent = reader.find_agent(&self.agent)?;
         self.agent = agent.id.to_string();
-        Ok(Aim { device: Some(agent.device), stake: Stake::Read })
+        Ok(Aim { place: Place::On(agent.device), stake: Stake::Read })
     }
 
     async fn serve(self, visit: &Visit) -> Result<Vec<SkillView>> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use futures_util::future::join_all;
 
-use super::{Aim, Reader, Serve, Visit};
+use super::{Aim, Place, Reader, Serve, Visit};
 use crate::actors::now;
 use crate::locale::{Phrase, Result};
 use crate::model::access::{Act, Stake};
@@ -137,7 +137,7 @@ impl Serve for InboxReturn {
     fn aim(&mut self, _: &Visit, reader: &Reader) -> Result<Aim> {
         let filed = reader.find_item(&self.item)?;
         self.item = filed.item.id.to_string();
-        Ok(Aim { device: None, stake: Stake::Return(filed.item.id, filed.custody) })
+        Ok(Aim { place: Place::Anywhere, stake: Stake::Return(filed.item.id, filed.custody) })
     }
 
     async fn serve(self, visit: &Visit) -> Result<Done> {

@@ -85,7 +85,7 @@ impl Reader<'_> {
             level: self.view.secretary()?.level(),
             reign: mandate.rank.reign,
             holder: mandate.holder,
-            target: aim.ok().and_then(|aim| aim.device).unwrap_or(mandate.holder),
+            target: aim.ok().and_then(|aim| aim.device()).unwrap_or(mandate.holder),
         }))
     }
 

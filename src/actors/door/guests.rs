@@ -1,7 +1,7 @@
 //! A guest at the door. Their request is never aimed as the person's is, since even the error for
 //! a name that isn't found tells something.
 
-use super::{Aim, Reader};
+use super::{Aim, Place, Reader};
 use crate::locale::Result;
 use crate::model::access::Stake;
 use crate::model::id::{AgentId, ContactId, SessionId};
@@ -33,12 +33,12 @@ impl Reader<'_> {
             | Request::SessionInterrupt(SessionInterrupt { session })
             | Request::SessionStop(SessionStop { session }) => Some(theirs(session)?.device),
             Request::SessionLog(SessionLog { session, .. }) => theirs(session).map(|_| None)?,
-            _ => return Ok(Aim { device: None, stake: Stake::Personal }),
+            _ => return Ok(Aim { place: Place::Anywhere, stake: Stake::Personal }),
         };
         if is_full && !is_repeat {
             Err(phrase!("guest-limit"))
         } else {
-            Ok(Aim { device, stake: Stake::Shared(guest) })
+            Ok(Aim { place: device.map_or(Place::Anywhere, Place::On), stake: Stake::Shared(guest) })
         }
     }
 }

@@ -69,32 +69,48 @@ trait Serve: Method {
         if Self::NOT_ON_SERVER {
             visit.host.check_not_server()?;
         }
-        Ok(Aim { device: None, stake: if Self::READS_ONLY { Stake::Read } else { Stake::Personal } })
+        Ok(Aim { place: Place::Anywhere, stake: if Self::READS_ONLY { Stake::Read } else { Stake::Personal } })
     }
 
     async fn serve(self, visit: &Visit) -> Result<Self::Reply>;
 }
 
 struct Aim {
-    /// Where it is served, if not wherever it arrives.
-    device: Option<DeviceId>,
+    place: Place,
     stake: Stake,
+}
+
+/// Where a request is served.
+#[derive(Clone, Copy)]
+enum Place {
+    /// Wherever it arrives.
+    Anywhere,
+    On(DeviceId),
+    /// On this device, because it holds the secretary.
+    Holder(DeviceId),
 }
 
 impl Aim {
     fn personal_on(device: DeviceId) -> Self {
-        Self { device: Some(device), stake: Stake::Personal }
+        Self { place: Place::On(device), stake: Stake::Personal }
     }
 
     /// At the device of that name, or else at this one.
     fn at(device: &mut Option<String>, stake: Stake, reader: &Reader) -> Result<Self> {
         let id = device.as_deref().map(|name| reader.find_device(name)).transpose()?.map(|device| device.id);
         *device = id.map(|id| id.to_string());
-        Ok(Self { device: id, stake })
+        Ok(Self { place: id.map_or(Place::Anywhere, Place::On), stake })
     }
 
     fn act(act: Act) -> Self {
-        Self { device: Some(act.device), stake: Stake::Act(Box::new(act)) }
+        Self { place: Place::On(act.device), stake: Stake::Act(Box::new(act)) }
+    }
+
+    fn device(&self) -> Option<DeviceId> {
+        match self.place {
+            Place::Anywhere => None,
+            Place::On(device) | Place::Holder(device) => Some(device),
+        }
     }
 }
 
@@ -253,9 +269,14 @@ impl Visit {
         if decision == Decision::Ask {
             return Err(phrase!("again"));
         }
-        match aim.device.filter(|&device| device != self.host.me) {
+        match aim.device().filter(|&device| device != self.host.me) {
             None => self.serve(request).await,
-            Some(device) if first_stop => self.forward(device, request).await,
+            Some(device) if first_stop => self.forward(device, request).await.map_err(|fault| match aim.place {
+                Place::Holder(_) if fault.class() == Class::Offline => {
+                    phrase!("holder-offline", device = self.host.device_name(device))
+                }
+                _ => fault,
+            }),
             Some(_) => Err(phrase!("again")),
         }
     }
@@ -263,15 +284,11 @@ impl Visit {
     async fn forward(&self, device: DeviceId, request: Request) -> Result<String> {
         // Whether the secretary may is for the moment, and can't be kept for later.
         let kept = (request.can_wait() && self.caller == Caller::Person).then(|| request.clone());
-        let is_for_the_holder = request.method().starts_with("secretary_");
         let call = Call { id: self.id, caller: self.caller, language: self.language, request };
         match (self.host.ask(device, Errand::Call(Box::new(call))).await, kept) {
             // If it did take effect there, its id keeps it from doing so again.
             (Err(fault), Some(request)) if matches!(fault.class(), Class::Offline | Class::Lost) => {
                 self.defer(device, self.read(|reader| reader.as_edit(request))?).await
-            }
-            (Err(fault), None) if is_for_the_holder && fault.class() == Class::Offline => {
-                Err(phrase!("holder-offline", device = self.host.device_name(device)))
             }
             (outcome, _) => outcome,
         }

@@ -2,12 +2,13 @@
 
 use futures_util::future::join;
 
-use super::{Aim, Reader, Serve, Visit};
+use super::{Aim, Place, Reader, Serve, Visit};
 use crate::actors::now;
 use crate::actors::secretary::{Control, Say, SecretaryActor};
 use crate::home::start_of_day;
 use crate::locale::Result;
 use crate::model::Merge;
+use crate::model::access::Stake;
 use crate::model::agent::EngineEdit;
 use crate::model::device::Role;
 use crate::model::event::Body;
@@ -82,7 +83,7 @@ impl Reader<'_> {
     }
 
     fn aim_at_holder(&self) -> Result<Aim> {
-        Ok(Aim::personal_on(self.view.secretary()?.require_claim()?.holder))
+        Ok(Aim { place: Place::Holder(self.view.secretary()?.require_claim()?.holder), stake: Stake::Personal })
     }
 }
 

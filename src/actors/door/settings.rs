@@ -19,7 +19,7 @@ use crate::phrase;
 impl Serve for SessionSet {
     fn aim(&mut self, visit: &Visit, reader: &Reader) -> Result<Aim> {
         let aim = reader.aim_at_current(&mut self.session)?;
-        match aim.device.filter(|&device| self.mode.is_some() && device != visit.host.me) {
+        match aim.device().filter(|&device| self.mode.is_some() && device != visit.host.me) {
             Some(device) => Err(phrase!("mode-elsewhere", device = reader.device_name(device))),
             None => Ok(aim),
         }
