@@ -1,9 +1,12 @@
 //! An edit as the hunks of a unified diff. Nothing that it would write is left out.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::TextDiff;
+use itertools::Itertools;
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{DiffOp, DiffableStr, group_diff_ops};
 
 use crate::model::event::ToolUse;
 use crate::model::text::TEXT_BYTES_MAX;
@@ -31,19 +34,54 @@ pub fn against_the_file(call: &ToolUse, folder: &Path) -> Option<String> {
     let old = std::fs::read_to_string(path).ok()?;
     let new: String =
         call.diff.split('\n').filter_map(|line| line.strip_prefix('+')).flat_map(|line| [line, "\n"]).collect();
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new);
-    Some(
-        diff.unified_diff()
-            .context_radius(CONTEXT_LINES)
-            .missing_newline_hint(false)
-            .to_string()
-            .trim_end_matches('\n')
-            .into(),
-    )
+    let lines = Lines::of(&old, &new);
+    let hunk = |steps: Vec<DiffOp>| format!("{}\n{}", UnifiedHunkHeader::new(&steps), lines.marked(&steps));
+    Some(group_diff_ops(lines.steps(), CONTEXT_LINES).into_iter().map(hunk).join("\n"))
 }
 
 pub fn replacing(old: &str, new: &str) -> String {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, new);
-    let line = |change: similar::Change<&str>| format!("{}{}", change.tag(), change.value().trim_end_matches('\n'));
-    diff.iter_all_changes().map(line).collect::<Vec<_>>().join("\n")
+    let lines = Lines::of(old, new);
+    lines.marked(&lines.steps())
+}
+
+/// In place of `similar::TextDiff`, which brings all of that crate's algorithms into the binary.
+struct Lines<'a> {
+    old: Vec<&'a str>,
+    new: Vec<&'a str>,
+}
+
+impl<'a> Lines<'a> {
+    fn of(old: &'a str, new: &'a str) -> Self {
+        Self { old: old.tokenize_lines(), new: new.tokenize_lines() }
+    }
+
+    fn steps(&self) -> Vec<DiffOp> {
+        let (Self { old, new }, deadline) = (self, Some(Instant::now() + PATIENCE));
+        let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
+        let Ok(()) = myers::diff_deadline(&mut steps, old, 0..old.len(), new, 0..new.len(), deadline);
+        steps.into_inner().into_inner().into_ops()
+    }
+
+    fn marked(&self, steps: &[DiffOp]) -> String {
+        let changes = steps.iter().flat_map(|step| step.iter_changes(&self.old, &self.new));
+        changes.map(|change| format!("{}{}", change.tag(), change.value().trim_end_matches('\n'))).join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::programs::json::tool_use;
+
+    #[test]
+    fn a_whole_file_is_shown_as_the_hunks_that_it_changes() {
+        let (folder, old) = (tempfile::tempdir().unwrap(), (1..=20).map(|line| format!("{line}\n")).join(""));
+        std::fs::write(folder.path().join("a"), &old).unwrap();
+        let write =
+            serde_json::json!({"file_path": "a", "content": old.replace("\n2\n", "\ntwo\n").replace("20\n", "")});
+        assert_eq!(
+            against_the_file(&tool_use("Write", write), folder.path()).unwrap(),
+            "@@ -1,5 +1,5 @@\n 1\n-2\n+two\n 3\n 4\n 5\n@@ -17,4 +17,3 @@\n 17\n 18\n 19\n-20"
+        );
+    }
 }
