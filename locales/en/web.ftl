@@ -224,6 +224,7 @@ delete = Delete
 in-worktree = Work in a git worktree of its own
 limit-resets = The usage limit resets at { $time }.
 carry-on = Carry on then
+finding-programs = Looking for agent programs on this device…
 
 ## chats
 

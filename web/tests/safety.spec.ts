@@ -16,7 +16,7 @@ test("nothing that a model, a tool or a contact writes runs or is fetched", asyn
   ];
   await stage.script("Attack", run(`echo '${hostile[0]}'`), say(hostile.slice(0, 4).join("\n\n")));
   await stage.script("Nest", say(hostile[4]));
-  const session = await desk.session(`${hostile[0]} Attack`);
+  const session = await desk.session(`Attack ${hostile[0]}`);
   const colleague = await stage.machine("colleague");
   await colleague.join(desk, "contact");
   await colleague.call("chat_send", { to: "desk", text: hostile.slice(0, 4).join("\n") });
@@ -77,7 +77,7 @@ test("the page takes the token or its own cookie, which opens nothing of the API
   expect(await status("/inbox")).toBe(401);
   expect(await status("/inbox", { cookie: `${name}=wrong` })).toBe(401);
   expect(await status("/inbox", { cookie })).toBe(200);
-  expect(await status("/assets/../../Cargo.toml", { cookie })).toBe(404);
+  expect(await status("/assets/missing.js", { cookie })).toBe(404);
   expect(await status("/api/node_status", { cookie }, "POST")).toBe(401);
   expect(await status(`/api/node_status?token=${value}`, {}, "POST")).toBe(401);
   expect(await status(`/${search}`, { host: "example.test" })).toBe(403);

@@ -23,7 +23,7 @@ const column = (page, name) => page.getByRole("region", { name, exact: true });
 test("the secretary's story across two nodes", async ({ stage, desk, page }) => {
   const laptop = await stage.machine("laptop");
   await laptop.join(desk);
-  const entry = list(page).getByRole("link", { name: /My secretary/ });
+  const entry = page.locator(".secretary-entry a");
 
   await test.step("it is enabled on the other device, and talked to", async () => {
     await laptop.open(page, "/inbox");

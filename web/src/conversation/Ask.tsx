@@ -22,14 +22,16 @@ function Verdict({ answer, busy, forSession }: Answering & { forSession: boolean
     event.preventDefault();
     answer({ deny: { reason: reason.trim() || null } });
   };
+  // The second half of a double click would land on the next request, which takes this one's place.
+  const allow = (how: Answer) => (event: React.MouseEvent) => event.detail < 2 && answer(how);
   const why = t("deny-reason");
   return (
     <form className="verdict" onSubmit={deny}>
-      <Button look="primary" disabled={busy} onClick={() => answer("allow")}>
+      <Button look="primary" disabled={busy} onClick={allow("allow")}>
         {t("allow")}
       </Button>
       {forSession && (
-        <Button disabled={busy} onClick={() => answer("allow_for_session")}>
+        <Button disabled={busy} onClick={allow("allow_for_session")}>
           {t("allow-for-session")}
         </Button>
       )}

@@ -157,7 +157,9 @@ export function Composer({
               {t("key-steer")}
             </Button>
           )}
-          {interrupt && <IconButton label={t("key-interrupt")} look={undefined} icon={Square} onClick={interrupt} />}
+          {interrupt && (
+            <IconButton label={t("key-interrupt")} look={undefined} data-filled icon={Square} onClick={interrupt} />
+          )}
           <IconButton
             label={interrupt ? t("queue") : t("send")}
             look="primary"

@@ -39,7 +39,7 @@ const firstLine = (text: string) => text.trimStart().slice(0, 300).split("\n", 1
 /** A call's line begins with its tool. */
 function toolAndSubject(text: string): [string, string] {
   const [, tool = "", subject = ""] = /^([^\s:]*):?\s?(.*)$/s.exec(text) ?? [];
-  return [tool, subject];
+  return [tool.replace(/^mcp__(.+?)__/, "$1 · "), subject];
 }
 
 function Diff({ line }: { line: Line }) {

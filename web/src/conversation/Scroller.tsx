@@ -9,6 +9,8 @@ import "./conversation.css";
 
 const AT_END_WITHIN = 24;
 const FETCH_WITHIN = 1200;
+/** For so long after a wheel, a touch, a press or a key, scrolling is the reader's own. */
+const HANDLED_MILLIS = 1500;
 
 export type Place = { index: number; offset: number };
 
@@ -42,21 +44,26 @@ export function Scroller<T>({
 }: Props<T>) {
   const [frame, list] = [useRef<HTMLDivElement>(null), useRef<VirtualizerHandle>(null)];
   const [isAtEnd, setAtEnd] = useState(!start);
-  const last = useRef({ top: 0, height: 0, follows: !start });
+  const last = useRef({ top: 0, follows: !start });
+  const handledUntil = useRef(0);
+  const handle = () => {
+    handledUntil.current = performance.now() + HANDLED_MILLIS;
+  };
 
   const look = (hasResized: boolean) => {
-    const [box, handle, was] = [frame.current, list.current, last.current];
-    if (!box || !handle) return;
-    // The list also moves up when rows above shrink, and that isn't the reader leaving.
-    const hasLeft = box.scrollTop < was.top && box.scrollHeight >= was.height;
-    if (hasResized && was.follows && !hasLeft) box.scrollTop = box.scrollHeight;
-    const { scrollTop: top, scrollHeight: height } = box;
-    const below = height - top - box.clientHeight;
+    const [box, items, was] = [frame.current, list.current, last.current];
+    if (!box || !items) return;
+    // The list also moves up by itself, as rows are measured, and that isn't the reader leaving.
+    const isHandled = performance.now() < handledUntil.current;
+    const hasLeft = isHandled && box.scrollTop < was.top;
+    if (was.follows && !hasLeft && (hasResized || !isHandled)) box.scrollTop = box.scrollHeight;
+    const top = box.scrollTop;
+    const below = box.scrollHeight - top - box.clientHeight;
     const follows = !isBehind && (below < AT_END_WITHIN || (was.follows && !hasLeft));
-    last.current = { top, height, follows };
+    last.current = { top, follows };
     setAtEnd(follows);
-    const index = handle.findItemIndex(top);
-    onPlace?.(follows ? undefined : { index, offset: top - handle.getItemOffset(index) });
+    const index = items.findItemIndex(top);
+    onPlace?.(follows ? undefined : { index, offset: top - items.getItemOffset(index) });
     if (top < FETCH_WITHIN) onTop();
     if (below < FETCH_WITHIN) onBottom?.();
   };
@@ -74,14 +81,25 @@ export function Scroller<T>({
   }, [frame]);
 
   const jump = () => {
-    last.current = { top: 0, height: 0, follows: true };
+    last.current = { top: 0, follows: true };
+    handledUntil.current = 0;
     look(true);
     onJump?.();
   };
 
   return (
     <div className="scroller">
-      <section ref={frame} aria-label={label} tabIndex={0} onScroll={() => look(false)}>
+      <section
+        ref={frame}
+        aria-label={label}
+        tabIndex={0}
+        onScroll={() => look(false)}
+        onWheel={handle}
+        onTouchMove={handle}
+        onPointerDown={handle}
+        onKeyDown={handle}
+        onFocus={handle}
+      >
         <Virtualizer ref={list} data={rows} shift={isShifted} bufferSize={400}>
           {children}
         </Virtualizer>

@@ -13,7 +13,7 @@ import { Button, IconButton, LinkButton } from "../ui/Button";
 import { openDialog } from "../ui/dialogs";
 import { Select } from "../ui/fields";
 import { useKept } from "../ui/kept";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Loading } from "../ui/states";
 import { label, t, word } from "../ui/words";
 import { ImportDialog } from "./ImportDialog";
 import { sendTo } from "./sending";
@@ -51,9 +51,14 @@ function FirstRun() {
         <h2>{t("welcome")}</h2>
         <p className="muted">{t("welcome-text")}</p>
       </header>
-      <Loaded asked={programs}>
-        {(all) => <ProgramChoice programs={all} value={program ?? ""} set={choose} check={() => programs.refetch()} />}
-      </Loaded>
+      {programs.isPending && <Loading text={t("finding-programs")} />}
+      {!programs.isPending && (
+        <Loaded asked={programs}>
+          {(all) => (
+            <ProgramChoice programs={all} value={program ?? ""} set={choose} check={() => programs.refetch()} />
+          )}
+        </Loaded>
+      )}
       <FolderField value={folder} set={setFolder} />
       <Composer name="new" placeholder={t("what-to-do")} send={send} isHeld={!program || !folder.trim()} takesFiles />
       <small>

@@ -78,7 +78,9 @@ export function SessionList() {
   const titles = { needs: label("needs-you"), busy: word("working"), rest: t("recent") };
   const grouped = (sessions: SessionView[]) =>
     Object.entries(titles).flatMap(([group, title]) => {
-      const members = sessions.filter((session) => groupOf(session) === group);
+      const members = sessions
+        .filter((session) => groupOf(session) === group)
+        .sort((a, b) => Number(b.state === "waiting") - Number(a.state === "waiting"));
       const isOpen = !folded.includes(group);
       const toggle = () => setFolded(isOpen ? [...folded, group] : folded.filter((it) => it !== group));
       const head = (

@@ -1,4 +1,4 @@
-import { X } from "lucide-react";
+import { Sparkles, X } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { IconButton } from "../ui/Button";
 import { t } from "../ui/words";
@@ -11,7 +11,7 @@ export function TabBar() {
   return (
     <nav className="tabs on-desk" aria-label={t("tabs")}>
       {tabs.map(({ key, path, title }) => {
-        const Icon = partAt(path)?.icon;
+        const Icon = partAt(path)?.icon ?? (path.startsWith("/secretary") ? Sparkles : undefined);
         const onAuxClick = (event: React.MouseEvent) => {
           if (event.button !== 1) return;
           event.preventDefault();

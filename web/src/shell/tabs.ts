@@ -5,8 +5,11 @@ import { keep, recall, useKept } from "../ui/kept";
 
 export type Tab = { key: string; path: string; title: string; used: number };
 
-const TABS_MAX = 10;
+const TABS_MAX = 7;
 const LEAFED = /^\/(inbox|settings|search|memory)\b/;
+
+/** These only lead somewhere, and their tabs go once they have. */
+const PASSED = /^\/(new|sessions|chats|agents|workflows)$/;
 
 const all = () => recall<Tab[]>("tabs") ?? [];
 
@@ -15,9 +18,10 @@ export const tabKey = (path: string) => LEAFED.exec(path)?.[0] ?? path;
 
 export function noteTab(path: string, title: string): void {
   const tab = { key: tabKey(path), path, title, used: Date.now() };
-  const tabs = all().some(({ key }) => key === tab.key)
-    ? all().map((it) => (it.key === tab.key ? tab : it))
-    : [...all(), tab];
+  const kept = all().filter((it) => it.key === tab.key || !PASSED.test(it.path));
+  const tabs = kept.some(({ key }) => key === tab.key)
+    ? kept.map((it) => (it.key === tab.key ? tab : it))
+    : [...kept, tab];
   const stale = tabs.toSorted((a, b) => b.used - a.used).slice(TABS_MAX);
   keep(
     "tabs",

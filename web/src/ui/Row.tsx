@@ -18,7 +18,12 @@ type Props = {
 export function Row({ to, mark, title, detail, aside, strong, menu }: Props) {
   const [here] = useLocation();
   const link = (
-    <Link to={to} className="row" aria-current={here === to ? "page" : undefined} data-strong={strong || undefined}>
+    <Link
+      to={to}
+      className="row"
+      aria-current={`${here}/`.startsWith(`${to}/`) ? "page" : undefined}
+      data-strong={strong || undefined}
+    >
       <span className="row-mark">{mark}</span>
       <span className="row-title">{title}</span>
       <span className="row-aside">{aside}</span>

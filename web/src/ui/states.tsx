@@ -52,10 +52,12 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
   );
 }
 
-export function Loading() {
+/** `text` is for what is known to take a while. */
+export function Loading({ text }: { text?: string }) {
   return (
     <div className="empty late" role="status" aria-label={t("loading")} aria-busy>
       <Spinner />
+      {text}
     </div>
   );
 }
