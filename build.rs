@@ -7,6 +7,7 @@ const SOURCES: [&str; 6] =
     ["web/src", "web/public", "web/index.html", "web/vite.config.ts", "web/package-lock.json", "locales"];
 
 fn main() {
+    order_functions();
     for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
     }
@@ -16,6 +17,16 @@ fn main() {
     if let Err(cause) = install.and_then(|()| npm(&["run", "build"])) {
         println!("cargo::error=The workbench can't be built. That needs npm and Node.js 20.19 or later.");
         cause.lines().for_each(|line| println!("cargo::error={line}"));
+    }
+}
+
+/// For idle memory. Not every linker reads such a script, so one that the user has chosen is left alone.
+fn order_functions() {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    let is_usual_linker = variable("RUSTC_LINKER").is_empty() && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link");
+    if variable("PROFILE") == "release" && variable("TARGET") == "x86_64-unknown-linux-gnu" && is_usual_linker {
+        println!("cargo::rerun-if-changed=config/start.ld");
+        println!("cargo::rustc-link-arg-bins=-T{}/config/start.ld", variable("CARGO_MANIFEST_DIR"));
     }
 }
 
