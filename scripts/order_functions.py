@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 BANZ = "target/release/banz"
@@ -24,12 +25,12 @@ ptrace = ctypes.CDLL(None).ptrace
 ptrace.argtypes, ptrace.restype = [ctypes.c_long] * 4, ctypes.c_long
 
 
-def rust_functions():
+def rust_functions() -> dict[int, str]:
     symbols = subprocess.check_output(["nm", BANZ], text=True)
     return {int(at, 16): name for at, name in re.findall(r"^(\w+) [tT] (_(?:ZN|R)\S+)", symbols, re.MULTILINE)}
 
 
-def ask_and_kill(home, pid):
+def ask_and_kill(home: Path, pid: int) -> None:
     try:
         time.sleep(2)
         subprocess.run([BANZ, "--home", home, "node", "status"], stdout=subprocess.DEVNULL, check=True)
@@ -47,7 +48,7 @@ def ask_and_kill(home, pid):
         os.kill(pid, signal.SIGKILL)
 
 
-def called(home, functions):
+def called(home: Path, functions: dict[int, str]) -> Iterator[str]:
     """Puts a breakpoint on every function, and takes each away when it is met."""
     if not (pid := os.fork()):
         ptrace(TRACEME, 0, 0, 0)
@@ -71,7 +72,7 @@ def called(home, functions):
         thread, status = os.waitpid(-1, ALL_THREADS)
 
 
-def pattern(name):
+def pattern(name: str) -> str:
     """Without its hashes, which any change can alter."""
     return re.sub(r"(?<=17h)[0-9a-f]{16}E.*|(?<=Cs)[0-9A-Za-z]{9,11}_|\.\d+$", "*", name)
 

@@ -3,6 +3,7 @@
 #[allow(dead_code, unused_imports, reason = "the tour needs only a part of it")]
 mod support;
 
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use serde_json::json;
@@ -28,6 +29,7 @@ fn main() {
     tour.migrating();
     tour.crashing(&session);
     tour.meeting();
+    tour.looking();
     println!("\nThat is the tour. To use your own Claude Code, start with `cargo run --release`.");
 }
 
@@ -249,5 +251,22 @@ impl Tour {
         ["Write the changelog.", "When is the release?"].into_iter().for_each(|card| assert_has(&board["done"], card));
         let ledger = show(laptop, "secretary ledger --last 2");
         ["Write the changelog.", "at five"].into_iter().for_each(|deed| assert_has(&ledger, deed));
+    }
+
+    fn looking(&self) {
+        let Self { desk, laptop, .. } = self;
+        chapter("8. All of it, in the laptop's workbench");
+        start(desk);
+        let url = text(&laptop.json("node status")["web_url"]);
+        let browser: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        assert_eq!(browser.get(&url).call().unwrap().headers()["content-type"], "text/html");
+        println!("\n    {url}");
+        if std::io::stdin().is_terminal() {
+            banz::cli::open_workbench(&laptop.path(".banz"), &url);
+            aside(
+                "the scripted model says \"ok\" to anything new. Press Enter here to stop the nodes and remove their folders",
+            );
+            std::io::stdin().lines().next();
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use super::args::NodeOptions;
 use super::output::Output;
-use super::{Cli, Error, Result, web};
+use super::{Cli, Error, Result, open_workbench};
 use crate::actors::{Host, News};
 use crate::api::run_node;
 use crate::home::config::Config;
@@ -26,11 +26,10 @@ type Verdict = std::result::Result<(), Fault>;
 
 /// Plain `banz`.
 pub fn bare(cli: &Cli) -> Result {
+    let open = |node: &NodeView| open_workbench(cli.home.path(), &node.web_url);
     match cli.call(NodeStatus {}) {
-        Ok(node) => welcome(cli, &node, false).map(|()| web::open(cli, &node)),
-        Err(Error::Here(fault)) if fault.class() == Class::Offline => {
-            foreground(cli, NodeOptions::default(), |node| web::open(cli, node))
-        }
+        Ok(node) => welcome(cli, &node, false).map(|()| open(&node)),
+        Err(Error::Here(fault)) if fault.class() == Class::Offline => foreground(cli, NodeOptions::default(), open),
         Err(error) => Err(error),
     }
 }

@@ -34,6 +34,7 @@ use std::process::ExitCode;
 use self::args::{Args, Command};
 use self::client::Client;
 use self::output::Output;
+pub use self::web::open_workbench;
 use crate::home::{Home, read_text};
 use crate::locale::{Fault, Language};
 use crate::model::reply::Failure;

@@ -1,6 +1,7 @@
 //! Ways into the workbench: this machine's browser, and `banz node web`.
 
 use std::io::IsTerminal;
+use std::path::Path;
 
 use anstyle::{Ansi256Color, Color, Style};
 use qrcode::render::unicode::Dense1x2;
@@ -11,7 +12,7 @@ use super::output::{PLAIN, styled, window};
 use super::{Cli, Result};
 use crate::home::replace_file;
 use crate::model::id::short;
-use crate::model::reply::{BrowserView, NodeView};
+use crate::model::reply::BrowserView;
 use crate::model::request::{NodeWebInvite, NodeWebList, NodeWebRevoke};
 use crate::phrase;
 
@@ -19,13 +20,10 @@ use crate::phrase;
 const PAPER: Style = Ansi256Color(16).on_default().bg_color(Some(Color::Ansi256(Ansi256Color(231))));
 
 /// Where there is a person at a desktop. Other users can read a command's arguments, so the token goes through a file.
-pub fn open(cli: &Cli, node: &NodeView) {
+pub fn open_workbench(home: &Path, url: &str) {
     let has_desktop =
         cfg!(target_os = "macos") || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
-    let (path, page) = (
-        cli.home.path().join("open.html"),
-        format!(r#"<meta http-equiv="refresh" content="0; url={}">"#, node.web_url),
-    );
+    let (path, page) = (home.join("open.html"), format!(r#"<meta http-equiv="refresh" content="0; url={url}">"#));
     if has_desktop && std::io::stdout().is_terminal() && replace_file(&path, page.as_bytes()).is_ok() {
         // The address has been printed too.
         _ = open::that_detached(path);

@@ -1,6 +1,5 @@
 // Long conversations, lost connections and input methods.
 
-import { chmodSync } from "node:fs";
 import {
   button,
   composer,
@@ -13,18 +12,9 @@ import {
   pick,
   sayAround,
   test,
+  withStandIn,
   write,
 } from "./stage";
-
-/** No real program can be made to write so much. The benchmarks' stand-in floods on request. */
-async function flooded(stage, count: number) {
-  const desk = await stage.unstarted("desk");
-  desk.write("claude", `#!/bin/sh\nexec python3 '${process.cwd()}/../benches/hosts/stand_in_claude.py' "$@"\n`);
-  chmodSync(`${desk.home}claude`, 0o755);
-  desk.write(".banz/config.toml", `[programs]\nclaude = "${desk.home}claude"\n`);
-  await (await desk.start()).agent();
-  return { desk, session: await desk.session(`BENCH flood ${count} a`) };
-}
 
 const seqs = (page) =>
   page.locator("[data-seq]").evaluateAll((rows) => rows.map((row) => Number(row.dataset.seq)).sort((a, b) => a - b));
@@ -52,7 +42,8 @@ async function scroll(page, by: number) {
 }
 
 test("60,000 events open at their end, and the line being read stays put", async ({ stage, page }) => {
-  const { desk, session } = await flooded(stage, 60_000);
+  const desk = await withStandIn(stage);
+  const session = await desk.session("BENCH flood 60000 a");
   await desk.json("node stop");
   await desk.start();
   const [{ seq: last }] = await desk.call("session_log", { session, limit: 1 });

@@ -2,7 +2,7 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { test as base, expect, type Page } from "@playwright/test";
@@ -125,6 +125,19 @@ export class Stage {
   }
 }
 
+/** No real program can be made to write so much. The benchmarks' stand-in floods on request. */
+export async function withStandIn(stage: Stage) {
+  const desk = await stage.unstarted("desk");
+  desk.write(
+    "claude",
+    `#!/bin/sh\nexec python3 '${import.meta.dirname}/../../benches/hosts/stand_in_claude.py' "$@"\n`,
+  );
+  chmodSync(`${desk.home}claude`, 0o755);
+  desk.write(".banz/config.toml", `[programs]\nclaude = "${desk.home}claude"\n`);
+  await (await desk.start()).agent();
+  return desk;
+}
+
 export const test = base.extend<{ stage: Stage; desk: Machine }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads what a fixture needs from the pattern
   stage: async ({}, give) => {
@@ -151,7 +164,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 export const field = (within, name) => within.getByLabel(name, { exact: true });
 export const composer = (page) => page.getByRole("textbox", { name: "Message", exact: true });
 export const conversation = (page) => page.getByRole("region", { name: "Conversation" });
-export const list = (page) => page.getByRole("complementary");
+export const list = (page) => page.locator(".list");
 export const dialog = (page) => page.locator(".dialog").last();
 export const main = (page) => page.getByRole("main");
 

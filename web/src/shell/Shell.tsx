@@ -1,5 +1,5 @@
 import { CircleAlert, Compass, Plus, Search } from "lucide-react";
-import { Suspense, useEffect } from "react";
+import { type ReactNode, Suspense, useEffect, useSyncExternalStore } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { useAsk } from "../api/ask";
@@ -15,7 +15,7 @@ import { Connection } from "./Connection";
 import { openPalette, useKeys } from "./keys";
 import { useNotices } from "./notices";
 import { Page } from "./Page";
-import { PAGES, partAt } from "./parts";
+import { PAGES, type Part, partAt } from "./parts";
 import { usePresence } from "./presence";
 import { Rail } from "./Rail";
 import "./shell.css";
@@ -63,37 +63,64 @@ function Habits() {
   return null;
 }
 
+const phone = matchMedia("(width < 760px)");
+
+function onResize(listen: () => void): () => void {
+  phone.addEventListener("change", listen);
+  return () => phone.removeEventListener("change", listen);
+}
+
+function Guarded({ resetBy, children }: { resetBy: unknown; children: ReactNode }) {
+  return (
+    <ErrorBoundary FallbackComponent={Broken} resetKeys={[resetBy]}>
+      <Suspense fallback={<Loading />}>{children}</Suspense>
+    </ErrorBoundary>
+  );
+}
+
+/** `isAlone` on a phone, which has room for either the list or a page. */
+function ListColumn({ part, isAlone }: { part: Part | undefined; isAlone: boolean }) {
+  const [Frame, List, name] = [
+    isAlone ? "main" : "aside",
+    part?.List ?? SessionList,
+    part?.List ? part.name() : t("sessions"),
+  ] as const;
+  return (
+    <Frame className="list" aria-label={name}>
+      {isAlone && <h1 className="unseen">banz</h1>}
+      <div className="list-top">
+        <LinkButton to="/new" icon={Plus}>
+          {t("new-session")}
+        </LinkButton>
+        <IconButton label={t("search-or-do")} look={undefined} icon={Search} onClick={openPalette} />
+      </div>
+      <SecretaryEntry />
+      <Guarded resetBy={List}>
+        <List />
+      </Guarded>
+    </Frame>
+  );
+}
+
 export function Shell() {
   const [path] = useLocation();
   const part = partAt(path);
-  const List = part?.List ?? SessionList;
+  const isPhone = useSyncExternalStore(onResize, () => phone.matches);
+  const isListAlone = isPhone && part?.List !== undefined && part.path === path;
   return (
-    <div className="shell" data-shows={part?.List && part.path === path ? "list" : "page"}>
+    <div className="shell">
       <Habits />
       <Connection />
       <Rail />
-      <aside className="list" aria-label={part?.List ? part.name() : t("sessions")}>
-        <div className="list-top">
-          <LinkButton to="/new" icon={Plus}>
-            {t("new-session")}
-          </LinkButton>
-          <IconButton label={t("search-or-do")} look={undefined} icon={Search} onClick={openPalette} />
-        </div>
-        <SecretaryEntry />
-        <ErrorBoundary FallbackComponent={Broken} resetKeys={[List]}>
-          <Suspense fallback={<Loading />}>
-            <List />
-          </Suspense>
-        </ErrorBoundary>
-      </aside>
-      <TabBar />
-      <main>
-        <ErrorBoundary FallbackComponent={Broken} resetKeys={[path]}>
-          <Suspense fallback={<Loading />}>
+      {(isListAlone || !isPhone) && <ListColumn part={part} isAlone={isListAlone} />}
+      {!isPhone && <TabBar />}
+      {!isListAlone && (
+        <main className="page">
+          <Guarded resetBy={path}>
             <Pages />
-          </Suspense>
-        </ErrorBoundary>
-      </main>
+          </Guarded>
+        </main>
+      )}
       <Dialogs />
       <Toasts />
     </div>

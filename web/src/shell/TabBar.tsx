@@ -9,7 +9,7 @@ export function TabBar() {
   const [here] = useLocation();
   const tabs = useTabs();
   return (
-    <nav className="tabs on-desk" aria-label={t("tabs")}>
+    <nav className="tabs" aria-label={t("tabs")}>
       {tabs.map(({ key, path, title }) => {
         const Icon = partAt(path)?.icon ?? (path.startsWith("/secretary") ? Sparkles : undefined);
         const onAuxClick = (event: React.MouseEvent) => {
