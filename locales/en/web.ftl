@@ -225,6 +225,7 @@ in-worktree = Work in a git worktree of its own
 limit-resets = The usage limit resets at { $time }.
 carry-on = Carry on then
 finding-programs = Looking for agent programs on this device…
+ignore-space = Ignore white space
 
 ## chats
 

@@ -217,6 +217,7 @@ in-worktree = 在独立的 git 工作树中运行
 limit-resets = 用量限制将在 { $time } 重置。
 carry-on = 到时自动继续
 finding-programs = 正在查找本设备上的智能体程序……
+ignore-space = 忽略空白字符
 
 ## chats
 

@@ -53,7 +53,7 @@ pub fn search(cli: &Cli, words: Vec<String>, limit: Option<usize>) -> Result {
 
 pub fn diff(cli: &Cli, session: String) -> Result {
     let out = cli.out;
-    out.show(&cli.call(SessionDiff { session })?, |changes| {
+    out.show(&cli.call(SessionDiff { session, ignore_space: false })?, |changes| {
         let coloured = |line: &str| {
             let style = match line.bytes().next() {
                 Some(b'+') => AnsiColor::Green.on_default(),

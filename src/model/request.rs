@@ -166,7 +166,7 @@ macro_rules! with_requests {
             } -> Vec<Line>;
             "session_importable" SessionImportable { agent: String } -> Vec<PastView>;
             "session_import" SessionImport { agent: String, conversation: String } -> SessionView;
-            "session_diff" SessionDiff { session: String } -> DiffView;
+            "session_diff" SessionDiff { session: String, #[serde(default)] ignore_space: bool } -> DiffView;
             "session_read" SessionRead { session: String } -> Done;
 
             "inbox_list" InboxList { limit: Option<usize> } -> Vec<ItemView>;

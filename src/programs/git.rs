@@ -40,7 +40,7 @@ impl Programs {
     }
 
     /// Of all that is in a folder where the agent works, and not in its last commit.
-    pub async fn diff(&self, agent: &Agent, folder: &str) -> Result<DiffView> {
+    pub async fn diff(&self, agent: &Agent, folder: &str, ignore_space: bool) -> Result<DiffView> {
         check_trusted(agent)?;
         let git = async |arguments: &[&str]| {
             let printed = self.git_within(folder, arguments, DIFF_BYTES_MAX, PROBE_TIMEOUT).await;
@@ -52,17 +52,12 @@ impl Programs {
             Ok(commit) => commit,
             Err(_) => git(&["hash-object", "-t", "tree", "/dev/null"]).await?,
         };
-        let diff = git(&[
-            "-c",
-            "core.quotePath=false",
-            "diff",
-            "--no-ext-diff",
-            "--no-color",
-            "--relative",
-            text(&base).trim(),
-            "--",
-        ])
-        .await?;
+        // In one shape, whatever the person's configuration of git says.
+        let shape = ["--no-ext-diff", "--no-color", "--relative", "--src-prefix=a/", "--dst-prefix=b/"];
+        let space = Vec::from_iter(ignore_space.then_some("--ignore-all-space"));
+        let diff =
+            git(&[&["-c", "core.quotePath=false", "diff"][..], &shape, &space, &[text(&base).trim(), "--"]].concat())
+                .await?;
         Ok(DiffView {
             cut: diff.len().max(untracked.len()) as u64 == DIFF_BYTES_MAX,
             diff: text(&diff),

@@ -184,7 +184,7 @@ test("a picture goes with a message, and is shown", async ({ stage, desk, page }
 test("changes are shown beside the conversation, and a comment goes into the next message", async ({ desk, page }) => {
   desk.write("project/说明 一.md", "one\ntwo\n");
   desk.write("project/picture.bin", "\0a");
-  for (const line of ["init -q", "add .", "commit -qm first"]) await desk.git(line);
+  for (const line of ["init -q", "config diff.noprefix true", "add .", "commit -qm first"]) await desk.git(line);
   desk.write("project/说明 一.md", "one\nthree\n");
   desk.write("project/picture.bin", "\0b");
   desk.write("project/new.txt", "");
@@ -196,6 +196,12 @@ test("changes are shown beside the conversation, and a comment goes into the nex
   await field(dialog(page), "Comment").fill("Why three?");
   await field(dialog(page), "Comment").press("Enter");
   await expect(composer(page)).toHaveValue("说明 一.md:2\n> three\nWhy three?");
+
+  desk.write("project/说明 一.md", "one  \nthree\n");
+  await button(changes, "Refresh").click();
+  await expect(changes).toContainText("+2 −2");
+  await button(changes, "Ignore white space").click();
+  await expect(changes).toContainText("+1 −1");
 });
 
 test("sessions are renamed, dragged on the board, archived with undo, and deleted", async ({ desk, page }) => {

@@ -112,6 +112,6 @@ impl Serve for SessionDiff {
 
     async fn serve(self, visit: &Visit) -> Result<DiffView> {
         let (session, agent) = visit.read(|reader| reader.with_agent(&self.session))?;
-        visit.host.programs.diff(&agent, session.folder(&agent)).await
+        visit.host.programs.diff(&agent, session.folder(&agent), self.ignore_space).await
     }
 }

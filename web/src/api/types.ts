@@ -636,7 +636,7 @@ export type Methods = {
   session_log: { params: { session: string, from?: number | null, before?: number | null, limit?: number | null, clip?: number | null, }, reply: Array<Line> };
   session_importable: { params: { agent: string, }, reply: Array<PastView> };
   session_import: { params: { agent: string, conversation: string, }, reply: SessionView };
-  session_diff: { params: { session: string, }, reply: DiffView };
+  session_diff: { params: { session: string, ignore_space?: boolean, }, reply: DiffView };
   session_read: { params: { session: string, }, reply: Done };
   inbox_list: { params: { limit?: number | null, }, reply: Array<ItemView> };
   inbox_show: { params: { item: string, }, reply: ItemView };

@@ -9,7 +9,7 @@ import { Page } from "../shell/Page";
 import { Board, type Card, type Column } from "../ui/Board";
 import { LinkButton } from "../ui/Button";
 import { Tag } from "../ui/marks";
-import { Empty, Loaded } from "../ui/states";
+import { Empty, Loaded, Prose } from "../ui/states";
 import { label, t } from "../ui/words";
 
 const TRAY_MAX = 50;
@@ -24,7 +24,11 @@ function cardOf({ id, title, note, from, conversation, followed, handed, opened 
       <>
         {from}
         {followed && <Tag tone="accent">{label(opened ? "opened-by-it" : "followed")}</Tag>}
-        {note && <p>{note}</p>}
+        {note && (
+          <p>
+            <Prose text={note} />
+          </p>
+        )}
       </>
     ),
     menu: [

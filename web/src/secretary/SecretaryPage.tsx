@@ -144,7 +144,7 @@ export default function SecretaryPage() {
   return (
     <Page
       title={secretary?.name ?? t("secretary")}
-      detail={secretary && standingOf(secretary).join(" · ")}
+      detail={secretary && <span className="cut">{standingOf(secretary).join(" · ")}</span>}
       actions={secretary?.session && !isServer && <SecretaryMenu {...secretary} />}
       whole={Boolean(secretary?.session)}
     >

@@ -1,6 +1,6 @@
 // What has changed in a session's folder since its last commit. A comment on a line goes into the next message.
 
-import { ChevronRight, Columns2, FileCheck, RefreshCw } from "lucide-react";
+import { ChevronRight, Columns2, FileCheck, Pilcrow, RefreshCw } from "lucide-react";
 import { useEffect, useMemo, useState } from "react";
 import { type ChangeData, type FileData, parseDiff } from "react-diff-view";
 import { useAsk } from "../api/ask";
@@ -119,7 +119,8 @@ export default function Changes({
   session: SessionView;
   transcript: Transcript;
 }) {
-  const asked = useAsk("session_diff", { session: id });
+  const [ignoresSpace, ignoreSpace] = useKept("ignore-space", false);
+  const asked = useAsk("session_diff", { session: id, ignore_space: ignoresSpace });
   const [split, setSplit] = useKept("split", false);
   const lastResult = useHeld(transcript, ({ lines }) => lines.findLast(({ kind }) => kind === "result")?.seq);
   const { refetch } = asked;
@@ -129,6 +130,12 @@ export default function Changes({
     <section className="changes" aria-label={t("changes")}>
       <div className="list-head">
         <h2 className="grow">{t("changes")}</h2>
+        <IconButton
+          label={t("ignore-space")}
+          icon={Pilcrow}
+          aria-pressed={ignoresSpace}
+          onClick={() => ignoreSpace(!ignoresSpace)}
+        />
         <IconButton label={t("side-by-side")} icon={Columns2} aria-pressed={split} onClick={() => setSplit(!split)} />
         <IconButton label={t("refresh")} icon={RefreshCw} onClick={() => refetch()} />
       </div>
