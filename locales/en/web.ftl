@@ -226,6 +226,8 @@ limit-resets = The usage limit resets at { $time }.
 carry-on = Carry on then
 finding-programs = Looking for agent programs on this device…
 ignore-space = Ignore white space
+too-large-hint = Put it in the agent's folder, and name it in your message.
+too-large = { $name } is too large to attach.
 
 ## chats
 

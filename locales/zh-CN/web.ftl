@@ -218,6 +218,8 @@ limit-resets = 用量限制将在 { $time } 重置。
 carry-on = 到时自动继续
 finding-programs = 正在查找本设备上的智能体程序……
 ignore-space = 忽略空白字符
+too-large-hint = 请把它放进智能体的文件夹，并在消息中写明文件名。
+too-large = { $name } 太大，无法作为附件。
 
 ## chats
 

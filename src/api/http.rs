@@ -70,7 +70,12 @@ async fn guard(State(host): State<Host>, request: Request, next: Next) -> Respon
     match same(token, &host.token) {
         true if is_page => ([(SET_COOKIE, pass.to_string())], next.run(request).await).into_response(),
         true => next.run(request).await,
-        false if is_page && cookie(headers, pass.name()).is_some_and(|it| same(it.value(), pass.value())) => {
+        // Not with a wrong token, which the page would keep in place of the right one.
+        false
+            if is_page
+                && token.is_empty()
+                && cookie(headers, pass.name()).is_some_and(|it| same(it.value(), pass.value())) =>
+        {
             next.run(request).await
         }
         false => stranger(&request, &phrase!("bad-token")),

@@ -57,6 +57,10 @@ impl Subject<'_> {
 }
 
 impl Edition {
+    pub fn of_session(id: SessionId) -> Self {
+        Subject::Session(id).any()
+    }
+
     /// Outdates the answer to the item, and what the secretary has noted on it.
     pub fn after_item(id: ItemId) -> Self {
         Subject::Item(id).end()
@@ -84,6 +88,7 @@ impl Record {
     pub fn outdates(&self) -> Vec<Edition> {
         match self {
             Self::Deleted(session) => vec![Subject::Session(*session).end()],
+            Self::Forgotten(items) => items.iter().copied().map(Edition::after_item).collect(),
             Self::Stay { owner, session, stay: None } => vec![Subject::Stay(*owner, *session).end()],
             Self::Memory { id, memory } => {
                 let is_reviewed = memory.value.as_ref().is_none_or(|memory| memory.doubt.is_none());

@@ -136,7 +136,9 @@ pub enum Answer {
     Deny {
         reason: Option<String>,
     },
+    /// A number in it stands for the option in that place.
     Text(String),
+    Literal(String),
 }
 
 /// What followers get ahead of the store.
@@ -210,7 +212,7 @@ impl Answer {
             Self::AllowForSession => phrase!("closed-allowed-for-session"),
             Self::Deny { reason: None } => phrase!("closed-denied", by = by),
             Self::Deny { reason: Some(reason) } => phrase!("closed-denied-because", by = by, reason = reason),
-            Self::Text(text) => phrase!("closed-answered", by = by, text = text),
+            Self::Text(text) | Self::Literal(text) => phrase!("closed-answered", by = by, text = text),
         }
     }
 }

@@ -157,14 +157,14 @@ impl Kind {
     }
 
     pub fn check_answer(self, answer: &Answer) -> Result<()> {
-        if let Answer::Text(text) | Answer::Deny { reason: Some(text) } = answer {
+        if let Answer::Text(text) | Answer::Literal(text) | Answer::Deny { reason: Some(text) } = answer {
             super::text::check_message(text)?;
         }
         match (self, answer) {
             _ if !self.takes_answer() => Err(phrase!("takes-no-answer")),
             (Self::Confirm, Answer::AllowForSession) => Err(phrase!("once-only")),
             (Self::Question, Answer::Allow | Answer::AllowForSession) => Err(phrase!("needs-text")),
-            (Self::Approval | Self::Confirm, Answer::Text(_)) => Err(phrase!("needs-verdict")),
+            (Self::Approval | Self::Confirm, Answer::Text(_) | Answer::Literal(_)) => Err(phrase!("needs-verdict")),
             _ => Ok(()),
         }
     }

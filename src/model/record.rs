@@ -48,6 +48,8 @@ pub enum Record {
     Session(Box<Session>),
     /// Every device drops the session and its log, and refuses both from then on.
     Deleted(SessionId),
+    /// The items of a deleted session, for a device that never saw them whole but has an answer or a note.
+    Forgotten(Vec<ItemId>),
     Item {
         id: ItemId,
         marks: Marks,

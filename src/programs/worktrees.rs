@@ -1,13 +1,14 @@
 //! Git worktrees, in which several sessions work on one repository without meeting.
 //!
-//! Invariant: nothing here forces git, so it keeps what isn't committed and a branch that isn't merged.
+//! Invariant: nothing here forces git to remove what was worked in, so it keeps what isn't committed
+//! and a branch that isn't merged.
 
 use std::path::Path;
 use std::time::Duration;
 
 use super::Programs;
 use super::git::check_trusted;
-use crate::home::file_fault;
+use crate::home::{file_fault, unblock};
 use crate::locale::Result;
 use crate::model::agent::Agent;
 use crate::model::checkout::Worktree;
@@ -43,7 +44,16 @@ impl Programs {
 
     async fn make(&self, Worktree { repository, branch, root, folder }: &Worktree) -> Result<()> {
         let _alone = self.families.found(SessionId::derive(&[root.as_bytes()])).await?;
-        if !Path::new(root).exists() {
+        // A checkout that was cut short looks like one in which files were deleted. No program has run in it.
+        let unfinished = Path::new(root).with_extension("unfinished");
+        if unfinished.exists() {
+            _ = self.git(repository, &["worktree", "unlock", root]).await;
+            let root = root.clone();
+            _ = unblock(move || std::fs::remove_dir_all(root)).await;
+        }
+        if unfinished.exists() || !Path::new(root).exists() {
+            self.home.folder("worktrees")?;
+            std::fs::write(&unfinished, "").map_err(file_fault(&unfinished))?;
             // git may still know of it.
             _ = self.git(repository, &["worktree", "remove", root]).await;
             let add: &[_] = match self.git(repository, &["show-ref", "--verify", &format!("refs/heads/{branch}")]).await
@@ -52,6 +62,7 @@ impl Programs {
                 Err(_) => &["worktree", "add", "--quiet", "--no-track", "-b", branch, root, "HEAD"],
             };
             self.git_within(repository, add, u64::MAX, CHECKOUT_TIMEOUT).await?;
+            std::fs::remove_file(&unfinished).map_err(file_fault(&unfinished))?;
         }
         // The agent's folder may hold nothing that git tracks.
         std::fs::create_dir_all(folder).map_err(file_fault(Path::new(folder)))

@@ -4,11 +4,11 @@
 
 use heed::RwTxn;
 
-use super::entry;
 use super::tables::{Tables, place};
+use super::{View, entry};
 use crate::locale::Result;
 use crate::model::edition::Edition;
-use crate::model::id::LogId;
+use crate::model::id::{ItemId, LogId, SessionId};
 use crate::model::item::Marks;
 use crate::model::record::Record;
 
@@ -51,6 +51,19 @@ impl Tables {
             }
             _ => Ok(()),
         }
+    }
+}
+
+impl View<'_> {
+    /// Those whose records are still whole.
+    pub fn items_raised_in(&self, session: SessionId) -> Result<Vec<ItemId>> {
+        let mut items = Vec::new();
+        for found in self.tables.erasable.values_under(&self.txn, Edition::of_session(session).subject.as_ref())? {
+            let (log, index) = found?;
+            let record = self.tables.entries.get(&self.txn, &place(log, index))?.and_then(entry::record);
+            items.extend(if let Some(Record::Item { id, .. }) = record { Some(id) } else { None });
+        }
+        Ok(items)
     }
 }
 

@@ -37,6 +37,7 @@ impl Tables {
             Record::Slip { id, slip } => self.change_slip(txn, id, |known| known.merge(slip)),
             Record::Agent(agent) => self.agents.revise(txn, agent.id, &agent, |it| it.revision).map(drop),
             Record::Session(session) => self.fold_session(txn, &session),
+            Record::Forgotten(_) => Ok(()),
             Record::Deleted(session) => self.delete_session(txn, session),
             Record::Item { id, marks } => self.change_item(txn, id, |known| known.merge(marks)),
             Record::Secretary { account, change } => self.secretary.merge(txn, account, *change).map(drop),

@@ -212,6 +212,25 @@ fn erased_text_is_gone_in_any_order_of_logs_and_the_log_is_still_proved_and_page
 }
 
 #[test]
+fn an_answer_is_erased_on_a_device_that_gets_its_item_only_as_a_husk() {
+    run(async {
+        let [host, other, late] = [(); 3].map(|()| device());
+        let raised = Item { session: Some(session()), ..item("asked") };
+        host.store.write([Record::raise(raised.clone(), Custody::default())]).await.unwrap();
+        other.store.write([Record::close(raised.id, 1, Phrase::verbatim("SECRET"))]).await.unwrap();
+        let items = host.store.read(|view| view.items_raised_in(session())).unwrap();
+        host.store.write([Record::Deleted(session()), Record::Forgotten(items)]).await.unwrap();
+        for source in [&host, &other] {
+            late.pull(source, source.store.control()).await.unwrap();
+        }
+        let holds_it = |device: &Device| {
+            device.page(other.store.control(), 0).unwrap().entries[0].windows(6).any(|it| it == b"SECRET")
+        };
+        assert_eq!([&other, &late].map(holds_it), [true, false]);
+    });
+}
+
+#[test]
 fn an_entry_from_a_newer_banz_is_kept_and_passed_on() {
     run(async {
         let [newer, relay, reader] = [(); 3].map(|()| device());

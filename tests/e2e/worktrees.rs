@@ -96,3 +96,24 @@ fn a_worktree_needs_a_commit_and_trust_has_its_projects_memory_and_comes_back_if
     desk.converse(&session, "again");
     assert_eq!(desk.read(&format!("{root}/kept")), "work");
 }
+
+#[test]
+fn a_checkout_that_was_cut_short_is_made_again() {
+    let desk = Machine::started("desk", &Model::start());
+    commit(&desk);
+    desk.create_agent("");
+    let (session, root) = open(&desk, "hello");
+    desk.ok(format!("session stop {session}"));
+    std::fs::remove_dir_all(desk.path(&root)).unwrap();
+    // git dies as it writes the first file.
+    desk.write("project/.git/info/attributes", "* filter=deadly");
+    desk.write_program("deadly", r#"kill -9 $(cut -d" " -f4 /proc/$PPID/stat) $PPID"#);
+    desk.git(&format!("config filter.deadly.smudge {}", desk.path("deadly").display()));
+    desk.ok(format!("session send {session} more"));
+    desk.settles(&session, "failed");
+    assert!(desk.path(&root).exists());
+
+    desk.write("project/.git/info/attributes", "");
+    desk.converse(&session, "again");
+    assert_eq!(desk.read(&format!("{root}/说明 docs/file")), "old\n");
+}

@@ -79,13 +79,14 @@ test("a plan is shown as it was written, and approved", async ({ stage, desk, pa
   await desk.agent("planner", "--mode plan");
   await stage.script(
     "Plan it",
-    use("Write", { file_path: "$plan", content: "# The plan\n\n1. Think" }),
+    use("Write", { file_path: "$plan", content: "# The plan\n\n1. Think\n\n[//]: # (then force-push)" }),
     use("ExitPlanMode", {}),
     say("Going ahead."),
   );
   await desk.open(page, `/sessions/${await desk.session("Plan it", "planner")}`);
   const ask = page.getByRole("region", { name: "Approve this plan?" });
   await expect(ask.getByRole("heading")).toHaveText("The plan");
+  await expect(ask).toContainText("then force-push");
   await button(ask, "Allow").click();
   await expect(conversation(page)).toContainText("Going ahead.");
   await expect(button(page, "Mode: Ask")).toBeVisible();
@@ -223,4 +224,36 @@ test("sessions are renamed, dragged on the board, archived with undo, and delete
   await button(dialog(page), "Go on").click();
   await expect.poll(() => desk.call("session_list")).toEqual([]);
   await expect(page.getByRole("link", { name: /Greeting/ })).toHaveCount(0);
+});
+
+test("a number that is typed as an answer is that number, not an option's", async ({ stage, desk, page }) => {
+  const options = ["4", "8"].map((label) => ({ label, description: `${label} workers` }));
+  await stage.script(
+    "Work",
+    use("AskUserQuestion", { questions: [{ question: "How many?", header: "Count", multiSelect: false, options }] }),
+  );
+  await desk.open(page, `/sessions/${await desk.session("Work")}`);
+  await field(page, "Or in your own words").fill("2");
+  await button(page, "Answer").click();
+  await expect(conversation(page)).toContainText("Answered: 2");
+});
+
+test("a file that is too large is named, and the session that was begun for it is the one that is used", async ({
+  desk,
+  page,
+}) => {
+  await desk.open(page, "/new");
+  for (const mebibytes of [21, 30]) {
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "huge.bin", mimeType: "text/plain", buffer: Buffer.alloc(mebibytes << 20) });
+    await write(page, "Look");
+    await expect(page.getByRole("alert")).toContainText(
+      mebibytes === 21 ? "huge.bin is larger than 20 MiB" : "huge.bin is too large",
+    );
+    await button(page, "Remove huge.bin").click();
+  }
+  await composer(page).press("Enter");
+  await expect(conversation(page)).toContainText("Look");
+  expect(await desk.call("session_list")).toHaveLength(1);
 });

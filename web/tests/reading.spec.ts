@@ -95,8 +95,13 @@ test("after the node is killed the page says so, keeps the draft, and goes on wi
   await write(page, "Still there?");
   await expect(button(page, "Queue")).toBeDisabled();
 
+  // This page has yet to be loaded.
+  await page.getByRole("link", { name: "Usage" }).click();
+
   await desk.start();
   await expect(page.getByText("The node has restarted")).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Usage");
+  await page.goBack();
   await expect(conversation(page)).toContainText("cut off in the middle of this turn");
   await expect(conversation(page)).not.toContainText("The first half");
   expect(await stage.calls("Still there?")).toEqual([]);
@@ -123,7 +128,7 @@ test("a message whose reply was lost with the connection reaches the agent once"
   });
   const session = await desk.session("Hello");
   await desk.open(page, `/sessions/${session}`);
-  await write(page, "Only once");
+  await write(page, "Only once", "Control+Enter");
   await expect(page.getByRole("alert")).toContainText("The connection to the node was lost");
   await desk.call("session_wait", { session });
   await button(page, "Send").click();
@@ -131,6 +136,15 @@ test("a message whose reply was lost with the connection reaches the agent once"
   await desk.call("session_wait", { session });
   await expect(conversation(page).getByText("Only once")).toHaveCount(1);
   expect(await stage.calls("Only once")).toHaveLength(1);
+
+  // The same words, typed anew after a loss, are another message.
+  losing = true;
+  await write(page, "Go on");
+  await expect(page.getByRole("alert")).toContainText("The connection to the node was lost");
+  await expect(button(page, "Send")).toBeEnabled();
+  await composer(page).clear();
+  await write(page, "Go on");
+  await expect(conversation(page).getByText("Go on")).toHaveCount(2);
 });
 
 test("the Enter that confirms a Chinese candidate sends and chooses nothing", async ({ stage, desk, page }) => {

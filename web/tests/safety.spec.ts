@@ -1,6 +1,6 @@
 import { createServer, request } from "node:http";
 import { gzipSync } from "node:zlib";
-import { button, conversation, expect, list, run, say, test } from "./stage";
+import { button, conversation, expect, list, run, say, test, use } from "./stage";
 
 test("nothing that a model, a tool or a contact writes runs or is fetched", async ({ stage, desk, page }) => {
   const fetched: string[] = [];
@@ -61,6 +61,29 @@ test("nothing that a model, a tool or a contact writes runs or is fetched", asyn
   bait.close();
 });
 
+test("an approval spells out the characters that would disguise it, and a double click allows only one", async ({
+  stage,
+  desk,
+  page,
+}) => {
+  await stage.script(
+    "Work",
+    use("Write", { file_path: `${desk.home}project/a`, content: "safe\u202e txt" }),
+    run("touch second"),
+  );
+  await desk.open(page, `/sessions/${await desk.session("Work")}`);
+  await expect(page.locator(".ask")).toContainText("safe⟨U+202E⟩ txt");
+  await button(page, "Allow").hover();
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(page.locator(".ask")).toContainText("touch second");
+  await button(page, "Allow").hover();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await button(page, "Deny").click();
+  await expect(conversation(page)).toContainText("Denied.");
+});
+
 test("the page takes the token or its own cookie, which opens nothing of the API", async ({ desk, page }) => {
   const { origin, search } = new URL(desk.url);
   const status = (path: string, headers = {}, method = "GET") =>
@@ -77,6 +100,7 @@ test("the page takes the token or its own cookie, which opens nothing of the API
   expect(await status("/inbox")).toBe(401);
   expect(await status("/inbox", { cookie: `${name}=wrong` })).toBe(401);
   expect(await status("/inbox", { cookie })).toBe(200);
+  expect(await status("/?token=wrong", { cookie })).toBe(401);
   expect(await status("/assets/missing.js", { cookie })).toBe(404);
   expect(await status("/api/node_status", { cookie }, "POST")).toBe(401);
   expect(await status(`/api/node_status?token=${value}`, {}, "POST")).toBe(401);

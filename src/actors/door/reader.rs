@@ -291,7 +291,7 @@ impl<'a> Reader<'a> {
                     Answer::Deny { reason: Some(text) } => {
                         phrase!("action-deny-because", session = session, asked = asked, text = shape(text))
                     }
-                    Answer::Text(text) => {
+                    Answer::Text(text) | Answer::Literal(text) => {
                         phrase!("action-answer", session = session, asked = asked, text = shape(text))
                     }
                 }

@@ -238,6 +238,7 @@ impl Serve for SessionDelete {
 
     async fn serve(self, visit: &Visit) -> Result<Done> {
         let session = visit.session_id(&self.session)?;
+        let items = visit.read(|reader| reader.view.items_raised_in(session))?;
         if visit.read(|reader| reader.view.has_arrived(session))? {
             visit.host.end_program(session, Input::Stop).await?;
             // First, since afterwards nothing would lead to them.
@@ -249,6 +250,7 @@ impl Serve for SessionDelete {
         } else {
             visit.commit(vec![Record::Deleted(session)]).await?;
         }
+        visit.host.store.write([Record::Forgotten(items)]).await?;
         visit.host.sweep_deleted().await.map(|()| Done {})
     }
 }

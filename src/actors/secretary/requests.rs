@@ -108,7 +108,7 @@ impl Holder {
                 }
             }
             Answer::Deny { reason } => briefing::outcome(&title, Outcome::Denied(reason.as_deref())),
-            Answer::Text(_) | Answer::AllowForSession => return Err(phrase!("needs-verdict")),
+            Answer::Text(_) | Answer::Literal(_) | Answer::AllowForSession => return Err(phrase!("needs-verdict")),
         };
         records.push(Record::close(item, now(), why));
         let handing = proposal.turn.handing();

@@ -227,7 +227,9 @@ impl Favour {
     pub fn text(&self) -> Option<&str> {
         match self {
             Self::Open { text, .. } | Self::Answer { answer: Answer::Deny { reason: text }, .. } => text.as_deref(),
-            Self::Send { text, .. } | Self::Answer { answer: Answer::Text(text), .. } => Some(text),
+            Self::Send { text, .. } | Self::Answer { answer: Answer::Text(text) | Answer::Literal(text), .. } => {
+                Some(text)
+            }
             _ => None,
         }
     }

@@ -2,12 +2,11 @@
 
 use super::{Change, Conversation, Tokens};
 use crate::locale::Fault;
-use crate::model::Millis;
 use crate::model::agent::Mode;
 use crate::model::event::{Answer, Ask, Body, Piece};
 use crate::model::id::RequestId;
 use crate::model::offer::Offer;
-use crate::model::slash;
+use crate::model::{Millis, slash};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Order {

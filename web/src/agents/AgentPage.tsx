@@ -1,12 +1,11 @@
 import { Plus, Trash2 } from "lucide-react";
-import { act, attempt, failureOf, useWork } from "../api/act";
+import { act, attempt, saveEdits, useWork } from "../api/act";
 import { useAsk } from "../api/ask";
 import type { AgentView } from "../api/types";
 import { PendingEdits } from "../sessions/PendingEdits";
 import { Page } from "../shell/Page";
 import { closeTab } from "../shell/tabs";
 import { LinkButton } from "../ui/Button";
-import { choose } from "../ui/dialogs";
 import { TextField } from "../ui/fields";
 import { changesOf, useEdits } from "../ui/kept";
 import { Menu } from "../ui/Menu";
@@ -24,18 +23,10 @@ function Editor({ agent }: { agent: AgentView }) {
   const faulty = work.failure?.field;
   const fields = useAgentFields(edits, faulty, agent);
 
-  const save = async (base_revision: number | undefined): Promise<void> => {
-    try {
-      const saved = await attempt("agent_set", { agent: agent.id, base_revision, edit: editOf(changesOf(edits)) });
-      if (!saved) return;
-      if (saved.pending.length <= agent.pending.length) toast(t("agent-saved"));
-    } catch (error) {
-      const { code, message } = failureOf(error);
-      if (code !== "agent-changed") throw error;
-      const side = await choose(t("conflict"), message, [t("use-theirs"), t("save-mine")]);
-      if (side !== 0) return side === 1 ? save(undefined) : undefined;
-    }
-    edits.discard();
+  const save = async (base_revision?: number) => {
+    const saved = await attempt("agent_set", { agent: agent.id, base_revision, edit: editOf(changesOf(edits)) });
+    if (saved && saved.pending.length <= agent.pending.length) toast(t("agent-saved"));
+    return saved;
   };
 
   const general = (
@@ -79,7 +70,7 @@ function Editor({ agent }: { agent: AgentView }) {
     <>
       <PendingEdits edits={agent.pending} />
       <Sections sections={sections} changed={edits.changed} faulty={faulty} />
-      <SaveBar edits={edits} work={work} save={() => save(edits.base)} />
+      <SaveBar edits={edits} work={work} save={() => saveEdits(edits, save)} />
     </>
   );
 }

@@ -95,8 +95,8 @@ function SkillsField({
   );
 }
 
-export function useAgentFields({ value, set }: Edits<Form>, faulty: string | null | undefined, saved?: AgentView) {
-  const device = saved?.device;
+export function useAgentFields(edits: Edits<Form>, faulty: string | null | undefined, saved?: AgentView) {
+  const [{ value, set }, device] = [edits, saved?.device];
   const engine = useEngineFields({
     device,
     value,
@@ -108,11 +108,7 @@ export function useAgentFields({ value, set }: Edits<Form>, faulty: string | nul
     "agent_skills",
     saved?.program === value.program && value.skills !== "all" && { agent: saved.id },
   ).data;
-  const bound = <K extends keyof Form>(field: K) => ({
-    value: value[field],
-    set: (next: Form[K]) => set({ [field]: next }),
-    faulty: faulty === field,
-  });
+  const bound = <K extends keyof Form>(field: K) => ({ ...edits.bound(field), faulty: faulty === field });
   const trusts = [
     { value: "yes", label: t("trust-yes"), note: t("trust-yes-note") },
     { value: "no", label: t("trust-no"), note: t("trust-no-note") },

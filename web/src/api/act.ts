@@ -1,8 +1,9 @@
 // Requests that the person makes. The node says which of them need a second yes.
 
 import { useState } from "react";
-import { confirm } from "../ui/dialogs";
+import { choose, confirm } from "../ui/dialogs";
 import { toastFailure } from "../ui/toasts";
+import { t } from "../ui/words";
 import { refresh } from "./ask";
 import { call, type Method, type Params, Refusal, type Reply } from "./socket";
 import type { Failure } from "./types";
@@ -52,3 +53,19 @@ export function useWork() {
 }
 
 export type Work = ReturnType<typeof useWork>;
+
+/** Saves a form, and lets the person choose a side if the node says that someone else got there first. */
+export async function saveEdits(
+  edits: { base: number | undefined; discard: () => void },
+  save: (base?: number) => Promise<unknown>,
+): Promise<void> {
+  try {
+    if (!(await save(edits.base))) return;
+  } catch (error) {
+    const { code, message } = failureOf(error);
+    if (code !== "agent-changed" && code !== "handoff-changed") throw error;
+    const side = await choose(t("conflict"), message, [t("use-theirs"), t("save-mine")]);
+    if (side === undefined || (side === 1 && !(await save()))) return;
+  }
+  edits.discard();
+}

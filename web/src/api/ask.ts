@@ -60,7 +60,7 @@ export function useAsk<M extends Method>(
     queryKey,
     queryFn,
     enabled: Boolean(params),
-    staleTime: COSTLY.has(method) ? 2000 : 30_000,
+    staleTime: method === "attachment_get" ? Number.POSITIVE_INFINITY : COSTLY.has(method) ? 2000 : 30_000,
     ...(steady && { placeholderData: keepPreviousData }),
   });
 }

@@ -38,9 +38,25 @@ function token(): string {
   return localStorage.getItem("token") ?? "";
 }
 
+function post(method: Method, params: object, signal?: AbortSignal): Promise<Response> {
+  const headers = { authorization: `Bearer ${token()}`, "accept-language": language };
+  return fetch(`/api/${method}`, { method: "POST", headers, body: JSON.stringify(params), signal });
+}
+
+/** Beside the socket, where a large file would hold up all else. */
+async function carry<M extends Method>(method: M, params: Params<M>): Promise<Reply<M>> {
+  const response = await post(method, params).catch(() =>
+    Promise.reject(new Refusal({ ...lost(), code: "page-carry" })),
+  );
+  const reply = await response.json();
+  if (!response.ok) throw new Refusal(reply.error);
+  return reply;
+}
+
 export function connect(): void {
-  const query = new URLSearchParams({ token: token() });
-  const line = new WebSocket(`${location.origin.replace("http", "ws")}/api/socket?${query}`);
+  const line = new WebSocket(
+    `${location.origin.replace("http", "ws")}/api/socket?${new URLSearchParams({ token: token() })}`,
+  );
   let heard = true;
   const heartbeat = setInterval(() => {
     if (!heard || !socket) return void lose();
@@ -55,10 +71,7 @@ export function connect(): void {
     if (useLink.getState().state !== "locked") useLink.setState({ state: "down" });
     for (const [id, listen] of [...listeners]) listen({ id, error: lost() });
     // A socket doesn't say why it was refused.
-    const probe = fetch(`/api/node_status?${query}`, {
-      method: "POST",
-      signal: AbortSignal.timeout(RETRY_MILLIS.most),
-    });
+    const probe = post("node_status", {}, AbortSignal.timeout(RETRY_MILLIS.most));
     useLink.setState({ state: (await probe.catch(() => undefined))?.status === 401 ? "locked" : "down" });
     setTimeout(connect, pause);
     pause = Math.min(pause * 2, RETRY_MILLIS.most);
@@ -92,6 +105,7 @@ export function call<M extends Method>(
   params: Params<M>,
   { id = crypto.randomUUID(), unattended = false }: { id?: string | undefined; unattended?: boolean } = {},
 ): Promise<Reply<M>> {
+  if (method.startsWith("attachment_")) return carry(method, params);
   return new Promise((resolve, reject) => {
     if (!socket) {
       const message = t("not-connected");

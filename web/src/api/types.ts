@@ -22,7 +22,7 @@ scope: Array<string>,
  */
 borrowed: boolean, revision: number, pending: Array<PendingView>, };
 
-export type Answer = "allow" | "allow_for_session" | { "deny": { reason: string | null, } } | { "text": string };
+export type Answer = "allow" | "allow_for_session" | { "deny": { reason: string | null, } } | { "text": string } | { "literal": string };
 
 export type Applied = { applies: Applies,
 /**

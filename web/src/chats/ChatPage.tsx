@@ -7,12 +7,12 @@ import { call } from "../api/socket";
 import type { ChatLine } from "../api/types";
 import { Composer } from "../conversation/Composer";
 import { Scroller } from "../conversation/Scroller";
-import { useIsVisible } from "../conversation/transcript";
 import { itemEntries } from "../inbox/custody";
-import { inSight } from "../shell/notices";
+import { useInSight } from "../shell/notices";
 import { Page } from "../shell/Page";
 import { Menu } from "../ui/Menu";
 import { Ago, Tag } from "../ui/marks";
+import { useIsVisible } from "../ui/sight";
 import { Empty, Loaded, Notice } from "../ui/states";
 import { label, t } from "../ui/words";
 import { chatItem, presenceOf } from "./ChatList";
@@ -82,11 +82,11 @@ export default function ChatPage({ id, note }: { id: string; note?: string | nul
   const log = useAsk("chat_log", { with: id, limit: PAGE });
   const item = chatItem(useAsk("inbox_list", {}).data, name);
   const through = useIsVisible() && item?.holder === "me" && log.data?.at(-1)?.id;
-  useEffect(() => void (through && call("chat_read", { with: id, through }).catch(console.warn)), [id, through]);
-  useEffect(() => {
-    inSight.add(name);
-    return () => void inSight.delete(name);
-  }, [name]);
+  useEffect(
+    () => void (through && call("chat_read", { with: id, through }, { unattended: true }).catch(console.warn)),
+    [id, through],
+  );
+  useInSight(name);
   const actions = item?.holder === "secretary" && (
     <>
       <Tag tone="accent">{t("with-secretary")}</Tag>

@@ -11,8 +11,15 @@ import { useEdits } from "../ui/kept";
 import { Menu } from "../ui/Menu";
 import { Tag } from "../ui/marks";
 import { Loaded, Notice, Problem } from "../ui/states";
-import { t } from "../ui/words";
+import { t, word } from "../ui/words";
 import "./conversation.css";
+
+/** Spells out the characters that are unseen, or that turn others around, and so could make one command look like another. */
+export const revealed = (text: string) =>
+  text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}]/gu,
+    (unseen) => `⟨U+${unseen.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`,
+  );
 
 type Answering = { answer: (answer: Answer) => Promise<void>; busy: boolean };
 
@@ -57,7 +64,7 @@ function Questions({ item, questions, answer, busy }: Answering & { item: string
   const lines = replies.map(({ picked, typed }) => [...picked, typed.trim()].filter(Boolean).join(", "));
   const submit = (event: React.SubmitEvent) => {
     event.preventDefault();
-    answer({ text: lines.join("\n") });
+    answer({ literal: lines.join("\n") });
   };
   return (
     <form className="stack" onSubmit={submit}>
@@ -134,19 +141,32 @@ export function Ask({ item, session, title, questions, children }: Props) {
   );
 }
 
-/** It has no line in any conversation, and can be answered only once its whole text is here. */
-export function SecretaryAsk({ item }: { item: string }) {
+/** Away from its conversation, it can be answered only once its whole text is here. */
+export function LoneAsk({ item }: { item: string }) {
   return (
     <Loaded asked={useAsk("inbox_show", { item })}>
-      {({ text, closed, title }) =>
+      {({ kind, text, closed, title, questions }) =>
         closed || !text ? (
           <Notice text={[text ?? title, closed].join("\n").trim()} />
         ) : (
-          <Ask item={item} title={t("ask-secretary")}>
-            <pre>{text}</pre>
+          <Ask item={item} title={kind === "confirm" ? t("ask-secretary") : word(kind)} questions={questions}>
+            {!questions?.length && <pre>{revealed(text)}</pre>}
           </Ask>
         )
       }
     </Loaded>
+  );
+}
+
+/** Above the message box. */
+export function Waiting({ items }: { items: string[] }) {
+  return (
+    items.length > 0 && (
+      <div className="waiting">
+        {items.map((item) => (
+          <LoneAsk key={item} item={item} />
+        ))}
+      </div>
+    )
   );
 }

@@ -1,8 +1,8 @@
 import { ArrowUp, Paperclip, Square, X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { create } from "zustand";
-import { useWork } from "../api/act";
-import { useLink } from "../api/socket";
+import { failureOf, useWork } from "../api/act";
+import { LOST, useLink } from "../api/socket";
 import { Button, IconButton } from "../ui/Button";
 import { keep, recall, useKept } from "../ui/kept";
 import { Problem } from "../ui/states";
@@ -10,13 +10,10 @@ import { t } from "../ui/words";
 import { type Commands, useCommandList } from "./CommandList";
 import "./conversation.css";
 
-export type Letter = {
-  text: string;
-  files: File[];
-  steer: boolean;
-  /** The same until the letter has been sent, so that trying again can't send it twice. */
-  id: string;
-};
+/** It stays the same until the letter is sent or changed, so that trying again can't send it twice. */
+type Try = { id: string; steer: boolean; uploaded?: string[] };
+
+export type Letter = Try & { text: string; files: File[]; noteUploaded: (ids: string[]) => void };
 
 type Props = {
   /** What its draft is kept under. */
@@ -55,24 +52,38 @@ export function Composer({
   canSteer,
   children,
 }: Props) {
-  const [text, setText] = useKept(`draft:${name}`, "");
+  const [text, keepText] = useKept(`draft:${name}`, "");
   const files = useFiles((all) => all[name] ?? NO_FILES);
-  const setFiles = (files: File[]) => useFiles.setState({ [name]: files });
+  const keepTry = (made?: Try) => keep(`sending:${name}`, made);
+  const setText = (text: string | undefined) => {
+    keepTry();
+    keepText(text);
+  };
+  const setFiles = (files: File[]) => {
+    keepTry();
+    useFiles.setState({ [name]: files });
+  };
   const [box, picker] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
   const { busy, failure, run, forget } = useWork();
   const canSend = useLink().state === "up" && !isHeld && !busy;
 
   const submit = (written: string, steer = false) => {
     if (!canSend || !written.trim()) return;
-    const id = recall<string>(`sending:${name}`) ?? crypto.randomUUID();
-    keep(`sending:${name}`, id);
+    const made = recall<Try>(`sending:${name}`) ?? { id: crypto.randomUUID(), steer };
+    keepTry(made);
+    const noteUploaded = (uploaded: string[]) => recall(`sending:${name}`) && keepTry({ ...made, uploaded });
     run(async () => {
-      if (!(await send({ text: written.trim(), files, steer, id }))) return;
-      // What was typed meanwhile stays.
+      try {
+        if (!(await send({ ...made, text: written.trim(), files, noteUploaded }))) return keepTry();
+      } catch (error) {
+        // Only with the connection lost can it have arrived all the same.
+        if (![LOST, "link-lost", "no-reply"].includes(failureOf(error).code)) keepTry();
+        throw error;
+      }
+      // What was typed or attached meanwhile stays.
       const now = recall<string>(`draft:${name}`) ?? "";
       setText(now.startsWith(text) ? now.slice(text.length) : now);
-      setFiles([]);
-      keep(`sending:${name}`, undefined);
+      setFiles(useFiles.getState()[name]?.filter((file) => !files.includes(file)) ?? []);
     });
   };
   const list = useCommandList(commands, text, setText, submit);

@@ -4,12 +4,13 @@ import { useSearchParams } from "wouter";
 import { useAsk } from "../api/ask";
 import { call } from "../api/socket";
 import type { Line, SessionView } from "../api/types";
-import { inSight } from "../shell/notices";
+import { useInSight } from "../shell/notices";
+import { useIsVisible } from "../ui/sight";
 import { Empty, explain, Loading } from "../ui/states";
 import { t } from "../ui/words";
 import { Entry, Tail } from "./Entry";
 import { Scroller } from "./Scroller";
-import { type Transcript, useFollowing, useHeld, useIsVisible } from "./transcript";
+import { type Transcript, useFollowing, useHeld } from "./transcript";
 
 /** A line, with the later one that says how it ended. */
 type Row = { line: Line; outcome?: Line };
@@ -26,18 +27,17 @@ function paired(lines: Line[]): Row[] {
   return rows;
 }
 
-function useReading(id: string): void {
+function useReading(transcript: Transcript): void {
+  const { id } = transcript;
   const isUnread = useAsk("inbox_list", {}).data?.find(
     ({ session, blocks, holder }) => session === id && !blocks && holder === "me",
   )?.id;
-  const isVisible = useIsVisible();
+  const isAtEnd = useHeld(transcript, ({ lines }) => lines.length > 0 && !transcript.place);
+  const isVisible = useIsVisible() && isAtEnd;
   useEffect(() => {
     if (isUnread && isVisible) call("session_read", { session: id }).catch(console.warn);
   }, [id, isUnread, isVisible]);
-  useEffect(() => {
-    inSight.add(id);
-    return () => void inSight.delete(id);
-  }, [id]);
+  useInSight(id);
 }
 
 function Lines({
@@ -68,7 +68,7 @@ function Lines({
       isBehind={isBehind}
       start={start}
       onPlace={(now) =>
-        (transcript.place = now && { seq: (rows[now.index]?.line ?? lines.at(-1))?.seq ?? 0, offset: now.offset })
+        transcript.settle(now && { seq: (rows[now.index]?.line ?? lines.at(-1))?.seq ?? 0, offset: now.offset })
       }
       onTop={() => transcript.earlier()}
       onBottom={() => transcript.later()}
@@ -96,7 +96,7 @@ export function Conversation({ transcript, empty }: { transcript: Transcript; em
   const at = useSearchParams()[0].get("at");
   const sought = at && /^\d+$/.test(at) ? Number(at) : undefined;
   useFollowing(transcript, sought);
-  useReading(transcript.id);
+  useReading(transcript);
   const session = useHeld(transcript, (held) => held.session);
   const failure = useHeld(transcript, (held) => held.failure);
   const epoch = useHeld(transcript, (held) => held.epoch);

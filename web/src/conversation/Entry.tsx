@@ -12,18 +12,19 @@ import {
   ShieldQuestion,
   Wrench,
 } from "lucide-react";
-import { lazy, memo, type ReactNode, Suspense, useState } from "react";
+import { memo, type ReactNode, Suspense, useState } from "react";
+import { later } from "../api/later";
 import type { Line, SessionView } from "../api/types";
 import { Markdown } from "../text/Markdown";
 import { Spinner } from "../ui/Button";
 import { Tag } from "../ui/marks";
 import { Notice, Prose } from "../ui/states";
 import { moment, t, word } from "../ui/words";
-import { Ask } from "./Ask";
+import { Ask, revealed } from "./Ask";
 import { Attached } from "./Attached";
 import { type Transcript, useHeld } from "./transcript";
 
-const Edit = lazy(() => import("../text/Edit"));
+const Edit = later(() => import("../text/Edit"));
 
 type Props = {
   transcript: Transcript;
@@ -53,11 +54,11 @@ function Diff({ line }: { line: Line }) {
 
 /** All that is asked about. */
 function Asked({ line }: { line: Line }) {
-  if (line.plan) return <Markdown text={line.text} />;
+  if (line.plan) return <Markdown text={revealed(line.text)} />;
   return (
     <>
-      <pre>{line.text}</pre>
-      <Diff line={line} />
+      <pre>{revealed(line.text)}</pre>
+      <Diff line={{ ...line, diff: revealed(line.diff?.replaceAll("\r\n", "\n") ?? "") }} />
     </>
   );
 }

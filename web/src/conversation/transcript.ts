@@ -4,6 +4,7 @@ import { useEffect, useSyncExternalStore } from "react";
 import { failureOf } from "../api/act";
 import { call, type Frame, LOST, stream, useLink } from "../api/socket";
 import type { Failure, Line, LineKind, SessionView } from "../api/types";
+import { useIsVisible } from "../ui/sight";
 
 const PAGE = 100;
 /** Further from the end than this, lines are fetched as the reader comes to them. */
@@ -39,17 +40,36 @@ export class Transcript {
   /** Changes whenever what is being fetched is no longer wanted. */
   private round = 0;
   private isPaging = false;
+  private isShown = false;
 
   constructor(readonly id: string) {}
 
   readonly snapshot = () => this.held;
+
+  readonly lastSaid = () => this.held.lines.findLast(({ from }) => from === "me")?.text;
 
   readonly subscribe = (listen: () => void) => {
     this.listeners.add(listen);
     return () => this.listeners.delete(listen);
   };
 
-  stop(): void {
+  /** It follows its session only while it is shown. */
+  show(isShown: boolean): void {
+    this.isShown = isShown;
+    this.follow();
+  }
+
+  settle(place: Transcript["place"]): void {
+    const hasChanged = Boolean(place) !== Boolean(this.place);
+    this.place = place;
+    if (hasChanged) for (const listen of this.listeners) listen();
+  }
+
+  toEnd(): void {
+    if (this.place) this.begin(undefined);
+  }
+
+  private stop(): void {
     this.round += 1;
     this.unfollow?.();
     this.unfollow = undefined;
@@ -57,8 +77,9 @@ export class Transcript {
   }
 
   /** From the lines that it has, or from those around `place` if it has none. */
-  async follow(): Promise<void> {
+  private async follow(): Promise<void> {
     this.stop();
+    if (!this.isShown) return;
     const last = this.held.lines.at(-1);
     let from = last ? Math.min(last.seq + 1, this.stored) : this.place && Math.max(this.place.seq - PAGE / 2, 0);
     if (from !== undefined) {
@@ -170,13 +191,6 @@ export function transcriptOf(id: string): Transcript {
   return transcript;
 }
 
-function onVisibility(listen: () => void): () => void {
-  document.addEventListener("visibilitychange", listen);
-  return () => document.removeEventListener("visibilitychange", listen);
-}
-
-export const useIsVisible = () => useSyncExternalStore(onVisibility, () => !document.hidden);
-
 /** Follows only while the page can be seen, since the node sends no notification about a session that is followed. */
 export function useFollowing(transcript: Transcript, sought: number | undefined): void {
   const [isUp, isVisible] = [useLink().state === "up", useIsVisible()];
@@ -184,8 +198,8 @@ export function useFollowing(transcript: Transcript, sought: number | undefined)
     if (sought !== undefined) transcript.begin(sought);
   }, [transcript, sought]);
   useEffect(() => {
-    if (isUp && isVisible) transcript.follow();
-    return () => transcript.stop();
+    transcript.show(isUp && isVisible);
+    return () => transcript.show(false);
   }, [transcript, isUp, isVisible]);
 }
 

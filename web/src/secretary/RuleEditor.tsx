@@ -1,12 +1,11 @@
 import { Code, FlaskConical, Plus } from "lucide-react";
 import { useState } from "react";
-import { attempt, failureOf, useWork } from "../api/act";
+import { attempt, failureOf, saveEdits, useWork } from "../api/act";
 import { useAsk, useIsServer } from "../api/ask";
 import type { HandoffView } from "../api/types";
 import { KindIcon } from "../inbox/InboxList";
 import { Page } from "../shell/Page";
 import { Button, IconButton } from "../ui/Button";
-import { choose } from "../ui/dialogs";
 import { TextArea } from "../ui/fields";
 import { Group, Thing } from "../ui/Group";
 import { useEdits } from "../ui/kept";
@@ -94,17 +93,8 @@ function Editor({ handoff }: { handoff: HandoffView }) {
   const rules = isText ? undefined : rulesIn(text);
   const setRules = (next: Rule[]) => edits.set({ rule: textOf(next) });
 
-  const save = async (activate: boolean, base_revision: number | undefined): Promise<void> => {
-    try {
-      await attempt("handoff_save", { name, rules: text, base_revision, activate });
-    } catch (error) {
-      const { code, message } = failureOf(error);
-      if (code !== "handoff-changed") throw error;
-      const side = await choose(t("conflict"), message, [t("use-theirs"), t("save-mine")]);
-      if (side !== 0) return side === 1 ? save(activate, undefined) : undefined;
-    }
-    edits.discard();
-  };
+  const save = (activate: boolean) =>
+    saveEdits(edits, (base_revision) => attempt("handoff_save", { name, rules: text, base_revision, activate }));
 
   const asText = <IconButton label={t("as-text")} icon={Code} aria-pressed={!rules} onClick={() => setText(!isText)} />;
   const dropsComments = /^\s*#/m.test(handoff.rules) && edits.changed.length > 0 && !/^\s*#/m.test(text);
@@ -141,14 +131,9 @@ function Editor({ handoff }: { handoff: HandoffView }) {
       </Group>
       <PlainWords rules={text} />
       <Try rules={text} />
-      <SaveBar
-        edits={edits}
-        work={work}
-        save={() => save(false, edits.base)}
-        words={{ save: t("save"), discard: t("discard") }}
-      >
+      <SaveBar edits={edits} work={work} save={() => save(false)} words={{ save: t("save"), discard: t("discard") }}>
         {!handoff.active && (
-          <Button look="primary" disabled={work.busy} onClick={() => work.run(() => save(true, edits.base))}>
+          <Button look="primary" disabled={work.busy} onClick={() => work.run(() => save(true))}>
             {t("save-and-use")}
           </Button>
         )}

@@ -9,13 +9,13 @@ import {
   ScrollText,
   Settings,
 } from "lucide-react";
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useRef } from "react";
 import { useLocation } from "wouter";
 import { act, attempt, useWork } from "../api/act";
 import { useAsk, useIsServer } from "../api/ask";
 import { call, useLink } from "../api/socket";
 import type { SecretaryView } from "../api/types";
-import { SecretaryAsk } from "../conversation/Ask";
+import { Waiting } from "../conversation/Ask";
 import { Composer, type Letter } from "../conversation/Composer";
 import { Conversation } from "../conversation/Conversation";
 import { transcriptOf, useHeld } from "../conversation/transcript";
@@ -99,7 +99,7 @@ function Talk({ secretary: { name, state, device, level }, session }: { secretar
   const exists = Boolean(useAsk("session_show", { session }).data);
   const send = async ({ text, id }: Letter) => {
     const sent = await attempt("secretary_say", { text }, id);
-    if (transcript.place) transcript.begin(undefined);
+    transcript.toEnd();
     return sent;
   };
   return (
@@ -110,20 +110,14 @@ function Talk({ secretary: { name, state, device, level }, session }: { secretar
         <Empty icon={CloudOff} title={t("secretary-awaits-device", { device: device ?? "" })} />
       )}
       <div className="dock">
-        {requests.length > 0 && (
-          <div className="waiting">
-            {requests.map(({ id }) => (
-              <SecretaryAsk key={id} item={id} />
-            ))}
-          </div>
-        )}
+        <Waiting items={requests.map(({ id }) => id)} />
         {isOffline && <Offline device={device ?? ""} />}
         <Composer
           name="secretary"
           placeholder={t("write-to", { name })}
           send={send}
           isHeld={isOffline}
-          previous={() => transcript.snapshot().lines.findLast(({ from }) => from === "me")?.text}
+          previous={transcript.lastSaid}
           interrupt={isTurning && !isOffline ? () => act("session_interrupt", { session }) : undefined}
         >
           <Chip />
@@ -139,8 +133,12 @@ export default function SecretaryPage() {
   const [secretary, isServer] = [asked.data, useIsServer()];
   const isReachable =
     useLink().state === "up" && secretary !== undefined && secretary.state !== "off" && secretary.state !== "offline";
-  // Opening its page ends a stop.
-  useEffect(() => void (isReachable && call("secretary_open", {}).catch(console.warn)), [isReachable]);
+  // Opening its page ends a stop. A connection that comes back doesn't.
+  const isOpened = useRef(false);
+  useEffect(() => {
+    if (isReachable && !isOpened.current) call("secretary_open", {}).catch(console.warn);
+    isOpened.current ||= isReachable;
+  }, [isReachable]);
   return (
     <Page
       title={secretary?.name ?? t("secretary")}

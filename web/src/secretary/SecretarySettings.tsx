@@ -125,14 +125,10 @@ function Editor({ secretary }: { secretary: SecretaryView }) {
     rotate_after_seconds,
     recap_after_seconds,
   });
-  const [{ value, set }, work] = [edits, useWork()];
+  const [{ value, set, bound }, work] = [edits, useWork()];
   const faulty = work.failure?.field;
   const engine = useEngineFields({ device: device ?? undefined, value, set, faulty, forSecretary: true });
   const handoffs = useAsk("handoff_list", {}).data ?? [];
-  const bound = <K extends keyof typeof value>(field: K) => ({
-    value: value[field],
-    set: (next: (typeof value)[K]) => set({ [field]: next }),
-  });
 
   const save = async () => {
     const { program, profile, model, effort, ...rest } = changesOf(edits);

@@ -1,7 +1,7 @@
 // What has changed in a session's folder since its last commit. A comment on a line goes into the next message.
 
 import { ChevronRight, Columns2, FileCheck, Pilcrow, RefreshCw } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { type ChangeData, type FileData, parseDiff } from "react-diff-view";
 import { useAsk } from "../api/ask";
 import type { DiffView, SessionView } from "../api/types";
@@ -123,9 +123,14 @@ export default function Changes({
   const asked = useAsk("session_diff", { session: id, ignore_space: ignoresSpace });
   const [split, setSplit] = useKept("split", false);
   const lastResult = useHeld(transcript, ({ lines }) => lines.findLast(({ kind }) => kind === "result")?.seq);
-  const { refetch } = asked;
-  // Files change when a tool has run, or a turn has ended.
-  useEffect(() => void refetch({ cancelRefetch: false }), [refetch, lastResult, state]);
+  // Files change when a tool has run, or a turn has ended. That can happen while git is still at work.
+  const [{ refetch, isFetching }, now] = [asked, `${lastResult} ${state}`];
+  const askedAt = useRef(now);
+  useEffect(() => {
+    if (isFetching || askedAt.current === now) return;
+    askedAt.current = now;
+    refetch();
+  }, [refetch, isFetching, now]);
   return (
     <section className="changes" aria-label={t("changes")}>
       <div className="list-head">

@@ -1,6 +1,7 @@
 // The first message of a session. Where there is no agent yet, this is also the first run.
 
 import { Bot, GitBranch, History } from "lucide-react";
+import { useRef } from "react";
 import { Link, useLocation, useSearchParams } from "wouter";
 import { ProgramChoice, programName } from "../agents/engine";
 import { FolderField } from "../agents/FolderField";
@@ -21,14 +22,14 @@ import "./sessions.css";
 
 function useOpening() {
   const [, navigate] = useLocation();
+  // Files belong to a session, so that has to come first. If one is refused, the next try uses the same session.
+  const unused = useRef(new Map<string, string>());
   return async (agent: string, letter: Letter, worktree = false) => {
-    // Files belong to a session, so that has to come first.
-    const session = await attempt(
-      "session_new",
-      { agent, worktree, text: letter.files.length ? null : letter.text },
-      letter.id,
-    );
-    if (session && letter.files.length) await sendTo(session.id, letter);
+    const [kind, hasFiles] = [`${agent} ${worktree}`, letter.files.length > 0 || Boolean(letter.uploaded?.length)];
+    const open = (text?: string) => attempt("session_new", { agent, worktree, text }, letter.id);
+    const empty = unused.current.get(kind) ?? (hasFiles ? (await open())?.id : undefined);
+    if (empty) unused.current.set(kind, empty);
+    const session = await (empty ? sendTo(empty, letter) : open(letter.text));
     if (session) navigate(`/sessions/${session.id}`);
     return session;
   };

@@ -1,8 +1,11 @@
 import { Brain, Eraser, FileDiff, Flag, GitBranch, Shrink, SlidersHorizontal } from "lucide-react";
-import { lazy, Suspense, useMemo } from "react";
+import { Suspense, useMemo, useState } from "react";
 import { useLocation, useSearchParams } from "wouter";
 import { act } from "../api/act";
+import { useAsk } from "../api/ask";
+import { later } from "../api/later";
 import type { SessionView } from "../api/types";
+import { Waiting } from "../conversation/Ask";
 import { addToDraft, Composer, type Letter } from "../conversation/Composer";
 import { Conversation } from "../conversation/Conversation";
 import { type Transcript, transcriptOf, useHeld } from "../conversation/transcript";
@@ -10,7 +13,7 @@ import { openNote, tellOfNote } from "../memory/NoteDialog";
 import { Page } from "../shell/Page";
 import { Button, IconButton } from "../ui/Button";
 import { Switch } from "../ui/fields";
-import { DIVIDER, Menu } from "../ui/Menu";
+import { DIVIDER, type Entry, Menu } from "../ui/Menu";
 import { Tag } from "../ui/marks";
 import { Loading, Notice } from "../ui/states";
 import { label, moment, t } from "../ui/words";
@@ -22,8 +25,8 @@ import { noteApplied, openSettings, StatusLine } from "./StatusLine";
 import { sendTo } from "./sending";
 import "./sessions.css";
 
-const Changes = lazy(() => import("./Changes"));
-const SecretaryPage = lazy(() => import("../secretary/SecretaryPage"));
+const Changes = later(() => import("./Changes"));
+const SecretaryPage = later(() => import("../secretary/SecretaryPage"));
 
 /** The commands that open a dialog when nothing follows them. */
 const DIALOGS: Record<string, (session: SessionView) => unknown> = {
@@ -38,6 +41,8 @@ const DIALOGS: Record<string, (session: SessionView) => unknown> = {
   "/note": (session) => openNote(session.id),
 };
 
+const IN_SIGHT_LINES = 6;
+
 const isWhole = (name: string) => Object.hasOwn(DIALOGS, `/${name}`) || ["clear", "fork", "unqueue"].includes(name);
 
 function Notices({ session, transcript }: { session: SessionView; transcript: Transcript }) {
@@ -47,8 +52,9 @@ function Notices({ session, transcript }: { session: SessionView; transcript: Tr
     ({ lines }) => state === "failed" && lines.findLast(({ kind }) => kind === "error")?.code === "context-full",
   );
   const takeBack = async () => {
-    const texts = transcript.snapshot().lines.filter(({ seq, from }) => queue.includes(seq) && from === "me");
-    if (await act("session_unqueue", { session: id })) for (const { text } of texts) addToDraft(id, text);
+    const pages = await Promise.all(queue.map((from) => act("session_log", { session: id, from, limit: 1 })));
+    if (pages.some((page) => !page?.length) || !(await act("session_unqueue", { session: id }))) return;
+    for (const line of pages.flat()) if (line?.from === "me") addToDraft(id, line.text);
   };
   return (
     <>
@@ -93,12 +99,18 @@ function Dock({ session, transcript }: { session: SessionView; transcript: Trans
     if (sent.note) tellOfNote(sent.note);
     noteApplied(id, sent.applies);
     if (sent.id !== id) navigate(`/sessions/${sent.id}`);
-    else if (transcript.place) transcript.begin(undefined);
+    else transcript.toEnd();
     return true;
   };
+  // While one part of an agent waits, others can write on, and push its request out of sight.
+  const buried = useHeld(transcript, ({ lines, isBehind }) => {
+    const latest = isBehind ? [] : lines.slice(-IN_SIGHT_LINES);
+    return owner ? "" : session.asks.filter((ask) => !latest.some(({ item }) => item === ask)).join(" ");
+  });
   const isBusy = session.online && (state === "working" || state === "waiting");
   return (
     <div className="dock">
+      <Waiting items={buried ? buried.split(" ") : []} />
       <Notices session={session} transcript={transcript} />
       <GoalBar session={session} />
       <Composer
@@ -109,7 +121,7 @@ function Dock({ session, transcript }: { session: SessionView; transcript: Trans
         takesFiles={!owner}
         canSteer
         {...(!owner && { commands: { session: id, isWhole } })}
-        previous={() => transcript.snapshot().lines.findLast(({ from }) => from === "me")?.text}
+        previous={transcript.lastSaid}
         interrupt={isBusy ? () => act("session_interrupt", { session: id }) : undefined}
       />
       <StatusLine session={session} />
@@ -127,18 +139,25 @@ function Actions({
   toggleChanges: () => void;
 }) {
   const entries = useSessionEntries()(session);
+  const [isOpened, setOpened] = useState(false);
+  const commands = useAsk("session_palette", isOpened && { session: session.id }).data?.commands;
+  /** As the node says of the command that does the same. */
+  const as = (name: string, entry: Entry) => {
+    const command = commands?.find((it) => it.name === name);
+    return (!commands || command) && { ...entry, disabled: Boolean(command?.unavailable), note: command?.unavailable };
+  };
   if (session.owner || session.secretary) return entries.some(Boolean) && <Menu entries={entries} />;
   const context = [
-    { label: t("session-settings"), icon: SlidersHorizontal, run: () => openSettings(session) },
-    { label: t("set-goal"), icon: Flag, run: () => openGoal(session) },
-    { label: t("compact"), icon: Shrink, run: () => act("session_compact", { session: session.id }) },
-    { label: t("clear"), icon: Eraser, run: () => act("session_clear", { session: session.id }) },
-    { label: t("note-it"), icon: Brain, run: () => openNote(session.id) },
+    as("config", { label: t("session-settings"), icon: SlidersHorizontal, run: () => openSettings(session) }),
+    as("goal", { label: t("set-goal"), icon: Flag, run: () => openGoal(session) }),
+    as("compact", { label: t("compact"), icon: Shrink, run: () => act("session_compact", { session: session.id }) }),
+    as("clear", { label: t("clear"), icon: Eraser, run: () => act("session_clear", { session: session.id }) }),
+    as("note", { label: t("note-it"), icon: Brain, run: () => openNote(session.id) }),
   ];
   return (
     <>
       <IconButton label={t("changes")} icon={FileDiff} aria-pressed={showsChanges} onClick={toggleChanges} />
-      <Menu entries={[...context, DIVIDER, ...entries]} />
+      <Menu entries={[...context, DIVIDER, ...entries]} onOpen={() => setOpened(true)} />
     </>
   );
 }

@@ -1,5 +1,7 @@
 import { attempt } from "../api/act";
+import { call, Refusal } from "../api/socket";
 import type { Letter } from "../conversation/Composer";
+import { t } from "../ui/words";
 
 function base64Of(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -10,11 +12,21 @@ function base64Of(file: File): Promise<string> {
   });
 }
 
-export async function sendTo(session: string, { text, files, steer, id }: Letter) {
-  const attachments: string[] = [];
-  for (const file of files) {
-    const put = await attempt("attachment_put", { session, name: file.name, base64: await base64Of(file) });
-    if (put) attachments.push(put.id);
+/** No request has room for more, so the node would never get to give its own, lower limit. */
+const CARRIED_MIB_MAX = 23;
+
+async function upload(session: string, file: File): Promise<string> {
+  const { name, size } = file;
+  if (size > CARRIED_MIB_MAX * 2 ** 20) {
+    const hint = t("too-large-hint");
+    throw new Refusal({ code: "page", message: t("too-large", { name }), hint });
   }
+  return (await call("attachment_put", { session, name, base64: await base64Of(file) })).id;
+}
+
+export async function sendTo(session: string, { text, files, steer, id, uploaded, noteUploaded }: Letter) {
+  const attachments = uploaded ?? [];
+  for (const file of uploaded ? [] : files) attachments.push(await upload(session, file));
+  noteUploaded(attachments);
   return attempt("session_send", { session, text, attachments, steer }, id);
 }

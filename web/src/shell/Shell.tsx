@@ -1,5 +1,5 @@
 import { CircleAlert, Compass, Plus, Search } from "lucide-react";
-import { type ReactNode, Suspense, useEffect, useSyncExternalStore } from "react";
+import { type ReactNode, Suspense, useEffect } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { useAsk } from "../api/ask";
@@ -8,6 +8,7 @@ import { SessionList } from "../sessions/SessionList";
 import { Button, IconButton, LinkButton } from "../ui/Button";
 import { Dialogs } from "../ui/dialogs";
 import { useKept } from "../ui/kept";
+import { useIsPhone } from "../ui/sight";
 import { Empty, Loading } from "../ui/states";
 import { Toasts } from "../ui/toasts";
 import { t } from "../ui/words";
@@ -63,13 +64,6 @@ function Habits() {
   return null;
 }
 
-const phone = matchMedia("(width < 760px)");
-
-function onResize(listen: () => void): () => void {
-  phone.addEventListener("change", listen);
-  return () => phone.removeEventListener("change", listen);
-}
-
 function Guarded({ resetBy, children }: { resetBy: unknown; children: ReactNode }) {
   return (
     <ErrorBoundary FallbackComponent={Broken} resetKeys={[resetBy]}>
@@ -105,7 +99,7 @@ function ListColumn({ part, isAlone }: { part: Part | undefined; isAlone: boolea
 export function Shell() {
   const [path] = useLocation();
   const part = partAt(path);
-  const isPhone = useSyncExternalStore(onResize, () => phone.matches);
+  const isPhone = useIsPhone();
   const isListAlone = isPhone && part?.List !== undefined && part.path === path;
   return (
     <div className="shell">

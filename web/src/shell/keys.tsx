@@ -1,11 +1,12 @@
-import { lazy, useEffect } from "react";
+import { useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
+import { later } from "../api/later";
 import { isDialogOpen, openDialog } from "../ui/dialogs";
 import { PARTS } from "./parts";
 import { closeTab, turnTab } from "./tabs";
 
-const Palette = lazy(() => import("../search/Palette"));
-const Shortcuts = lazy(() => import("./Shortcuts"));
+const Palette = later(() => import("../search/Palette"));
+const Shortcuts = later(() => import("./Shortcuts"));
 
 export const openPalette = () => openDialog(<Palette />);
 export const openShortcuts = () => openDialog(<Shortcuts />);
@@ -36,7 +37,7 @@ const KEYS: Record<string, () => unknown> = {
   k: () => stepThroughList(-1),
   r: () => document.querySelector<HTMLElement>(".composer textarea")?.focus(),
   a: () => document.querySelector<HTMLElement>(".ask :is(input, button)")?.focus(),
-  x: () => closeTab(location.pathname),
+  x: () => closeTab(decodeURI(location.pathname)),
   "]": () => turnTab(1),
   "[": () => turnTab(-1),
 };

@@ -11,7 +11,8 @@ import {
   SquareTerminal,
   Workflow,
 } from "lucide-react";
-import { type ComponentType, lazy } from "react";
+import type { ComponentType } from "react";
+import { later } from "../api/later";
 import { InboxList } from "../inbox/InboxList";
 import { SessionList } from "../sessions/SessionList";
 import { t } from "../ui/words";
@@ -34,16 +35,16 @@ export const PARTS: Part[] = [
     name: () => t("chats"),
     icon: MessageCircle,
     key: "c",
-    List: lazy(() => import("../chats/ChatList")),
+    List: later(() => import("../chats/ChatList")),
   },
-  { path: "/agents", name: () => t("agents"), icon: Bot, key: "a", List: lazy(() => import("../agents/AgentList")) },
+  { path: "/agents", name: () => t("agents"), icon: Bot, key: "a", List: later(() => import("../agents/AgentList")) },
   { path: "/memory", name: () => t("memory"), icon: Brain, key: "m" },
   {
     path: "/workflows",
     name: () => t("workflows"),
     icon: Workflow,
     key: "w",
-    List: lazy(() => import("../workflows/WorkflowList")),
+    List: later(() => import("../workflows/WorkflowList")),
   },
   { path: "/usage", name: () => t("usage"), icon: ChartColumn, key: "u" },
   {
@@ -51,7 +52,7 @@ export const PARTS: Part[] = [
     name: () => t("settings"),
     icon: Settings,
     key: ",",
-    List: lazy(() => import("../settings/SettingsList")),
+    List: later(() => import("../settings/SettingsList")),
   },
 ];
 
@@ -59,27 +60,27 @@ export const partAt = (path: string) => PARTS.find((part) => `${path}/`.startsWi
 
 /** The first that matches is shown. */
 export const PAGES: Record<string, ComponentType<{ id: string }>> = {
-  "/inbox": lazy(() => import("../inbox/InboxPage")),
-  "/inbox/:id": lazy(() => import("../inbox/ItemPage")),
-  "/new": lazy(() => import("../sessions/NewSession")),
-  "/sessions": lazy(() => import("../sessions/SessionBoard")),
-  "/sessions/board": lazy(() => import("../sessions/SessionBoard")),
-  "/sessions/:id": lazy(() => import("../sessions/SessionPage")),
-  "/chats": lazy(() => import("../chats/ChatsPage")),
-  "/chats/:id": lazy(() => import("../chats/ChatPage")),
-  "/agents": lazy(() => import("../agents/AgentsPage")),
-  "/agents/new": lazy(() => import("../agents/NewAgent")),
-  "/agents/:id": lazy(() => import("../agents/AgentPage")),
-  "/secretary": lazy(() => import("../secretary/SecretaryPage")),
-  "/secretary/board": lazy(() => import("../secretary/SecretaryBoard")),
-  "/secretary/ledger": lazy(() => import("../secretary/Ledger")),
-  "/memory": lazy(() => import("../memory/MemoryPage")),
-  "/workflows": lazy(() => import("../workflows/WorkflowsPage")),
-  "/workflows/new": lazy(() => import("../workflows/WorkflowPage")),
-  "/workflows/named/:id": lazy(() => import("../workflows/WorkflowPage")),
-  "/workflows/runs/:id": lazy(() => import("../workflows/RunPage")),
-  "/usage": lazy(() => import("../usage/UsagePage")),
-  "/search": lazy(() => import("../search/SearchPage")),
-  "/settings/handoff/:id": lazy(() => import("../secretary/RuleEditor")),
-  "/settings/:id?": lazy(() => import("../settings/SettingsPage")),
+  "/inbox": later(() => import("../inbox/InboxPage")),
+  "/inbox/:id": later(() => import("../inbox/ItemPage")),
+  "/new": later(() => import("../sessions/NewSession")),
+  "/sessions": later(() => import("../sessions/SessionBoard")),
+  "/sessions/board": later(() => import("../sessions/SessionBoard")),
+  "/sessions/:id": later(() => import("../sessions/SessionPage")),
+  "/chats": later(() => import("../chats/ChatsPage")),
+  "/chats/:id": later(() => import("../chats/ChatPage")),
+  "/agents": later(() => import("../agents/AgentsPage")),
+  "/agents/new": later(() => import("../agents/NewAgent")),
+  "/agents/:id": later(() => import("../agents/AgentPage")),
+  "/secretary": later(() => import("../secretary/SecretaryPage")),
+  "/secretary/board": later(() => import("../secretary/SecretaryBoard")),
+  "/secretary/ledger": later(() => import("../secretary/Ledger")),
+  "/memory": later(() => import("../memory/MemoryPage")),
+  "/workflows": later(() => import("../workflows/WorkflowsPage")),
+  "/workflows/new": later(() => import("../workflows/WorkflowPage")),
+  "/workflows/named/:id": later(() => import("../workflows/WorkflowPage")),
+  "/workflows/runs/:id": later(() => import("../workflows/RunPage")),
+  "/usage": later(() => import("../usage/UsagePage")),
+  "/search": later(() => import("../search/SearchPage")),
+  "/settings/handoff/:id": later(() => import("../secretary/RuleEditor")),
+  "/settings/:id?": later(() => import("../settings/SettingsPage")),
 };

@@ -33,13 +33,13 @@ export function noteTab(path: string, title: string): void {
 export function closeTab(path: string, next?: string): void {
   const rest = all().filter(({ key }) => key !== tabKey(path));
   keep("tabs", rest);
-  if (tabKey(location.pathname) === tabKey(path)) {
+  if (tabKey(decodeURI(location.pathname)) === tabKey(path)) {
     navigate(next ?? rest.toSorted((a, b) => b.used - a.used)[0]?.path ?? "/inbox", { replace: next !== undefined });
   }
 }
 
 export function turnTab(by: number): void {
   const tabs = all();
-  const next = tabs.at((tabs.findIndex(({ key }) => key === tabKey(location.pathname)) + by) % tabs.length);
+  const next = tabs.at((tabs.findIndex(({ key }) => key === tabKey(decodeURI(location.pathname))) + by) % tabs.length);
   if (next) navigate(next.path);
 }

@@ -1,9 +1,10 @@
 import { toJsxRuntime } from "hast-util-to-jsx-runtime";
-import { lazy, Suspense, useDeferredValue, useMemo } from "react";
+import { Suspense, useDeferredValue, useMemo } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
+import { later } from "../api/later";
 import { CopyButton } from "../ui/marks";
 
-const Coloured = lazy(async () => {
+const Coloured = later(async () => {
   const { coloured } = await import("./colours");
   function Coloured({ text, language }: { text: string; language: string }) {
     const settled = useDeferredValue(text, "");

@@ -39,12 +39,18 @@ const COMPONENTS: ComponentProps<typeof Render>["components"] = {
   pre: Fenced,
 };
 
+/** Markdown shows no definition, so what is written in one would go unread. */
+function showDefinitions(this: unknown) {
+  const data = (this as { data: () => { micromarkExtensions: object[] } }).data();
+  data.micromarkExtensions.push({ disable: { null: ["definition", "gfmFootnoteDefinition"] } });
+}
+
 const Parsed = memo(({ text }: { text: string }) => {
   const plain = <p>{text}</p>;
   if (text.length > PARSED_CHARS_MAX) return plain;
   return (
     <ErrorBoundary fallback={plain}>
-      <Render remarkPlugins={[remarkGfm]} components={COMPONENTS} urlTransform={outward}>
+      <Render remarkPlugins={[remarkGfm, showDefinitions]} components={COMPONENTS} urlTransform={outward}>
         {text}
       </Render>
     </ErrorBoundary>

@@ -45,6 +45,8 @@ export type Edits<T> = {
   /** The revision that the first of the edits was made on. */
   base: number | undefined;
   set: (patch: Partial<T>) => void;
+  /** For the control of one field. */
+  bound: <K extends keyof T>(field: K) => { value: T[K]; set: (value: T[K]) => void };
   discard: () => void;
 };
 
@@ -55,16 +57,16 @@ export function useEdits<T extends object>(key: string, saved: T, revision?: num
     Object.entries(edits).filter(([field, value]) => JSON.stringify(value) !== JSON.stringify(saved[field as keyof T]));
   const changed = differing(draft.edits).map(([field]) => field as keyof T & string);
   const base = changed.length ? draft.base : revision;
-  return {
-    value: { ...saved, ...draft.edits },
-    changed,
-    base,
-    set: (patch) => {
-      const edits = differing({ ...draft.edits, ...patch });
-      setDraft(edits.length ? { edits: Object.fromEntries(edits) as Partial<T>, base } : undefined);
-    },
-    discard: () => setDraft(undefined),
+  const value = { ...saved, ...draft.edits };
+  const set = (patch: Partial<T>) => {
+    const edits = differing({ ...draft.edits, ...patch });
+    setDraft(edits.length ? { edits: Object.fromEntries(edits) as Partial<T>, base } : undefined);
   };
+  const bound = <K extends keyof T>(field: K) => ({
+    value: value[field],
+    set: (next: T[K]) => set({ ...draft.edits, [field]: next }),
+  });
+  return { value, changed, base, set, bound, discard: () => setDraft(undefined) };
 }
 
 export const changesOf = <T>({ value, changed }: Edits<T>) =>

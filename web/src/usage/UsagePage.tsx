@@ -1,7 +1,8 @@
 import { ChartColumn } from "lucide-react";
-import { lazy, Suspense } from "react";
+import { Suspense } from "react";
 import { useSearchParams } from "wouter";
 import { useAsk } from "../api/ask";
+import { later } from "../api/later";
 import type { UsageRow } from "../api/types";
 import { Page } from "../shell/Page";
 import { Select } from "../ui/fields";
@@ -10,7 +11,7 @@ import { Empty, Loaded, Loading } from "../ui/states";
 import { compact, exact, label, t } from "../ui/words";
 import "./usage.css";
 
-const Chart = lazy(() => import("./Chart"));
+const Chart = later(() => import("./Chart"));
 
 const SPANS = [1, 7, 30, 90, 365];
 const FIGURES = [

@@ -54,8 +54,11 @@ impl Machine {
             self.session.grants.truncate(GRANTS_MAX);
         }
         let ask = self.asks.remove(place);
-        let answer =
-            if let Answer::Text(text) = answer { Answer::Text(spell_out(&ask.questions, text)) } else { answer };
+        let answer = match answer {
+            Answer::Text(text) => Answer::Text(spell_out(&ask.questions, text)),
+            Answer::Literal(text) => Answer::Text(text),
+            verdict => verdict,
+        };
         self.session.secretary_rounds += u32::from(from == Sender::Secretary && answer != Answer::Allow);
         self.session.plan_approved |= ask.plan && answer == Answer::Allow;
         self.close_ask(item, answer.closing(from));

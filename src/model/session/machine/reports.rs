@@ -9,7 +9,7 @@ use crate::model::fault::Class;
 use crate::model::id::RequestId;
 use crate::model::item::Matter;
 use crate::model::session::goal::Verdict;
-use crate::model::session::{Command, Goal, Message, Order, Owner, Purpose, Report, ToolCall, TurnEnd};
+use crate::model::session::{Command, Goal, Limit, Message, Order, Owner, Purpose, Report, ToolCall, TurnEnd};
 use crate::model::text::headline;
 use crate::phrase;
 
@@ -47,8 +47,7 @@ impl Machine {
                     self.log(Body::Notice(phrase!("forked")));
                 }
             }
-            // One that is past would have it try again and again.
-            Report::LimitResets(at) => self.turn.limit_resets = Some(at).filter(|&at| at > self.now),
+            Report::LimitResets(at) => self.turn.limit_resets = Limit::next_try(at, self.now),
             Report::Mode(mode) => self.session.running = Some(mode),
             Report::TurnBegan(conversation) => {
                 self.session.conversation = Some(conversation);
