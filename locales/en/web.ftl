@@ -65,6 +65,7 @@ loading = Loading…
 cannot-show = This can't be shown
 try-again = Try again
 toasts = Messages
+when-back = This is shown as soon as the node is back.
 
 ## agents
 
@@ -112,6 +113,7 @@ trust-no-note = It starts without them.
 name-note = Letters of any script, digits, dots, dashes and underscores.
 description-note = For other people to read.
 instructions-note = Given to every session at every start.
+how-to-get = How to get { $names }
 
 ## conversation
 
@@ -431,6 +433,8 @@ steps-toml = Steps, in TOML
 save-draft = Save as a draft
 publish = Publish
 workflows-about = Steps that run one after another, each with one of your agents. Write one, or ask the secretary for a draft.
+run-of = Run of { $name }
+workflow-changed = { $name } has been saved elsewhere since you began to edit it.
 
 ## Groups, whose members are looked up by a value of the API
 
@@ -508,6 +512,7 @@ rule-field =
     .session = Session
 
 hint =
+    .usage-limit = Send a message once it has reset, to go on.
     .folder-missing = Check the path, or browse for it.
     .not-logged-in = Log it in there, or choose one of that device's profiles.
     .holder-offline = Start that node, or move the secretary here from its page.

@@ -65,6 +65,7 @@ loading = 加载中……
 cannot-show = 无法显示
 try-again = 重试
 toasts = 提示
+when-back = 节点恢复后就会显示。
 
 ## agents
 
@@ -112,6 +113,7 @@ trust-no-note = 启动时不加载这些设置。
 name-note = 可用任何文字、数字、点、连字符和下划线。
 description-note = 给其他人看的说明。
 instructions-note = 每个会话每次启动时都会收到。
+how-to-get = 如何启用 { $names }
 
 ## conversation
 
@@ -411,6 +413,8 @@ steps-toml = 步骤（TOML）
 save-draft = 存为草稿
 publish = 发布
 workflows-about = 依次执行的一组步骤，每一步交给你的一个智能体。可以自己写，也可以让秘书起草。
+run-of = { $name } 的运行
+workflow-changed = 在你开始编辑之后，{ $name } 已在别处保存过。
 
 ## 按 API 的取值查找的分组
 
@@ -488,6 +492,7 @@ rule-field =
     .session = 会话
 
 hint =
+    .usage-limit = 限制重置后，发送一条消息即可继续。
     .folder-missing = 请检查路径，或通过“浏览…”选择。
     .not-logged-in = 请在那台设备上登录，或选择它的一个配置档。
     .holder-offline = 请启动那个节点，或在秘书页面把它迁移到本设备。

@@ -190,3 +190,14 @@ fn sessions_are_filed_from_any_device() {
     assert_eq!(model.call_about("three").body["model"], "claude-sonnet-5-6");
     assert_eq!((model.calls().len(), &laptop.json(format!("session show {other}"))["model"]), (3, &json!(null)));
 }
+
+#[test]
+fn stopping_an_idle_program_leaves_its_session_where_it_was_in_the_list() {
+    let desk = Machine::started("desk", &Model::start());
+    desk.create_agent("");
+    let session = desk.open("hello");
+    let before = desk.settles(&session, "idle");
+    desk.ok("node stop");
+    desk.start();
+    assert_eq!(desk.settles(&session, "stopped")["updated"], before["updated"]);
+}

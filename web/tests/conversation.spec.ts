@@ -27,10 +27,14 @@ test("a reply streams, while messages queue, come back to be edited, and steer",
   await write(page, "Tell a story");
   await expect(conversation(page)).toContainText("Once upon");
 
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "plot.txt", mimeType: "text/plain", buffer: Buffer.from("x") });
   await write(page, "And then?");
   await expect(page.locator("[data-queued]")).toContainText("And then?");
   await button(page, "Take back and edit").click();
   await expect(composer(page)).toHaveValue("And then?");
+  await button(page, "Remove plot.txt").click();
   await write(page, "Make it short.", "Control+Enter");
   await expect(composer(page)).toHaveValue("");
   await stage.open("end");
@@ -196,7 +200,7 @@ test("changes are shown beside the conversation, and a comment goes into the nex
   await changes.locator(".diff-gutter-insert button").click();
   await field(dialog(page), "Comment").fill("Why three?");
   await field(dialog(page), "Comment").press("Enter");
-  await expect(composer(page)).toHaveValue("说明 一.md:2\n> three\nWhy three?");
+  await expect(composer(page)).toHaveValue("说明 一.md:2\n> + three\nWhy three?");
 
   desk.write("project/说明 一.md", "one  \nthree\n");
   await button(changes, "Refresh").click();
@@ -221,9 +225,19 @@ test("sessions are renamed, dragged on the board, archived with undo, and delete
   await drag(page, main(page).getByRole("link", { name: "Greeting" }), done);
   await expect(done).toContainText("Greeting");
   await pick(page, button(done, "Actions"), "Delete");
-  await button(dialog(page), "Go on").click();
+  await expect(dialog(page)).toContainText("Greeting");
+  await button(dialog(page), "Delete").click();
   await expect.poll(() => desk.call("session_list")).toEqual([]);
   await expect(page.getByRole("link", { name: /Greeting/ })).toHaveCount(0);
+
+  const other = await desk.session("Private matter");
+  await list(page)
+    .getByRole("link", { name: /Private/ })
+    .click();
+  await composer(page).fill("Private draft");
+  await page.getByRole("link", { name: "Usage" }).click();
+  await desk.call("session_delete", { session: other, confirmed: true });
+  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Private");
 });
 
 test("a number that is typed as an answer is that number, not an option's", async ({ stage, desk, page }) => {
@@ -256,4 +270,12 @@ test("a file that is too large is named, and the session that was begun for it i
   await composer(page).press("Enter");
   await expect(conversation(page)).toContainText("Look");
   expect(await desk.call("session_list")).toHaveLength(1);
+});
+
+test("Chinese punctuation ends emphasis and addresses", async ({ stage, desk, page }) => {
+  await stage.script("Hello", say("**注意：**见 https://example.net/a。后文"));
+  await desk.open(page, `/sessions/${await desk.session("Hello")}`);
+  await expect(conversation(page).locator("strong")).toHaveText("注意：");
+  await expect(conversation(page).getByRole("link")).toHaveAttribute("href", "https://example.net/a");
+  await expect(conversation(page)).toContainText("。后文");
 });

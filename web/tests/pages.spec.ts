@@ -27,10 +27,8 @@ for (const [look, options] of Object.entries(LOOKS)) {
     test.use({ ...options, reducedMotion: "reduce" });
 
     test("every page is accessible, and fits its screen", async ({ stage, page }) => {
-      const { desk, pages } = await furnish(stage);
-      for (const [name, path] of Object.entries(pages)) {
-        await desk.open(page, path);
-        await page.locator("h1").waitFor({ state: "attached" });
+      const inspect = async (name: string, ready = "h1") => {
+        await page.locator(ready).first().waitFor({ state: "attached" });
         await page.waitForLoadState("networkidle");
         await expect(page.locator("[aria-busy]")).toHaveCount(0);
         await page.screenshot({ path: `test-results/pages/${name}-${look}.png` });
@@ -42,13 +40,34 @@ for (const [look, options] of Object.entries(LOOKS)) {
             name,
           )
           .toEqual([]);
-        const tooWide = await page.evaluate(() =>
-          [...document.querySelectorAll("html, main, .page-scroll, .page-head, .dock, .scroller > section")]
-            .filter((box) => box.scrollWidth > box.clientWidth)
-            .map((box) => box.className || box.tagName),
+        const boxes = page.locator("html, main, .page-scroll, .page-head, .dock, .dialog, .scroller > section");
+        const tooWide = await boxes.evaluateAll((all) =>
+          all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className || box.tagName),
         );
         expect.soft(tooWide, name).toEqual([]);
+      };
+
+      const empty = await stage.machine("empty");
+      await empty.open(page);
+      await inspect("first-run", "[type=radio]");
+      await empty.open(page, "/secretary");
+      await inspect("enabling", "[type=radio]");
+
+      const { desk, pages } = await furnish(stage);
+      for (const [name, path] of Object.entries(pages)) {
+        await desk.open(page, path);
+        await inspect(name);
       }
+
+      await desk.open(page, pages.session);
+      await page.locator(".composer textarea").fill("/");
+      await inspect("commands", "[role=listbox]");
+      await page.locator("[role=option]", { hasText: "/config" }).first().click();
+      await inspect("dialog", ".dialog option[value=high]");
+      await page.keyboard.press("Escape");
+      await expect(page.locator(".dialog")).toHaveCount(0);
+      await page.keyboard.press("Control+k");
+      await inspect("palette", "[role=option]");
     });
   });
 }

@@ -171,13 +171,14 @@ test("the Enter that confirms a Chinese candidate sends and chooses nothing", as
   await field(dialog(page), "Title").clear();
   await confirmCandidate("问候");
   await expect(field(dialog(page), "Title")).toHaveValue("问候");
-  await page.keyboard.press("Escape");
+  await button(page, "Cancel").click();
 
   await button(page, "Search or run a command").click();
   await page.getByRole("combobox").click();
   await confirmCandidate("设置");
   await expect(page.getByRole("combobox")).toHaveValue("设置");
-  await page.keyboard.press("Escape");
+  await page.mouse.click(5, 5);
+  await expect(dialog(page)).toHaveCount(0);
 
   await composer(page).press("Enter");
   await expect.poll(() => stage.calls("你好")).toHaveLength(1);

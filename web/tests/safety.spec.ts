@@ -73,9 +73,7 @@ test("an approval spells out the characters that would disguise it, and a double
   );
   await desk.open(page, `/sessions/${await desk.session("Work")}`);
   await expect(page.locator(".ask")).toContainText("safe⟨U+202E⟩ txt");
-  await button(page, "Allow").hover();
-  await page.mouse.down();
-  await page.mouse.up();
+  await button(page, "Allow").click();
   await expect(page.locator(".ask")).toContainText("touch second");
   await button(page, "Allow").hover();
   await page.mouse.down({ clickCount: 2 });

@@ -103,6 +103,13 @@ test("a workflow is written, published and run, and shows in usage", async ({ st
   await field(page, "Name").fill("change");
   await button(page, "Save as a draft").click();
   await expect(button(page, "Run")).toBeDisabled();
+  const { text } = await desk.call("workflow_show", { name: "change" });
+  await field(page, "Steps, in TOML").fill(`${text}# mine`);
+  await desk.call("workflow_save", { name: "change", text: `${text}# theirs` });
+  await page.reload();
+  await button(page, "Publish").click();
+  await button(dialog(page), "Use theirs").click();
+  await expect(field(page, "Steps, in TOML")).toHaveValue(/# theirs$/);
   await button(page, "Publish").click();
   await button(page, "Run").click();
   await field(dialog(page), "Input").fill("add a login");

@@ -230,9 +230,10 @@ impl Serve for SessionDelete {
         // Nobody else can delete what a removed device has left behind.
         let host = if reader.view.is_member(session.device)? { session.device } else { reader.view.me };
         let confirmed = self.confirmed.then_some(Aim::personal_on(host));
+        let id = format!("{} \"{}\"", short(session.id), session.title);
         confirmed.ok_or_else(|| match session.worktree {
-            Some(it) => phrase!("confirm-delete-with-worktree", id = short(session.id), path = it.root),
-            None => phrase!("confirm-delete-session", id = short(session.id)),
+            Some(it) => phrase!("confirm-delete-with-worktree", id = id, path = it.root),
+            None => phrase!("confirm-delete-session", id = id),
         })
     }
 

@@ -8,8 +8,9 @@ import { useAsk } from "../api/ask";
 import type { Mode, Offer, ProgramView } from "../api/types";
 import { Button } from "../ui/Button";
 import { type Option, Radios, SelectField, TextField } from "../ui/fields";
-import { explain, Notice } from "../ui/states";
-import { label, lookUp, t, word } from "../ui/words";
+import { Thing } from "../ui/Group";
+import { explain, Notice, Prose } from "../ui/states";
+import { label, listed, lookUp, t, word } from "../ui/words";
 
 /** What the API takes for the program's own choice. */
 export const DEFAULT = "default";
@@ -132,15 +133,27 @@ export function ProgramChoice({
   set,
   check,
 }: Choice & { programs: ProgramView[]; check: () => void }) {
+  const troubled = programs.filter(({ problem }) => problem);
+  const isNoneFit = troubled.length === programs.length;
+  const options = programs.map((it) => ({ ...programOption(it), note: it.problem ? t("unavailable") : it.version }));
   return (
     <>
-      <Radios label={label("program")} options={programs.map(programOption)} value={value ?? ""} set={set} />
-      {programs.every(({ problem }) => problem) && (
-        <Notice tone="warning" text={t("no-programs")}>
-          <Button icon={RefreshCw} onClick={check}>
-            {t("check-again")}
-          </Button>
-        </Notice>
+      <Radios label={label("program")} options={options} value={value ?? ""} set={set} inline />
+      {isNoneFit && <Notice tone="warning" text={t("no-programs")} />}
+      {troubled.length > 0 && (
+        <details className="more" open={isNoneFit}>
+          <summary>{t("how-to-get", { names: listed(troubled.map(({ name }) => programName(name))) })}</summary>
+          <div className="stack">
+            <ul className="things">
+              {troubled.map(({ name, problem }) => (
+                <Thing key={name} name={programName(name)} detail={<Prose text={problem ?? ""} />} />
+              ))}
+            </ul>
+            <Button icon={RefreshCw} onClick={check}>
+              {t("check-again")}
+            </Button>
+          </div>
+        </details>
       )}
     </>
   );

@@ -18,7 +18,8 @@ export async function attempt<M extends Method>(
     return await call(method, params, { id });
   } catch (error) {
     if (!(error instanceof Refusal && error.failure.code.startsWith("confirm-"))) throw error;
-    if (!(await confirm(error.message))) return undefined;
+    const loss = method.endsWith("_delete") ? t("delete") : method.endsWith("_remove") ? t("remove") : undefined;
+    if (!(await confirm(error.message, loss))) return undefined;
     const { edit } = params as { edit?: object };
     return await call(
       method,

@@ -1,6 +1,6 @@
 // Something that waits for the person's answer: a call, a plan, questions, or a request of the secretary's.
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { attempt, useWork } from "../api/act";
 import { useAsk } from "../api/ask";
 import type { Answer, Question } from "../api/types";
@@ -21,6 +21,8 @@ export const revealed = (text: string) =>
     (unseen) => `⟨U+${unseen.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`,
   );
 
+const UNSEEN_MILLIS = 600;
+
 type Answering = { answer: (answer: Answer) => Promise<void>; busy: boolean };
 
 function Verdict({ answer, busy, forSession }: Answering & { forSession: boolean | undefined }) {
@@ -29,19 +31,24 @@ function Verdict({ answer, busy, forSession }: Answering & { forSession: boolean
     event.preventDefault();
     answer({ deny: { reason: reason.trim() || null } });
   };
-  // The second half of a double click would land on the next request, which takes this one's place.
-  const allow = (how: Answer) => (event: React.MouseEvent) => event.detail < 2 && answer(how);
+  // A request takes the place of the one before, where a second click that was meant for that one would land.
+  const [isSeen, setSeen] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSeen, UNSEEN_MILLIS, true);
+    return () => clearTimeout(timer);
+  }, []);
+  const allowing = (how: Answer) => ({
+    disabled: busy,
+    "aria-disabled": !isSeen,
+    onClick: ({ detail: clicks }: React.MouseEvent) => (clicks === 0 || (clicks === 1 && isSeen)) && answer(how),
+  });
   const why = t("deny-reason");
   return (
     <form className="verdict" onSubmit={deny}>
-      <Button look="primary" disabled={busy} onClick={allow("allow")}>
+      <Button look="primary" {...allowing("allow")}>
         {t("allow")}
       </Button>
-      {forSession && (
-        <Button disabled={busy} onClick={allow("allow_for_session")}>
-          {t("allow-for-session")}
-        </Button>
-      )}
+      {forSession && <Button {...allowing("allow_for_session")}>{t("allow-for-session")}</Button>}
       <div className="line">
         <input aria-label={why} placeholder={why} value={reason} onChange={(event) => setReason(event.target.value)} />
         <Button type="submit" disabled={busy}>

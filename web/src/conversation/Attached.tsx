@@ -6,24 +6,30 @@ import type { Attachment } from "../api/types";
 import { Button } from "../ui/Button";
 
 /** It has no type that a browser would run, whatever the file is. A picture is known by its content. */
-function addressOf(base64: string): string {
+function asFile(name: string, base64: string): File {
   const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-  return URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  return new File([bytes], name, { type: "application/octet-stream" });
 }
 
-export function Attached({ session, attachment: { id, name } }: { session: string; attachment: Attachment }) {
-  const which = { session, attachment: id };
-  const base64 = useAsk("attachment_get", /\.(png|jpe?g|gif|webp)$/i.test(name) && which).data?.base64;
+export async function fileOf(session: string, { id, name }: Attachment): Promise<File | undefined> {
+  const content = await act("attachment_get", { session, attachment: id });
+  return content && asFile(name, content.base64);
+}
+
+export function Attached({ session, attachment }: { session: string; attachment: Attachment }) {
+  const { id, name } = attachment;
+  const base64 = useAsk("attachment_get", /\.(png|jpe?g|gif|webp)$/i.test(name) && { session, attachment: id }).data
+    ?.base64;
   const [picture, setPicture] = useState<string>();
   useEffect(() => {
-    const address = base64 && addressOf(base64);
+    const address = base64 && URL.createObjectURL(asFile("", base64));
     setPicture(address);
     return () => URL.revokeObjectURL(address ?? "");
   }, [base64]);
   const save = async () => {
-    const content = await act("attachment_get", which);
-    if (!content) return;
-    const link = Object.assign(document.createElement("a"), { href: addressOf(content.base64), download: name });
+    const file = await fileOf(session, attachment);
+    if (!file) return;
+    const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
     link.click();
     URL.revokeObjectURL(link.href);
   };

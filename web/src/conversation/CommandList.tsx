@@ -3,6 +3,7 @@
 import { useId, useState } from "react";
 import { useAsk } from "../api/ask";
 import type { CommandView } from "../api/types";
+import { inView } from "../ui/sight";
 import { Prose } from "../ui/states";
 import { matches, t, word } from "../ui/words";
 
@@ -11,8 +12,6 @@ export type Commands = {
   /** Whether choosing it is all that it needs. */
   isWhole: (name: string) => boolean;
 };
-
-const inView = (option: HTMLElement | null) => void option?.scrollIntoView({ block: "nearest" });
 
 export function useCommandList(
   commands: Commands | undefined,

@@ -40,6 +40,10 @@ export function addToDraft(name: string, text: string): void {
   keep(`draft:${name}`, [recall<string>(`draft:${name}`), text].filter(Boolean).join("\n\n"));
 }
 
+export function addFile(name: string, file: File | undefined): void {
+  if (file) useFiles.setState((all) => ({ [name]: [...(all[name] ?? []), file] }));
+}
+
 export function Composer({
   name,
   placeholder,

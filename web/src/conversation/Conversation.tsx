@@ -20,6 +20,8 @@ function paired(lines: Line[]): Row[] {
   for (const line of lines) {
     const [tie, row] = [line.call ?? line.item, { line }];
     const begun = tie && (line.kind === "result" || line.kind === "notice") ? open.get(tie) : undefined;
+    // The call by which a program asks says nothing that the request doesn't.
+    if ((line.questions || line.plan) && rows.at(-1)?.line.kind === "tool" && !rows.at(-1)?.outcome) rows.pop();
     if (begun && !begun.outcome) begun.outcome = line;
     else rows.push(row);
     if (tie && !begun && line.kind !== "notice") open.set(tie, row);

@@ -12,19 +12,22 @@ import {
   ShieldQuestion,
   Wrench,
 } from "lucide-react";
-import { memo, type ReactNode, Suspense, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import { later } from "../api/later";
 import type { Line, SessionView } from "../api/types";
 import { Markdown } from "../text/Markdown";
 import { Spinner } from "../ui/Button";
 import { Tag } from "../ui/marks";
 import { Notice, Prose } from "../ui/states";
-import { moment, t, word } from "../ui/words";
+import { lookUp, moment, t, word } from "../ui/words";
 import { Ask, revealed } from "./Ask";
 import { Attached } from "./Attached";
 import { type Transcript, useHeld } from "./transcript";
 
-const Edit = later(() => import("../text/Edit"));
+const Edit = later(
+  () => import("../text/Edit"),
+  ({ diff }) => <pre>{diff}</pre>,
+);
 
 type Props = {
   transcript: Transcript;
@@ -45,11 +48,7 @@ function toolAndSubject(text: string): [string, string] {
 
 function Diff({ line }: { line: Line }) {
   if (!line.diff) return null;
-  return (
-    <Suspense fallback={<pre>{line.diff}</pre>}>
-      <Edit diff={line.diff} path={firstLine(line.text)} />
-    </Suspense>
-  );
+  return <Edit diff={line.diff} path={firstLine(line.text)} />;
 }
 
 /** All that is asked about. */
@@ -146,7 +145,7 @@ function Request(props: Props) {
       {...props}
       icon={icon}
       name={word(line.plan ? "plan" : line.kind)}
-      gist={outcome?.text ?? firstLine(line.text)}
+      gist={outcome?.text.replaceAll("\n", " · ") ?? firstLine(line.text)}
     >
       <Asked line={line} />
       {outcome && <pre className="muted">{outcome.text}</pre>}
@@ -165,6 +164,12 @@ function Said({ transcript, line, isQueued }: Props) {
       {isQueued && <small>{word("queued")}</small>}
     </div>
   );
+}
+
+/** An error's last line says what to do next, which can be another thing here than in a terminal. */
+function rehinted({ code, text }: Line): string {
+  const hint = lookUp(`hint.${code}`);
+  return hint ? text.replace(/\n.*$/, () => `\n${hint}`) : text;
 }
 
 /** After these, the model no longer has what is above. */
@@ -192,7 +197,7 @@ function Content(props: Props) {
     case "question":
       return <Request {...props} />;
     case "error":
-      return <Notice tone="danger" text={line.text} />;
+      return <Notice tone="danger" text={rehinted(line)} />;
     case "notice":
       return (
         <div className="aside" data-divides={DIVIDERS.includes(line.code ?? "") || undefined}>
@@ -215,7 +220,7 @@ export const Entry = memo((props: Props) => (
 
 /** What is being written, or that the agent is at work. */
 export function Tail({ transcript, session }: { transcript: Transcript; session: SessionView }) {
-  const growing = useHeld(transcript, (held) => held.growing);
+  const growing = useHeld(transcript, (held) => (session.state === "working" ? held.growing : undefined));
   const isBehind = useHeld(transcript, (held) => held.isBehind);
   const isBusy = isBehind || (session.state === "working" && session.online);
   return (

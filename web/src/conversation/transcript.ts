@@ -14,7 +14,7 @@ const LINES_MAX = 3000;
 const TRANSCRIPTS_MAX = 20;
 
 export type Held = {
-  session?: SessionView;
+  session?: SessionView | undefined;
   lines: Line[];
   /** The line that is being written. */
   growing?: { kind: LineKind; text: string } | undefined;
@@ -142,7 +142,7 @@ export class Transcript {
     const fresh: Line[] = [];
     for (const { updates = [], stored } of frames) {
       for (const update of updates) {
-        if (update.type === "session") session = update;
+        if (update.type === "session") [session, growing] = [update, update.state === "working" ? growing : undefined];
         else if (this.held.isBehind) continue;
         else if (update.type === "line") {
           fresh.push(update);
@@ -165,7 +165,7 @@ export class Transcript {
   }
 
   private fail(failure: Failure): void {
-    if (failure.code !== LOST) this.change({ failure });
+    if (failure.code !== LOST) this.change({ failure, session: undefined, lines: [] });
   }
 
   private change(patch: Partial<Held>): void {

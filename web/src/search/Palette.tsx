@@ -1,4 +1,5 @@
 // One box for going anywhere, doing anything that needs no target, and finding a message.
+// It is part of the first load, or the first keys that are typed into it would go elsewhere.
 
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import {
@@ -45,7 +46,7 @@ const actions = (): Option[] => [
   { label: t("shortcuts"), icon: Keyboard, run: openShortcuts },
 ];
 
-export default function Palette() {
+export function Palette() {
   const [[typed, type], close] = [useState(""), useClose()];
   const text = typed.trim();
   const sessions = useAsk("session_list", { limit: SESSIONS_SOUGHT }).data ?? [];

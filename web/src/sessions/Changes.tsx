@@ -46,7 +46,10 @@ function File({
   const comment = (change: ChangeData) => {
     const place = `${path}:${change.type === "normal" ? change.newLineNumber : change.lineNumber}`;
     const submit = async (text: string) => {
-      addToDraft(session, `${place}\n> ${change.content.trim()}\n${text}`);
+      addToDraft(
+        session,
+        `${place}\n> ${{ insert: "+ ", delete: "- ", normal: "" }[change.type]}${change.content.trim()}\n${text}`,
+      );
       return true;
     };
     prompt({ title: place, label: t("comment"), note: t("comment-note"), submit });

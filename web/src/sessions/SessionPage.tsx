@@ -1,12 +1,13 @@
 import { Brain, Eraser, FileDiff, Flag, GitBranch, Shrink, SlidersHorizontal } from "lucide-react";
-import { Suspense, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { useLocation, useSearchParams } from "wouter";
 import { act } from "../api/act";
 import { useAsk } from "../api/ask";
 import { later } from "../api/later";
 import type { SessionView } from "../api/types";
 import { Waiting } from "../conversation/Ask";
-import { addToDraft, Composer, type Letter } from "../conversation/Composer";
+import { fileOf } from "../conversation/Attached";
+import { addFile, addToDraft, Composer, type Letter } from "../conversation/Composer";
 import { Conversation } from "../conversation/Conversation";
 import { type Transcript, transcriptOf, useHeld } from "../conversation/transcript";
 import { openNote, tellOfNote } from "../memory/NoteDialog";
@@ -15,7 +16,7 @@ import { Button, IconButton } from "../ui/Button";
 import { Switch } from "../ui/fields";
 import { DIVIDER, type Entry, Menu } from "../ui/Menu";
 import { Tag } from "../ui/marks";
-import { Loading, Notice } from "../ui/states";
+import { Notice } from "../ui/states";
 import { label, moment, t } from "../ui/words";
 import { file, rename, useSessionEntries } from "./actions";
 import { GoalBar, openGoal } from "./Goal";
@@ -54,7 +55,11 @@ function Notices({ session, transcript }: { session: SessionView; transcript: Tr
   const takeBack = async () => {
     const pages = await Promise.all(queue.map((from) => act("session_log", { session: id, from, limit: 1 })));
     if (pages.some((page) => !page?.length) || !(await act("session_unqueue", { session: id }))) return;
-    for (const line of pages.flat()) if (line?.from === "me") addToDraft(id, line.text);
+    for (const line of pages.flat()) {
+      if (line?.from !== "me") continue;
+      addToDraft(id, line.text);
+      for (const attachment of line.attachments ?? []) addFile(id, await fileOf(id, attachment));
+    }
   };
   return (
     <>
@@ -81,6 +86,9 @@ function Notices({ session, transcript }: { session: SessionView; transcript: Tr
       )}
       {queue.length > 0 && (
         <Notice text={t("queue-count", { count: queue.length })}>
+          {(state === "stopped" || state === "failed") && (
+            <Button onClick={() => act("session_resume", { session: id })}>{t("resume")}</Button>
+          )}
           <Button onClick={takeBack}>{t("unqueue")}</Button>
         </Notice>
       )}
@@ -197,11 +205,7 @@ export default function SessionPage({ id, note }: { id: string; note?: string | 
           <Conversation transcript={transcript} empty={t("say-what")} />
           {session && !session.secretary && <Dock session={session} transcript={transcript} />}
         </div>
-        {session && showsChanges && (
-          <Suspense fallback={<Loading />}>
-            <Changes session={session} transcript={transcript} />
-          </Suspense>
-        )}
+        {session && showsChanges && <Changes session={session} transcript={transcript} />}
       </div>
     </Page>
   );

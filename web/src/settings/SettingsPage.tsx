@@ -1,6 +1,4 @@
-import { Suspense } from "react";
 import { Page } from "../shell/Page";
-import { Loading } from "../ui/states";
 import { SETTINGS } from "./SettingsList";
 
 export default function SettingsPage({ id }: { id: string }) {
@@ -8,9 +6,7 @@ export default function SettingsPage({ id }: { id: string }) {
   return (
     section && (
       <Page title={section.name()}>
-        <Suspense fallback={<Loading />}>
-          <section.Content />
-        </Suspense>
+        <section.Content />
       </Page>
     )
   );

@@ -20,7 +20,8 @@ export function Page({ title, detail, actions, whole, children }: Props) {
   const [path] = useLocation();
   const part = partAt(path);
   const waiting = useAsk("inbox_list", {}).data?.filter((item) => item.holder === "me").length;
-  useEffect(() => noteTab(path, title), [path, title]);
+  const tabTitle = part?.path === "/inbox" ? part.name() : title;
+  useEffect(() => noteTab(path, tabTitle), [path, tabTitle]);
   return (
     <>
       <title>{`${waiting ? `(${waiting}) ` : ""}${title} · banz`}</title>

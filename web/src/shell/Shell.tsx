@@ -1,5 +1,5 @@
 import { CircleAlert, Compass, Plus, Search } from "lucide-react";
-import { type ReactNode, Suspense, useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { useAsk } from "../api/ask";
@@ -67,7 +67,7 @@ function Habits() {
 function Guarded({ resetBy, children }: { resetBy: unknown; children: ReactNode }) {
   return (
     <ErrorBoundary FallbackComponent={Broken} resetKeys={[resetBy]}>
-      <Suspense fallback={<Loading />}>{children}</Suspense>
+      {children}
     </ErrorBoundary>
   );
 }
@@ -107,7 +107,7 @@ export function Shell() {
       <Connection />
       <Rail />
       {(isListAlone || !isPhone) && <ListColumn part={part} isAlone={isListAlone} />}
-      {!isPhone && <TabBar />}
+      <TabBar />
       {!isListAlone && (
         <main className="page">
           <Guarded resetBy={path}>

@@ -1,12 +1,15 @@
 import { useEffect } from "react";
 import { navigate } from "wouter/use-browser-location";
 import { later } from "../api/later";
+import { Palette } from "../search/Palette";
 import { isDialogOpen, openDialog } from "../ui/dialogs";
 import { PARTS } from "./parts";
 import { closeTab, turnTab } from "./tabs";
 
-const Palette = later(() => import("../search/Palette"));
-const Shortcuts = later(() => import("./Shortcuts"));
+const Shortcuts = later(
+  () => import("./Shortcuts"),
+  () => null,
+);
 
 export const openPalette = () => openDialog(<Palette />);
 export const openShortcuts = () => openDialog(<Shortcuts />);

@@ -4,6 +4,7 @@ import type { ComponentProps } from "react";
 import { memo } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 import Render, { type ExtraProps } from "react-markdown";
+import remarkCjkFriendly from "remark-cjk-friendly";
 import remarkGfm from "remark-gfm";
 import { Code } from "./Code";
 import "./text.css";
@@ -16,6 +17,16 @@ const outward = (address: string) => (/^(https?:\/\/|mailto:)/i.test(address) ? 
 
 function Outward({ href, children }: ComponentProps<"a">) {
   if (!href) return children;
+  // A bare address ends at a space, and Chinese puts none after a sentence.
+  const [, address, rest] =
+    (typeof children === "string" && /^(https?:\/\/.+?)([，。；：！？、）」].*)$/.exec(children)) || [];
+  if (address)
+    return (
+      <>
+        <Outward href={address}>{address}</Outward>
+        {rest}
+      </>
+    );
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer">
       {children}
@@ -50,7 +61,11 @@ const Parsed = memo(({ text }: { text: string }) => {
   if (text.length > PARSED_CHARS_MAX) return plain;
   return (
     <ErrorBoundary fallback={plain}>
-      <Render remarkPlugins={[remarkGfm, showDefinitions]} components={COMPONENTS} urlTransform={outward}>
+      <Render
+        remarkPlugins={[remarkGfm, remarkCjkFriendly, showDefinitions]}
+        components={COMPONENTS}
+        urlTransform={outward}
+      >
         {text}
       </Render>
     </ErrorBoundary>

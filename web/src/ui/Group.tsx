@@ -13,7 +13,7 @@ export function Group({ title, note, actions, children }: Props) {
           <h2>{title}</h2>
           {note && <p className="muted">{note}</p>}
         </div>
-        {actions}
+        {actions && <div className="line">{actions}</div>}
       </div>
       {children}
     </section>

@@ -2,7 +2,7 @@
 
 import { Dialog as Base } from "@base-ui/react/dialog";
 import { X } from "lucide-react";
-import { createContext, type ReactNode, Suspense, use, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import { create } from "zustand";
 import { useWork } from "../api/act";
 import { Button, IconButton } from "./Button";
@@ -17,6 +17,11 @@ const Closing = createContext(() => {});
 
 export const useClose = () => use(Closing);
 export const isDialogOpen = () => useOpened.getState().length > 0;
+
+// Over another page, a dialog would seem to be about that.
+addEventListener("popstate", () => {
+  for (const { close } of useOpened.getState()) close();
+});
 
 /** Ends when it is closed. */
 export function openDialog(content: ReactNode): Promise<void> {
@@ -37,7 +42,7 @@ export function Dialogs({ from = 0 }) {
   return (
     <Closing key={dialog.id} value={dialog.close}>
       <Base.Root open onOpenChange={dialog.close}>
-        <Suspense>{dialog.content}</Suspense>
+        {dialog.content}
         <Dialogs from={from + 1} />
       </Base.Root>
     </Closing>
@@ -94,17 +99,10 @@ export function FormDialog({ title, action = t("save"), submit, children }: Form
   );
 }
 
-function Choice({
-  title,
-  text,
-  options,
-  pick,
-}: {
-  title: string;
-  text: string;
-  options: string[];
-  pick: (place: number) => void;
-}) {
+type Look = "primary" | "danger";
+type ChoiceProps = { title: string; text: string; options: string[]; look: Look; pick: (place: number) => void };
+
+function Choice({ title, text, options, look, pick }: ChoiceProps) {
   const close = useClose();
   const choose = (place: number) => {
     pick(place);
@@ -120,11 +118,7 @@ function Choice({
           {t("cancel")}
         </Button>
         {options.map((option, place) => (
-          <Button
-            key={option}
-            look={place === options.length - 1 ? "primary" : undefined}
-            onClick={() => choose(place)}
-          >
+          <Button key={option} look={place === options.length - 1 ? look : undefined} onClick={() => choose(place)}>
             {option}
           </Button>
         ))}
@@ -134,14 +128,22 @@ function Choice({
 }
 
 /** The place of the option that was chosen, if any was. */
-export async function choose(title: string, text: string, options: string[]): Promise<number | undefined> {
+export async function choose(
+  title: string,
+  text: string,
+  options: string[],
+  look: Look = "primary",
+): Promise<number | undefined> {
   let chosen: number | undefined;
-  await openDialog(<Choice title={title} text={text} options={options} pick={(place) => (chosen = place)} />);
+  await openDialog(
+    <Choice title={title} text={text} options={options} look={look} pick={(place) => (chosen = place)} />,
+  );
   return chosen;
 }
 
-export async function confirm(text: string): Promise<boolean> {
-  return (await choose(t("sure"), text, [t("go-on")])) === 0;
+/** `loss` names the action, if it can't be undone. */
+export async function confirm(text: string, loss?: string): Promise<boolean> {
+  return (await choose(t("sure"), text, [loss ?? t("go-on")], loss ? "danger" : "primary")) === 0;
 }
 
 type Prompted = {

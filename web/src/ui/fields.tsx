@@ -120,12 +120,13 @@ export function Radios<T extends string>({
   value,
   set,
   options,
-}: { label: string; options: Option<T>[] } & Bound<T>) {
+  inline,
+}: { label: string; inline?: boolean; options: Option<T>[] } & Bound<T>) {
   const name = useId();
   return (
     <fieldset className="field">
       <legend>{label}</legend>
-      <div className="ticks">
+      <div className={inline ? "chips" : "ticks"}>
         {options.map((option) => (
           <Tick
             key={option.value}

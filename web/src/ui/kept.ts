@@ -38,12 +38,12 @@ export function useKept<T>(key: string, otherwise: T): [T, (value: T | undefined
   return [value ?? otherwise, (next) => keep(key, next)];
 }
 
-export type Edits<T> = {
+export type Edits<T, Revision = number> = {
   value: T;
   /** The fields that differ from what is saved. */
   changed: (keyof T & string)[];
   /** The revision that the first of the edits was made on. */
-  base: number | undefined;
+  base: Revision | undefined;
   set: (patch: Partial<T>) => void;
   /** For the control of one field. */
   bound: <K extends keyof T>(field: K) => { value: T[K]; set: (value: T[K]) => void };
@@ -51,8 +51,12 @@ export type Edits<T> = {
 };
 
 /** A form's unsaved edits. Its other fields follow what is saved. */
-export function useEdits<T extends object>(key: string, saved: T, revision?: number): Edits<T> {
-  const [draft, setDraft] = useKept<{ edits: Partial<T>; base?: number | undefined }>(`edits:${key}`, { edits: {} });
+export function useEdits<T extends object, Revision = number>(
+  key: string,
+  saved: T,
+  revision?: Revision,
+): Edits<T, Revision> {
+  const [draft, setDraft] = useKept<{ edits: Partial<T>; base?: Revision | undefined }>(`edits:${key}`, { edits: {} });
   const differing = (edits: Partial<T>) =>
     Object.entries(edits).filter(([field, value]) => JSON.stringify(value) !== JSON.stringify(saved[field as keyof T]));
   const changed = differing(draft.edits).map(([field]) => field as keyof T & string);

@@ -12,3 +12,6 @@ const [onVisibility, onResize] = [watching(document, "visibilitychange"), watchi
 
 export const useIsVisible = () => useSyncExternalStore(onVisibility, () => !document.hidden);
 export const useIsPhone = () => useSyncExternalStore(onResize, () => phone.matches);
+
+/** A ref that brings its element into view. */
+export const inView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });

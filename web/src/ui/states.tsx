@@ -1,9 +1,10 @@
 // What stands in for content that is loading, missing or refused.
 
 import type { UseQueryResult } from "@tanstack/react-query";
-import { CircleAlert, Info, type LucideIcon, TriangleAlert } from "lucide-react";
+import { CircleAlert, CloudOff, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { failureOf } from "../api/act";
+import { useLink } from "../api/socket";
 import type { Failure } from "../api/types";
 import { Button, Spinner } from "./Button";
 import { lookUp, t } from "./words";
@@ -54,6 +55,7 @@ export function Empty({ icon: Icon, title, text, children }: EmptyProps) {
 
 /** `text` is for what is known to take a while. */
 export function Loading({ text }: { text?: string }) {
+  if (useLink().state === "down") return <Empty icon={CloudOff} title={t("when-back")} />;
   return (
     <div className="empty late" role="status" aria-label={t("loading")} aria-busy>
       <Spinner />

@@ -1,5 +1,4 @@
 import { ChartColumn } from "lucide-react";
-import { Suspense } from "react";
 import { useSearchParams } from "wouter";
 import { useAsk } from "../api/ask";
 import { later } from "../api/later";
@@ -7,7 +6,7 @@ import type { UsageRow } from "../api/types";
 import { Page } from "../shell/Page";
 import { Select } from "../ui/fields";
 import { Sections } from "../ui/Sections";
-import { Empty, Loaded, Loading } from "../ui/states";
+import { Empty, Loaded } from "../ui/states";
 import { compact, exact, label, t } from "../ui/words";
 import "./usage.css";
 
@@ -83,9 +82,7 @@ export default function UsagePage() {
                 ))}
               </dl>
               <div className="chart">
-                <Suspense fallback={<Loading />}>
-                  <Chart rows={usage.days} days={days} />
-                </Suspense>
+                <Chart rows={usage.days} days={days} />
               </div>
               <Sections
                 changed={[]}

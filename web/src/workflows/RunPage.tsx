@@ -16,7 +16,7 @@ export default function RunPage({ id }: { id: string }) {
   );
   return (
     <Page
-      title={run?.workflow ?? t("workflows")}
+      title={run ? t("run-of", { name: run.workflow }) : t("workflows")}
       detail={run && `${word(run.state)} · ${run.device} · ${moment(run.started)}`}
       actions={cancel}
     >

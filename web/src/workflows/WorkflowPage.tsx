@@ -7,7 +7,7 @@ import type { WorkflowView } from "../api/types";
 import { Page } from "../shell/Page";
 import { closeTab } from "../shell/tabs";
 import { Button } from "../ui/Button";
-import { confirm, FormDialog, openDialog } from "../ui/dialogs";
+import { choose, confirm, FormDialog, openDialog } from "../ui/dialogs";
 import { TextArea, TextField } from "../ui/fields";
 import { useEdits } from "../ui/kept";
 import { Menu } from "../ui/Menu";
@@ -46,14 +46,22 @@ function RunDialog({ name, text }: WorkflowView) {
 function Editor({ saved }: { saved?: WorkflowView }) {
   const agent = useAsk("agent_list", {}).data?.[0]?.name ?? "agent";
   const taken = useAsk("workflow_list", {}).data?.map(({ name }) => name);
-  const edits = useEdits(`workflow:${saved?.name ?? ""}`, {
-    name: saved?.name ?? "",
-    text: saved?.text ?? example(agent),
-  });
+  const edits = useEdits(
+    `workflow:${saved?.name ?? ""}`,
+    {
+      name: saved?.name ?? "",
+      text: saved?.text ?? example(agent),
+    },
+    saved?.text,
+  );
   const [{ name, text }, work] = [edits.value, useWork()];
   const save = (publish: boolean) =>
     work.run(async () => {
       if (!saved && taken?.includes(name) && !(await confirm(t("replaces-workflow", { name })))) return;
+      if (saved && edits.base !== saved.text) {
+        const side = await choose(t("conflict"), t("workflow-changed", { name }), [t("use-theirs"), t("save-mine")]);
+        if (side !== 1) return side === 0 && edits.discard();
+      }
       // What is published is the text on the screen, whatever has been saved under its name meanwhile.
       await attempt("workflow_save", { name, text, publish });
       edits.discard();

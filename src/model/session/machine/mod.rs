@@ -371,7 +371,14 @@ impl Machine {
         };
         if *session != self.stored {
             session.revision += 1;
-            session.updated = self.now;
+            // An idle program's end would otherwise bring its session to the top of every list.
+            let is_winding_down = self.stored.state == State::Idle
+                && matches!(self.run, Run::Stopping | Run::Down)
+                && (session.events, session.usage, &session.filing)
+                    == (self.next_seq, self.stored.usage, &self.stored.filing);
+            if !is_winding_down {
+                session.updated = self.now;
+            }
             session.events = self.next_seq;
             let usage = session.usage - std::mem::replace(&mut self.stored, session.clone()).usage;
             self.effects.records.extend((usage != Usage::default()).then(|| Record::Spent(Spent::by(session, usage))));
