@@ -20,7 +20,8 @@ test("opening a session", async ({ stage, page }) => {
     return page.locator(`.rows a[href$="${session}"]`).evaluate(async (row: HTMLElement, seq) => {
       const began = performance.now();
       row.click();
-      const isShown = () => document.querySelector(`[data-seq="${seq}"]`)?.checkVisibility({ visibilityProperty: true });
+      const isShown = () =>
+        document.querySelector(`[data-seq="${seq}"]`)?.checkVisibility({ visibilityProperty: true });
       do await new Promise(requestAnimationFrame);
       while (!isShown());
       await new Promise(requestAnimationFrame);
@@ -39,7 +40,9 @@ test("opening a session", async ({ stage, page }) => {
     }
   }
   const [small, large] = [median(times[50]), median(times[60000])];
-  console.table({ "median, ms": { "50 events": small.toFixed(1), "60,000": large.toFixed(1), ratio: (large / small).toFixed(2) } });
+  console.table({
+    "median, ms": { "50 events": small.toFixed(1), "60,000": large.toFixed(1), ratio: (large / small).toFixed(2) },
+  });
 });
 
 test("typing and scrolling", async ({ stage, page }) => {
@@ -56,7 +59,11 @@ test("typing and scrolling", async ({ stage, page }) => {
       return stamps;
     });
     await work();
-    const gaps = await stamps.evaluate((all) => Object.freeze(all).slice(1).map((now, place) => now - all[place]));
+    const gaps = await stamps.evaluate((all) =>
+      Object.freeze(all)
+        .slice(1)
+        .map((now, place) => now - all[place]),
+    );
     const dropped = gaps.reduce((sum, gap) => sum + Math.max(Math.round(gap / (1000 / 60)) - 1, 0), 0);
     return { frames: gaps.length, dropped, "longest, ms": Math.round(Math.max(...gaps)) };
   };
@@ -77,6 +84,8 @@ test("typing and scrolling", async ({ stage, page }) => {
   for (const session of sessions) await desk.call("session_send", { session, text: "BENCH paced 3000 b" });
   await expect(conversation(page)).toContainText("STAMP:b");
   const busy = await both(`${STREAMS} streams`);
-  expect((await desk.call("session_list")).map(({ state }: { state: string }) => state)).toEqual(sessions.map(() => "working"));
+  expect((await desk.call("session_list")).map(({ state }: { state: string }) => state)).toEqual(
+    sessions.map(() => "working"),
+  );
   console.table({ ...quiet, ...busy });
 });
