@@ -1,22 +1,27 @@
-//! What going through another device costs, how fast a new one catches up, 20 nodes at rest, and the secretary.
+//! Nodes with a stand-in for their program: alone, in twos, in a crowd, and on a large account.
 //!
-//! With arguments, it runs only those of `latency`, `catch-up`, `crowd`, `secretary` and `workday`.
+//! With arguments, it runs only the measures of those names.
 
+mod client;
 #[path = "../common.rs"]
 mod common;
+mod load;
+mod process;
 mod secretary;
 mod stand_in;
 #[allow(dead_code, unused_imports, reason = "a benchmark needs only a part of it")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod turn;
+mod wide;
 mod workday;
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::UnixStream;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use client::Client;
 use common::{median, timed};
 use heed::types::Bytes;
+use process::{anonymous_mib, at_rest, bytes_sent};
 use serde_json::{Value, json};
 use support::{Lan, Machine, Model, text, until};
 
@@ -25,7 +30,6 @@ const STAMPS_PER_ROUND: usize = 50;
 const SESSIONS: usize = 200;
 const EVENTS_PER_SESSION: usize = 5_000;
 const CROWD: usize = 20;
-const REST: Duration = Duration::from_secs(30);
 
 fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -35,10 +39,13 @@ fn main() {
     let model = Model::start();
     let measures = [
         ("latency", latency as fn(&Model)),
+        ("flood", load::flood),
+        ("load", load::approvals),
         ("catch-up", catch_up),
         ("crowd", crowd),
         ("secretary", secretary::measure),
         ("workday", workday::measure),
+        ("wide", wide::measure),
     ];
     for (name, measure) in measures {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
@@ -47,36 +54,17 @@ fn main() {
     }
 }
 
-fn host(model: &Model) -> Machine {
-    let desk = Machine::new("desk", model);
-    desk.write(".banz/config.toml", format!("programs.claude = {:?}", std::env::current_exe().unwrap()));
-    desk.start();
-    desk.create_agent("");
-    desk
+fn with_stand_in(name: &'static str, model: &Model) -> Machine {
+    let (machine, program) = (Machine::new(name, model), std::env::current_exe().unwrap());
+    machine.write(".banz/config.toml", format!("programs.claude = {program:?}\nhttps.listen = '127.0.0.1:0'"));
+    machine.start();
+    machine
 }
 
-struct Client(BufReader<UnixStream>);
-
-impl Client {
-    fn of(machine: &Machine) -> Self {
-        Self(BufReader::new(UnixStream::connect(machine.path(".banz/node.sock")).unwrap()))
-    }
-
-    fn send(&mut self, method: &str, params: Value) {
-        let frame = json!({"id": uuid::Uuid::new_v4(), "method": method, "params": params});
-        self.0.get_mut().write_all(format!("{frame}\n").as_bytes()).unwrap();
-    }
-
-    fn receive(&mut self) -> Value {
-        let mut line = String::new();
-        self.0.read_line(&mut line).unwrap();
-        line.parse().unwrap()
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Value {
-        self.send(method, params);
-        self.receive()["result"].take()
-    }
+fn host(model: &Model) -> Machine {
+    let desk = with_stand_in("desk", model);
+    desk.create_agent("");
+    desk
 }
 
 /// In milliseconds, as a client of `machine` sees them.
@@ -112,11 +100,6 @@ fn latency(model: &Model) {
         let [here, there] = times.map(median);
         println!("| {name} | {here:.2} | {there:.2} | {:.2} |", there / here);
     }
-}
-
-fn anonymous_mib(node: &Value) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", node["pid"])).unwrap();
-    status.split_once("RssAnon:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
 /// Until a [`host`] has this many sessions.
@@ -204,29 +187,12 @@ fn crowd(model: &Model) {
         timed(|| std::thread::scope(|scope| machines.iter().for_each(|it| _ = scope.spawn(|| it.create_agent("")))));
     let agreed = writing + until_all("agent_list", &|agents| agents[CROWD - 1].is_object());
 
-    std::thread::sleep(REST);
-    let nodes: Vec<_> = machines.iter().map(|machine| machine.json("node status")["pid"].to_string()).collect();
-    let totals =
-        || nodes.iter().map(|pid| spent_by(pid)).fold([0.0; 3], |sum, one| [0, 1, 2].map(|it| sum[it] + one[it]));
-    let (before, (), after) = (totals(), std::thread::sleep(REST), totals());
-    let [cpu, sent, written] = [0, 1, 2].map(|it| (after[it] - before[it]) / CROWD as f64 / REST.as_secs_f64());
+    let nodes: Vec<_> = machines.iter().map(|machine| machine.json("node status")).collect();
+    let mean = |of: fn(&Value) -> f64| nodes.iter().map(of).sum::<f64>() / CROWD as f64;
+    let [cpu, sent, written] =
+        at_rest(|| [process::core_percent_seconds, bytes_sent, process::bytes_written].map(mean));
     println!(
         "\n{CROWD} nodes are all connected {connected:.0} ms after the last join, and agree {agreed:.0} ms after each is told to write."
     );
-    println!(
-        "At rest, each uses {:.3}% of a core, sends {sent:.0} bytes a second and writes {written:.0} to disk.",
-        cpu / 1e7
-    );
-}
-
-/// Nanoseconds on a core, bytes sent, and bytes written to disk.
-fn spent_by(pid: &str) -> [f64; 3] {
-    let word = |path: &std::path::Path, after: &str, index| -> f64 {
-        let text = std::fs::read_to_string(path).unwrap();
-        text.split_once(after).unwrap().1.split_whitespace().nth(index).unwrap().parse().unwrap()
-    };
-    let folder = std::path::Path::new("/proc").join(pid);
-    let cpu =
-        folder.join("task").read_dir().unwrap().map(|task| word(&task.unwrap().path().join("schedstat"), "", 0)).sum();
-    [cpu, word(&folder.join("net/dev"), "cable:", 8), word(&folder.join("io"), "write_bytes:", 0)]
+    println!("At rest, each uses {cpu:.3}% of a core, sends {sent:.0} bytes a second and writes {written:.0} to disk.");
 }

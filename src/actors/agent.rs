@@ -91,8 +91,8 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -
     let agent = current.succeeded_by(agent, base)?;
     host.programs.check_choices(&agent, &current).await?;
     let _names = host.agent_names.lock().await;
-    let agents = host.store.read(|view| view.agents())?;
-    if agents.iter().any(|other| other.id != id && other.device == host.me && other.name == agent.name) {
+    let namesakes = host.store.read(|view| view.agents_named(&agent.name))?;
+    if namesakes.iter().any(|other| other.id != id && other.device == host.me) {
         return Err(phrase!("agent-exists", name = agent.name));
     }
     host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;

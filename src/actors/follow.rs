@@ -11,10 +11,10 @@ use super::door::Reader;
 use super::feed::{Burst, Interest};
 use crate::locale::{Language, Result};
 use crate::model::event::{Event, Live, Seq};
-use crate::model::id::{LogId, SessionId};
+use crate::model::id::SessionId;
 use crate::model::line::{Line, Update};
 use crate::model::reply::SessionView;
-use crate::store::{Commit, LogKind};
+use crate::store::Commit;
 
 const LINES_PER_BATCH_MAX: usize = 512;
 /// Past this, a follower waits for the store instead of running further ahead of it.
@@ -86,11 +86,15 @@ impl OwnFollower {
                 self.read_store(&mut updates)?;
                 continue;
             }
-            let ours = |&(kind, log): &(LogKind, LogId)| kind == LogKind::Control || log == self.session.into();
+            // What the secretary waits for is among the items.
+            let is_secretarys = self.shown.as_ref().is_none_or(|session| session.secretary);
             tokio::select! {
                 biased;
                 Ok(burst) = self.lane.recv(), if self.unstored.len() < UNSTORED_MAX => self.take_bursts(burst, &mut updates),
-                commit = self.commits.recv() => self.store_has_news = commit.map_or(true, |it| it.logs.iter().any(ours)),
+                commit = self.commits.recv() => {
+                    self.store_has_news = is_secretarys && Commit::may_change_views(&commit)
+                        || commit.map_or(true, |commit| commit.concerns(self.session));
+                }
                 _ = self.presence.changed() => self.store_has_news = true,
             }
         }

@@ -19,6 +19,8 @@ use crate::phrase;
 
 /// More are refused until some are revoked.
 const BROWSERS_MAX: usize = 100;
+/// For the last browser to learn that it was revoked, rather than find nothing there.
+const FAREWELL: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Gateway {
@@ -85,11 +87,7 @@ impl Host {
         }
         let (entrance, code, valid) = (self.open_entrance().await?, new_secret(), self.config.node.invite_valid);
         *invite = Some(WebInvite { digest: digest(&code), expires: now() + valid.as_millis() as Millis, name });
-        let host = self.clone();
-        tokio::spawn(async move {
-            tokio::time::sleep(valid + Duration::from_secs(1)).await;
-            host.close_entrance_if_unused(&*host.gateway.invite.lock().await);
-        });
+        self.close_entrance_if_unused_after(valid + Duration::from_secs(1));
         let named = self.config.https.name.iter().map(|name| format!("{name}:{}", entrance.address.port()));
         let places = named.chain(addresses_of(entrance.address).into_iter().map(|address| address.to_string()));
         let urls: Vec<_> = places.map(|place| format!("https://{place}/login?code={code}")).collect();
@@ -117,11 +115,8 @@ impl Host {
         let mut invite = self.gateway.invite.lock().await;
         // It could have made that itself.
         *invite = None;
-        let kept = self
-            .change_browsers(|browsers| browsers.retain(|browser| id.is_some_and(|id| browser.view.id != id)))
-            .await;
-        self.close_entrance_if_unused(&invite);
-        kept
+        self.close_entrance_if_unused_after(FAREWELL);
+        self.change_browsers(|browsers| browsers.retain(|browser| id.is_some_and(|id| browser.view.id != id))).await
     }
 
     /// In memory first, so that a revocation holds even if its caller leaves.
@@ -151,10 +146,15 @@ impl Host {
         Ok(entrance)
     }
 
-    fn close_entrance_if_unused(&self, invite: &Option<WebInvite>) {
-        if self.gateway.list().is_empty() && invite.as_ref().is_none_or(|invite| invite.expires <= now()) {
-            self.gateway.entrance.send_replace(None);
-        }
+    fn close_entrance_if_unused_after(&self, wait: Duration) {
+        let host = self.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(wait).await;
+            let invite = host.gateway.invite.lock().await;
+            if host.gateway.list().is_empty() && invite.as_ref().is_none_or(|invite| invite.expires <= now()) {
+                host.gateway.entrance.send_replace(None);
+            }
+        });
     }
 
     /// The host name that the person's own certificate is for.

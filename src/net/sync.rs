@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures_util::future::OptionFuture;
 use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt};
+use itertools::Itertools;
 use tokio::time::{Instant, sleep_until};
 
 use super::channel::lost;
@@ -17,9 +18,9 @@ use super::{Channel, Peer};
 use crate::locale::Result;
 use crate::model::fault::Class;
 use crate::model::id::LogId;
-use crate::store::{LogKind, Page, Store};
+use crate::store::{Head, LogKind, Page, Store};
 
-const LENGTHS_PER_FRAME: usize = 4096;
+const LENGTHS_PER_FRAME: usize = 512;
 /// Pages that have arrived and aren't yet on disk. Those that wait together share a commit.
 const PAGES_IN_FLIGHT_MAX: usize = 64;
 
@@ -50,12 +51,12 @@ impl PeerLengths {
 /// log that may have forked.
 pub async fn pull(peer: &Peer, store: &Store, doubt: impl Fn(LogId)) -> Result<Infallible> {
     let mut channel = peer.open(&Purpose::Sync).await?;
-    let ours: Vec<_> =
-        store.read(|view| view.heads())?.iter().map(|head| (head.log, head.seal.len, head.seal.mark())).collect();
+    let ours: Vec<_> = store.read(|view| view.heads()?.map_ok(|it| (it.log, it.seal.len, it.seal.mark())).collect())?;
     // An empty frame ends the list.
     for lengths in ours.chunks(LENGTHS_PER_FRAME).chain([&[][..]]) {
         channel.send(&lengths).await?;
     }
+    drop(ours);
     let (mut storing, mut last_complaint, mut start_over) = (FuturesOrdered::new(), None, None);
     loop {
         tokio::select! {
@@ -100,9 +101,10 @@ pub async fn push(
             Ok(())
         })?;
     }
-    let every_log = || store.read(|view| Ok(view.heads()?.into_iter().map(|head| (head.kind, head.log))));
+    let lacked = |head: Head| (head.seal.len > theirs.get(head.log)).then_some((head.kind, head.log));
+    let all_lacked = || store.read(|view| view.heads()?.filter_map_ok(lacked).collect());
     let mut commits = store.commits();
-    let mut unsent: BTreeSet<(LogKind, LogId)> = every_log()?.collect();
+    let mut unsent: BTreeSet<(LogKind, LogId)> = all_lacked()?;
     loop {
         match unsent.first() {
             // New commits come first, so that a control log overtakes a long history.
@@ -115,7 +117,7 @@ pub async fn push(
             },
             _ => match commits.recv().await {
                 Ok(commit) => unsent.extend(commit.logs.iter()),
-                Err(_lagged) => unsent.extend(every_log()?),
+                Err(_lagged) => unsent = all_lacked()?,
             },
         }
     }

@@ -4,11 +4,12 @@ use heed::{RoTxn, RwTxn};
 
 use super::entry;
 use super::log::LogKind;
+use super::sessions::shelf_keys;
 use super::tables::{Tables, place};
 use crate::locale::Result;
-use crate::model::Merge;
+use crate::model::agent::Agent;
 use crate::model::id::{AccountId, DeviceId, ItemId, LogId, MessageId, RequestId, SessionId};
-use crate::model::item::{Kind, Marks};
+use crate::model::item::{Kind, Marks, Phase};
 use crate::model::outbox::Slip;
 use crate::model::people::chat::{Envelope, Message};
 use crate::model::people::sharing::Stay;
@@ -17,6 +18,7 @@ use crate::model::secretary::ledger::Deed;
 use crate::model::secretary::{Interest, Watch};
 use crate::model::session::{Owner, Session, Spent};
 use crate::model::workflow::Run;
+use crate::model::{Merge, Millis};
 
 impl Tables {
     /// `own` says that this device wrote it.
@@ -35,7 +37,7 @@ impl Tables {
                     .try_for_each(|(log, len)| self.accepted.raise(txn, [device.as_ref(), log.as_ref()].concat(), len))
             }
             Record::Slip { id, slip } => self.change_slip(txn, id, |known| known.merge(slip)),
-            Record::Agent(agent) => self.agents.revise(txn, agent.id, &agent, |it| it.revision).map(drop),
+            Record::Agent(agent) => self.fold_agent(txn, &agent),
             Record::Session(session) => self.fold_session(txn, &session),
             Record::Forgotten(_) => Ok(()),
             Record::Deleted(session) => self.delete_session(txn, session),
@@ -48,9 +50,7 @@ impl Tables {
             Record::Deed(deed) => self.fold_deed(txn, *deed),
             Record::Spent(spent) => self.fold_spent(txn, spent),
             Record::Memory { id, memory } => self.memories.raise(txn, id, memory),
-            Record::Workflow { name, workflow } => {
-                self.workflows.raise(txn, blake3::hash(name.as_bytes()).as_bytes(), workflow)
-            }
+            Record::Workflow { name, workflow } => self.workflows.raise(txn, name_key(&name), workflow),
             Record::Run(run) => self.fold_run(txn, &run),
             Record::Contact(contact) => self.contacts.merge(txn, contact.id, contact).map(drop),
             Record::Org(org) => self.orgs.merge(txn, org.id, org).map(drop),
@@ -81,26 +81,33 @@ impl Tables {
         Ok(self.deleted.get(txn, log)?.is_some())
     }
 
+    fn fold_agent(&self, txn: &mut RwTxn, agent: &Agent) -> Result<()> {
+        let key = |agent: &Agent| [&name_key(&agent.name), agent.id.as_ref()].concat();
+        let before = self.agents.get(txn, agent.id)?.as_ref().map(key);
+        if self.agents.revise(txn, agent.id, agent, |it| it.revision)? {
+            self.agent_names.reindex(txn, before, Some(key(agent)), &agent.id)?;
+        }
+        Ok(())
+    }
+
     fn fold_session(&self, txn: &mut RwTxn, session: &Session) -> Result<()> {
         let known = self.sessions.get(txn, session.id)?;
         if !self.is_deleted(txn, session.id.into())?
             && self.sessions.revise(txn, session.id, session, |it| it.revision)?
         {
             self.index_session(txn, session.id, known.as_ref(), Some(session))?;
-            self.index_watch(txn, session.id)?;
         }
         Ok(())
     }
 
     fn delete_session(&self, txn: &mut RwTxn, id: SessionId) -> Result<()> {
         let known = self.sessions.get(txn, id)?;
-        self.index_session(txn, id, known.as_ref(), None)?;
         self.truncate(txn, id.into(), 0)?;
         for table in [self.heads.raw, self.sessions.raw] {
             table.delete(txn, id.as_ref())?;
         }
         self.deleted.put(txn, id, &())?;
-        self.index_watch(txn, id)
+        self.index_session(txn, id, known.as_ref(), None)
     }
 
     fn index_session(
@@ -110,15 +117,16 @@ impl Tables {
         old: Option<&Session>,
         new: Option<&Session>,
     ) -> Result<()> {
-        let recent = |session: &Session| {
-            (session.owner != Owner::Secretary).then(|| [&session.updated.to_be_bytes(), id.as_ref()].concat())
-        };
         let active = |session: &Session| session.is_active().then(|| id.as_ref().to_vec());
         if let Some(guest) = new.or(old).and_then(|session| session.guest) {
             self.guests.put(txn, [guest.as_ref(), id.as_ref()].concat(), &(id, new.map(|session| session.revision)))?;
         }
-        self.recent.reindex(txn, old.and_then(recent), new.and_then(recent), &id)?;
-        self.active.reindex(txn, old.and_then(active), new.and_then(active), &id)
+        for (session, is_new) in [(old, false), (new, true)] {
+            let row = session.filter(|_| is_new).map(|session| (session.updated, id));
+            session.into_iter().flat_map(shelf_keys).try_for_each(|key| self.shelved.mark(txn, &key, row.as_ref()))?;
+        }
+        self.active.reindex(txn, old.and_then(active), new.and_then(active), &id)?;
+        self.index_watch(txn, id, old.map_or(0, |session| session.updated))
     }
 
     pub(super) fn change_slip(&self, txn: &mut RwTxn, id: RequestId, change: impl FnOnce(&mut Slip)) -> Result<()> {
@@ -136,14 +144,20 @@ impl Tables {
 
     fn fold_watch(&self, txn: &mut RwTxn, watch: Watch) -> Result<()> {
         self.watches.merge(txn, watch.session, watch)?;
-        self.index_watch(txn, watch.session)
+        self.index_watch(txn, watch.session, 0)
     }
 
-    fn index_watch(&self, txn: &mut RwTxn, session: SessionId) -> Result<()> {
-        let Some(watch) = self.watches.get(txn, session)? else { return Ok(()) };
-        let is_gone = self.is_deleted(txn, session.into())?
-            || self.sessions.get(txn, session)?.is_some_and(|it| it.filing.archived);
-        self.watched.mark(txn, session.as_ref(), (!is_gone && watch.interest != Interest::None).then_some(&session))
+    /// `earlier` is when the session had changed before, if it just has. That is 0 until it arrives.
+    fn index_watch(&self, txn: &mut RwTxn, id: SessionId, earlier: Millis) -> Result<()> {
+        let Some(watch) = self.watches.get(txn, id)? else { return Ok(()) };
+        let (session, key) = (self.sessions.get(txn, id)?, |at: Millis| [&at.to_be_bytes(), id.as_ref()].concat());
+        let is_gone = self.is_deleted(txn, id.into())? || session.as_ref().is_some_and(|it| it.filing.archived);
+        let row = (!is_gone && watch.interest != Interest::None).then_some(&id);
+        self.watched.mark(txn, &key(earlier), None)?;
+        self.watched.mark(txn, &key(session.as_ref().map_or(0, |it| it.updated)), row)?;
+        let end = session.and_then(|it| it.report).map(|item| self.items.get(txn, item)).transpose()?.flatten();
+        let is_news = end.and_then(Marks::filed).is_some_and(|end| watch.is_news(&end));
+        self.unreported.mark(txn, id.as_ref(), row.filter(|_| is_news))
     }
 
     fn fold_spent(&self, txn: &mut RwTxn, mut spent: Spent) -> Result<()> {
@@ -156,7 +170,7 @@ impl Tables {
         self.counted.put(txn, once, &())?;
         (spent.at, spent.revision) = (spent.at - spent.at % QUARTER_MILLIS, 0);
         let kind = RequestId::derive(&[spent.session.as_ref(), spent.device.as_ref(), spent.model.as_bytes()]);
-        let key = [&spent.at.to_be_bytes(), kind.as_ref()].concat();
+        let key = [&spending_key(spent.owner == Owner::Secretary, spent.at), kind.as_ref()].concat();
         spent.usage += self.spending.get(txn, &key)?.map(|earlier| earlier.usage).unwrap_or_default();
         self.spending.put(txn, key, &spent)
     }
@@ -195,14 +209,17 @@ impl Tables {
 
     pub(super) fn change_item(&self, txn: &mut RwTxn, id: ItemId, change: impl FnOnce(&mut Marks)) -> Result<()> {
         let mut marks = self.items.get(txn, id)?.unwrap_or_default();
-        let keys = |marks: &Marks| [inbox_key, desk_key, mail_key, history_key].map(|key| key(marks));
+        let keys = |marks: &Marks| {
+            [inbox_key, desk_key, returned_key, settled_key, mail_key, history_key].map(|key| key(marks))
+        };
         let before = keys(&marks);
         change(&mut marks);
-        let indexes = [&self.inbox, &self.desk, &self.mail, &self.history];
+        let indexes = [&self.inbox, &self.desk, &self.returned, &self.settled, &self.mail, &self.history];
         for ((index, old), new) in indexes.into_iter().zip(before).zip(keys(&marks)) {
             index.reindex(txn, old, new, &id)?;
         }
-        self.items.put(txn, id, &marks)
+        self.items.put(txn, id, &marks)?;
+        marks.item.and_then(|item| item.session).map_or(Ok(()), |session| self.index_watch(txn, session, 0))
     }
 }
 
@@ -214,6 +231,14 @@ fn inbox_key(marks: &Marks) -> Option<Vec<u8>> {
 fn desk_key(marks: &Marks) -> Option<Vec<u8>> {
     let concerned = marks.custody.with_secretary() || marks.item.as_ref()?.kind() == Kind::Confirm;
     inbox_key(marks).filter(|_| concerned)
+}
+
+fn returned_key(marks: &Marks) -> Option<Vec<u8>> {
+    inbox_key(marks).filter(|_| matches!(marks.custody.phase, Phase::Returned(_)))
+}
+
+fn settled_key(marks: &Marks) -> Option<Vec<u8>> {
+    history_key(marks).filter(|_| marks.closed.is_some() && marks.custody.with_secretary())
 }
 
 fn mail_key(marks: &Marks) -> Option<Vec<u8>> {
@@ -230,5 +255,13 @@ fn history_key(marks: &Marks) -> Option<Vec<u8>> {
 }
 
 pub fn handoff_key(account: AccountId, name: &str) -> Vec<u8> {
-    [account.as_ref(), blake3::hash(name.as_bytes()).as_bytes()].concat()
+    [account.as_ref(), &name_key(name)].concat()
+}
+
+pub fn name_key(name: &str) -> [u8; 32] {
+    blake3::hash(name.as_bytes()).into()
+}
+
+pub fn spending_key(of_secretary: bool, at: Millis) -> Vec<u8> {
+    [&[of_secretary.into()][..], &at.to_be_bytes()].concat()
 }

@@ -11,9 +11,11 @@ mod fold;
 #[cfg(test)]
 mod format_tests;
 mod log;
+mod packing;
 mod people;
 mod search;
 mod secretary;
+mod sessions;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -45,7 +47,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 6;
+const VIEWS: u32 = 7;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
@@ -81,13 +83,21 @@ impl<R: IntoIterator<Item = Record>> From<R> for Batch {
     }
 }
 
-/// The logs that one commit made longer.
 #[derive(Clone)]
 pub struct Commit {
+    /// Those that it made longer, in order.
     pub logs: Arc<[(LogKind, LogId)]>,
+    /// The agents' sessions that look different after it. `None` if any of them may.
+    sessions: Option<Arc<[SessionId]>>,
 }
 
 impl Commit {
+    /// So that a hundred followers don't all read the store whenever one session changes its state.
+    pub fn concerns(&self, session: SessionId) -> bool {
+        self.sessions.as_ref().is_none_or(|sessions| sessions.contains(&session))
+            || self.logs.binary_search(&(LogKind::Session, session.into())).is_ok()
+    }
+
     /// A listener that has fallen behind can't tell, and so has to look.
     pub fn may_change_views<E>(heard: &Result<Self, E>) -> bool {
         heard.as_ref().ok().is_none_or(|commit| commit.logs.iter().any(|(kind, _)| *kind == LogKind::Control))
@@ -185,7 +195,7 @@ impl Store {
             }
             Ok(length(&head))
         };
-        self.read(|view| view.heads())?.into_iter().map(verified).sum()
+        self.read(|view| view.heads()?.collect::<Result<Vec<_>>>())?.into_iter().map(verified).sum()
     }
 
     /// Queues the batch at once. The future ends when it is on disk.

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::PoisonError;
 
 use super::catalogue::{Catalogue, Progress};
-use super::codec::decode;
 use super::log::LogKind;
+use super::packing::unpack;
 use super::tables::place;
 use super::{Store, View, entry};
 use crate::home::file_fault;
@@ -90,6 +90,7 @@ impl View<'_> {
     fn beyond(&self, progress: &Progress) -> Result<(Vec<LogId>, Vec<(LogId, Range<u64>)>)> {
         let (mut stale, mut tails) = (progress.clone(), Vec::new());
         for head in self.heads()? {
+            let head = head?;
             let (mut first, digest) = progress.get(&head.log).copied().unwrap_or_default();
             if first > 0 && self.digest_before(head.log, first)? == digest {
                 stale.remove(&head.log);
@@ -117,7 +118,7 @@ impl View<'_> {
                 }
                 continue;
             }
-            let Ok(Event { at, body }) = decode(entry) else { continue };
+            let (Event { at, body }, _) = unpack(entry);
             let text = match body {
                 Body::User { text, from, .. } if !from.is_the_node() => text,
                 Body::Assistant { text } | Body::Goal { objective: text } => text,

@@ -1,6 +1,7 @@
 //! Reading what the secretary follows, has done and goes by.
 
 use super::View;
+use super::fold::{handoff_key, spending_key};
 use crate::locale::Result;
 use crate::model::handoff::Profile;
 use crate::model::id::{ItemId, SessionId};
@@ -22,9 +23,24 @@ impl View<'_> {
         Ok(self.tables.watches.get(&self.txn, session)?.unwrap_or(Watch::none(session)))
     }
 
-    /// Those whose interest hasn't ended, of sessions that aren't archived.
-    pub fn watches(&self) -> Result<Vec<Watch>> {
-        self.tables.watched.values(&self.txn)?.map(|session| self.watch(session?)).collect()
+    /// Those whose interest hasn't ended, of sessions that aren't archived. That of the latest to change is first.
+    pub fn watches(&self) -> Result<impl Iterator<Item = Result<Watch>>> {
+        Ok(self.tables.watched.values_from_last(&self.txn)?.map(|session| self.watch(session?)))
+    }
+
+    /// Those among them whose session's `reply` or `error` item is news.
+    pub fn watches_with_news(&self) -> Result<Vec<Watch>> {
+        self.tables.unreported.values(&self.txn)?.map(|session| self.watch(session?)).collect()
+    }
+
+    /// The open items that it has given back.
+    pub fn returned_items(&self) -> Result<Vec<Filed>> {
+        self.in_sight(self.tables.returned.values(&self.txn)?).collect()
+    }
+
+    /// The items that were closed while it held them, the latest first.
+    pub fn settled_items(&self, limit: usize) -> Result<Vec<Filed>> {
+        self.items(self.tables.settled.values_from_last(&self.txn)?.take(limit))
     }
 
     pub fn deed(&self, id: ItemId) -> Result<Option<Deed>> {
@@ -54,13 +70,15 @@ impl View<'_> {
         Ok(ids.filter_map(|id| id.and_then(|id| self.item(id)).transpose()))
     }
 
-    pub fn spending(&self, since: Millis) -> Result<impl Iterator<Item = Result<Spent>>> {
-        self.tables.spending.values_from(&self.txn, &since.to_be_bytes())
+    /// Either the secretary's, or all the agents'.
+    pub fn spending(&self, of_secretary: bool, since: Millis) -> Result<impl Iterator<Item = Result<Spent>>> {
+        let [first, end] = [since, Millis::MAX].map(|at| spending_key(of_secretary, at));
+        self.tables.spending.values_back(&self.txn, &first, &end)
     }
 
     /// Its value is `None` once it has been deleted.
     pub fn saved_handoff(&self, name: &str) -> Result<Option<Latest<Option<Profile>>>> {
-        self.tables.handoffs.get(&self.txn, super::fold::handoff_key(self.this_device()?.account, name))
+        self.tables.handoffs.get(&self.txn, handoff_key(self.this_device()?.account, name))
     }
 
     /// Those that are built in come first.

@@ -16,7 +16,7 @@ use crate::locale::{Fault, Result};
 use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::handoff::Profile;
-use crate::model::id::{ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, RunId, SessionId};
+use crate::model::id::{AgentId, ContactId, DeviceId, ItemId, LogId, MessageId, RequestId, RunId, SessionId};
 use crate::model::item::Marks;
 use crate::model::memory::Memory;
 use crate::model::outbox::Slip;
@@ -27,7 +27,7 @@ use crate::model::secretary::ledger::Deed;
 use crate::model::secretary::{Secretary, Watch};
 use crate::model::session::{Session, Spent};
 use crate::model::workflow::{Run, Workflow};
-use crate::model::{Latest, Merge};
+use crate::model::{Latest, Merge, Millis};
 use crate::phrase;
 
 pub type Raw = Database<'static, Bytes, Bytes>;
@@ -79,21 +79,29 @@ tables! {
         devices: Device,
         reached: SocketAddr,
         agents: Agent,
+        /// By a hash of the name.
+        agent_names: AgentId,
         sessions: Session,
-        /// Agents' sessions, by when they last changed.
-        recent: SessionId,
+        /// Agents' sessions, by their [shelves](super::sessions::shelf) and by when they last changed.
+        shelved: (Millis, SessionId),
         active: SessionId,
         items: Marks,
         /// Open items, in the inbox's order.
         inbox: ItemId,
         /// The part of `inbox` that is the secretary's business.
         desk: ItemId,
+        /// The part of `inbox` that it has given back.
+        returned: ItemId,
+        /// The items that were closed while it held them, by when they were raised.
+        settled: ItemId,
         secretary: Secretary,
         /// By account and name.
         handoffs: Latest<Option<Profile>>,
         watches: Watch,
-        /// Those among them whose interest hasn't ended.
+        /// Those among them whose interest hasn't ended, by when their sessions last changed.
         watched: SessionId,
+        /// The part of `watched` that has news.
+        unreported: SessionId,
         deeds: Deed,
         /// Deeds by their time, and by their item.
         ledger: ItemId,
@@ -101,6 +109,7 @@ tables! {
         /// All items, by when they were raised.
         history: ItemId,
         /// Summed for each quarter of an hour, session and model. Every time zone's days begin on one.
+        /// The secretary's follows the agents'.
         spending: Spent,
         /// The sessions' revisions that are counted there.
         counted: (),
@@ -274,6 +283,15 @@ impl<V: Serialize + DeserializeOwned> Table<V> {
         prefix: &[u8],
     ) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
         Ok(self.raw.prefix_iter(txn, prefix)?.map(value))
+    }
+
+    /// The last first.
+    pub fn values_back_under<'t>(
+        &self,
+        txn: &'t RoTxn,
+        prefix: &[u8],
+    ) -> Result<impl Iterator<Item = Result<V>> + use<'t, V>> {
+        Ok(self.raw.rev_prefix_iter(txn, prefix)?.map(value))
     }
 
     /// The last first, from `first` up to but without `end`.

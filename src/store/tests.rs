@@ -65,6 +65,13 @@ impl Device {
     }
 }
 
+/// About 10,000 bytes once it is packed.
+fn noise() -> String {
+    let mut bytes = [0; 10_000];
+    blake3::Hasher::new().finalize_xof().fill(&mut bytes);
+    data_encoding::BASE64.encode(&bytes)
+}
+
 fn run(test: impl Future<Output = ()>) {
     actix::System::new().block_on(test);
 }
@@ -73,7 +80,7 @@ fn run(test: impl Future<Output = ()>) {
 fn a_log_is_passed_on_in_bounded_pages_across_a_change_of_writer() {
     run(async {
         let [first, second, relay, last] = [(); 4].map(|()| device());
-        let text = "x".repeat(10_000);
+        let text = noise();
         first.append(10, &text, None).await.unwrap();
         relay.pull(&first, session()).await.unwrap();
         first.append(60, &text, Some(&second)).await.unwrap();
@@ -92,7 +99,7 @@ fn a_log_is_passed_on_in_bounded_pages_across_a_change_of_writer() {
 fn a_deleted_log_is_dropped_and_then_refused_from_a_device_that_has_not_heard() {
     run(async {
         let [host, relay, stale] = [(); 3].map(|()| device());
-        host.append(60, &"x".repeat(10_000), None).await.unwrap();
+        host.append(60, &noise(), None).await.unwrap();
         for other in [&relay, &stale] {
             other.pull(&host, session()).await.unwrap();
         }

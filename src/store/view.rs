@@ -5,22 +5,24 @@ use std::net::SocketAddr;
 use std::ops::{Bound, Range};
 
 use heed::{RoTxn, WithoutTls};
+use itertools::Itertools;
 use serde_bytes::ByteBuf;
 
 use super::codec::decode;
+use super::fold::name_key;
 use super::log::{Divergence, Head, Page};
+use super::packing::unpack;
 use super::tables::{Tables, place};
 use crate::locale::{Fault, Result};
 use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
-use crate::model::event::{Body, Event, Seq};
+use crate::model::event::{Event, Seq};
 use crate::model::id::{AgentId, DeviceId, ItemId, LogId, MemoryId, RequestId, SessionId};
-use crate::model::item::{Filed, Item};
+use crate::model::item::Filed;
 use crate::model::memory::Memory;
 use crate::model::outbox::{Open, Pending, Slip};
 use crate::model::secretary::Secretary;
-use crate::model::session::Session;
 use crate::phrase;
 
 /// One read of events ends with the event that takes it past this size.
@@ -71,6 +73,7 @@ impl View<'_> {
     pub fn unvouched_logs_of(&self, device: DeviceId) -> Result<Vec<(LogId, u64)>> {
         let mut logs = Vec::new();
         for head in self.heads()? {
+            let head = head?;
             let sealed = self.tables.seals.values_under(&self.txn, head.log.as_ref())?.collect::<Result<Vec<_>>>()?;
             if let Some(seal) = sealed.iter().chain([&head.seal]).rfind(|seal| seal.signer == device)
                 && !(self.is_removed(device)? && self.tables.may_sign(&self.txn, device, head.log, seal.len)?)
@@ -119,47 +122,33 @@ impl View<'_> {
 
     /// Without those that were deleted, or whose device was removed.
     pub fn agents(&self) -> Result<Vec<Agent>> {
+        self.usable(self.tables.agents.values(&self.txn)?).collect()
+    }
+
+    pub fn agents_named(&self, name: &str) -> Result<Vec<Agent>> {
+        let ids = self.tables.agent_names.values_under(&self.txn, &name_key(name))?;
+        self.usable(ids.filter_map(|id| id.and_then(|id| self.agent(id)).transpose())).collect()
+    }
+
+    /// At most two that are `wanted`, starting with the first whose id is `from` or above.
+    pub fn agents_from(&self, from: &[u8], wanted: impl Fn(&Agent) -> bool) -> Result<Vec<Agent>> {
+        self.usable(self.tables.agents.values_from(&self.txn, from)?).filter_ok(wanted).take(2).collect()
+    }
+
+    fn usable(&self, agents: impl Iterator<Item = Result<Agent>>) -> impl Iterator<Item = Result<Agent>> {
         let usable = |agent: Agent| {
             Ok((!agent.deleted && (agent.device == self.me || !self.is_removed(agent.device)?)).then_some(agent))
         };
-        self.tables.agents.values(&self.txn)?.filter_map(|agent| agent.and_then(usable).transpose()).collect()
+        agents.filter_map(move |agent| agent.and_then(usable).transpose())
     }
 
     /// Counting those that were deleted, or whose device was removed.
     pub fn was_agent_name(&self, name: &str) -> Result<bool> {
-        self.tables.agents.values(&self.txn)?.try_fold(false, |found, agent| Ok(found || agent?.name == name))
+        Ok(self.tables.agent_names.values_under(&self.txn, &name_key(name))?.next().is_some())
     }
 
     pub fn agent(&self, id: AgentId) -> Result<Option<Agent>> {
         self.tables.agents.get(&self.txn, id)
-    }
-
-    pub fn session(&self, id: SessionId) -> Result<Option<Session>> {
-        self.tables.sessions.get(&self.txn, id)
-    }
-
-    /// The session of this account's that raised the item, if one did.
-    pub fn session_behind(&self, item: &Item) -> Result<Option<Session>> {
-        item.own_session().map_or(Ok(None), |id| self.session(id))
-    }
-
-    pub fn existing_session(&self, id: SessionId) -> Result<Session> {
-        self.session(id)?.ok_or_else(|| phrase!("no-such-session", name = id))
-    }
-
-    /// Whether the session is this device's, and all of its log is here.
-    pub fn has_arrived(&self, id: SessionId) -> Result<bool> {
-        let length = self.log_length(id)?;
-        Ok(self.session(id)?.is_some_and(|session| session.device == self.me && length >= session.events))
-    }
-
-    /// Whether its host is another device, and has been removed.
-    pub fn is_orphan(&self, session: &Session) -> Result<bool> {
-        Ok(session.device != self.me && self.is_removed(session.device)?)
-    }
-
-    pub fn is_deleted(&self, id: SessionId) -> Result<bool> {
-        self.tables.is_deleted(&self.txn, id.into())
     }
 
     /// Whether no more of it is taken, as it was deleted or its writer removed.
@@ -170,29 +159,6 @@ impl View<'_> {
 
     pub fn divergence(&self, rival: &Page) -> Result<Option<Divergence>> {
         self.head(rival.log)?.map_or(Ok(None), |head| self.tables.divergence(&self.txn, &head, rival))
-    }
-
-    pub fn check_not_deleted(&self, id: SessionId) -> Result<()> {
-        if self.is_deleted(id)? { Err(phrase!("no-such-session", name = id)) } else { Ok(()) }
-    }
-
-    /// At most two sessions, starting with the first whose id is `from` or above.
-    pub fn sessions_from(&self, from: &[u8]) -> Result<Vec<Session>> {
-        self.tables.sessions.values_from(&self.txn, from)?.take(2).collect()
-    }
-
-    /// Agents' sessions, the latest to change first.
-    pub fn recent_sessions(&self, limit: usize, wanted: impl Fn(&Session) -> bool) -> Result<Vec<Session>> {
-        let ids = self.tables.recent.values_from_last(&self.txn)?;
-        let sessions = ids.map(|id| Ok(self.session(id?)?.filter(&wanted)));
-        sessions.filter_map(Result::transpose).take(limit).collect()
-    }
-
-    /// Sessions hosted here that had something going on when they were last written.
-    pub fn active_sessions(&self) -> Result<Vec<Session>> {
-        let sessions =
-            self.tables.active.values(&self.txn)?.filter_map(|id| id.and_then(|id| self.session(id)).transpose());
-        sessions.filter(|session| !matches!(session, Ok(session) if session.device != self.me)).collect()
     }
 
     pub fn item(&self, id: ItemId) -> Result<Option<Filed>> {
@@ -206,11 +172,15 @@ impl View<'_> {
     }
 
     pub fn inbox(&self, limit: usize) -> Result<Vec<Filed>> {
+        self.in_sight(self.tables.inbox.values(&self.txn)?).take(limit).collect()
+    }
+
+    pub(super) fn in_sight(&self, ids: impl Iterator<Item = Result<ItemId>>) -> impl Iterator<Item = Result<Filed>> {
         let shown = |id: Result<ItemId>| match self.item(id?)? {
             Some(filed) if self.is_in_sight(&filed.item)? => Ok(Some(filed)),
             _ => Ok(None),
         };
-        self.tables.inbox.values(&self.txn)?.map(shown).filter_map(Result::transpose).take(limit).collect()
+        ids.map(shown).filter_map(Result::transpose)
     }
 
     /// The open items that are with the secretary, and its own requests.
@@ -239,8 +209,8 @@ impl View<'_> {
         Ok(self.tables.applied.get(&self.txn, request)?.is_some())
     }
 
-    pub fn heads(&self) -> Result<Vec<Head>> {
-        self.tables.heads.values(&self.txn)?.collect()
+    pub fn heads(&self) -> Result<impl Iterator<Item = Result<Head>>> {
+        self.tables.heads.values(&self.txn)
     }
 
     pub fn head(&self, log: impl Into<LogId>) -> Result<Option<Head>> {
@@ -252,7 +222,7 @@ impl View<'_> {
     }
 
     pub fn event(&self, session: SessionId, seq: Seq) -> Result<Option<Event>> {
-        Ok(self.tables.entries.get(&self.txn, &place(session.into(), seq))?.map(event))
+        Ok(self.tables.entries.get(&self.txn, &place(session.into(), seq))?.map(|entry| unpack(entry).0))
     }
 
     /// The first events of `range`: fewer than all, if they are large.
@@ -272,8 +242,9 @@ impl View<'_> {
         for seq in seqs {
             match self.tables.entries.get(&self.txn, &place(session.into(), seq))? {
                 Some(entry) if bytes < READ_BYTES_MAX => {
-                    bytes += entry.len();
-                    events.push((seq, event(entry)));
+                    let (event, size) = unpack(entry);
+                    bytes += size;
+                    events.push((seq, event));
                 }
                 _ => break,
             }
@@ -293,8 +264,4 @@ impl View<'_> {
         let entries = rows.map(|row| Ok(ByteBuf::from(row?.1))).collect::<Result<_>>()?;
         Ok(Some(Page { log, kind: head.kind, entries, seal }))
     }
-}
-
-fn event(entry: &[u8]) -> Event {
-    decode(entry).unwrap_or_else(|_| Event { at: 0, body: Body::Notice(phrase!("unknown-event")) })
 }

@@ -1,6 +1,7 @@
 //! Reading workflows and their runs.
 
 use super::View;
+use super::fold::name_key;
 use crate::locale::Result;
 use crate::model::Latest;
 use crate::model::event::{Body, Seq};
@@ -15,7 +16,7 @@ const LOOKED_BACK: Seq = 8;
 impl View<'_> {
     /// Its value is `None` once it has been deleted.
     pub fn workflow(&self, name: &str) -> Result<Option<Latest<Option<Workflow>>>> {
-        self.tables.workflows.get(&self.txn, blake3::hash(name.as_bytes()).as_bytes())
+        self.tables.workflows.get(&self.txn, name_key(name))
     }
 
     pub fn workflows(&self) -> Result<Vec<Workflow>> {

@@ -9,13 +9,13 @@ use blake3::Hash;
 use heed::RwTxn;
 use tokio::sync::oneshot;
 
-use super::codec::encode;
 use super::log::{Head, LogKind, Page};
+use super::packing::pack;
 use super::tables::place;
 use super::{Batch, Commit, Meta, Shared, entry};
 use crate::home::Identity;
 use crate::locale::Result;
-use crate::model::id::LogId;
+use crate::model::id::{LogId, SessionId};
 use crate::model::record::Record;
 use crate::phrase;
 
@@ -73,8 +73,16 @@ fn gather(first: Job, queue: &Receiver<Job>) -> Vec<Job> {
 /// The outer error is the store's, and fatal. An inner one refuses a single job.
 fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<Result<()>>> {
     let (txn, control) = (shared.env.write_txn()?, *shared.control.borrow());
-    let mut writing =
-        Writing { shared, identity, txn, control, touched: BTreeMap::new(), concerns_people: false, has_echo: false };
+    let mut writing = Writing {
+        shared,
+        identity,
+        txn,
+        control,
+        touched: BTreeMap::new(),
+        sessions: Some(Vec::new()),
+        concerns_people: false,
+        has_echo: false,
+    };
     let outcomes = work.into_iter().map(|work| match work {
         Work::Append(batch) => writing.append(batch),
         Work::Ingest(page, digests) => writing.ingest(&page, &digests),
@@ -92,6 +100,7 @@ struct Writing<'a> {
     /// Each with whether it still has to be signed.
     touched: BTreeMap<LogId, (Head, bool)>,
     control: LogId,
+    sessions: Option<Vec<SessionId>>,
     concerns_people: bool,
     has_echo: bool,
 }
@@ -112,7 +121,7 @@ impl Writing<'_> {
                 if index + 1 == tail.events.len() {
                     head.seal.writer = tail.successor.unwrap_or(me);
                 }
-                self.push_own(&mut head, &encode(event))?;
+                self.push_own(&mut head, &pack(event))?;
             }
             self.touched.insert(head.log, (head, true));
         }
@@ -174,6 +183,11 @@ impl Writing<'_> {
             let known = self.shared.tables.sessions.get(&self.txn, session.id)?;
             self.has_echo |=
                 known.is_some_and(|known| known.device == session.device && known.revision < session.revision);
+        }
+        match &record {
+            Record::Session(session) => self.sessions.iter_mut().for_each(|sessions| sessions.push(session.id)),
+            Record::Item { .. } | Record::Spent(_) | Record::Applied(_) => {}
+            _ => self.sessions = None,
         }
         self.concerns_people |= record.concerns_people();
         self.shared.tables.fold(&mut self.txn, record, own)
@@ -248,7 +262,7 @@ impl Writing<'_> {
         self.shared.people.send_if_modified(|()| self.concerns_people);
         if !self.touched.is_empty() {
             let logs: Arc<[_]> = self.touched.values().map(|(head, _)| (head.kind, head.log)).collect();
-            _ = self.shared.commits.send(Commit { logs });
+            _ = self.shared.commits.send(Commit { logs, sessions: self.sessions.map(Into::into) });
         }
         Ok(())
     }

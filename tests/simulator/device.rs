@@ -103,7 +103,11 @@ impl Logs for Snapshot<'_> {
         true
     }
 
-    fn watches(&self) -> Vec<Watch> {
+    fn is_handed(&self, _: SessionId) -> bool {
+        false
+    }
+
+    fn watches_with_news(&self) -> Vec<Watch> {
         Vec::new()
     }
 }

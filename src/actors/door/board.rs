@@ -11,10 +11,8 @@ use crate::model::secretary::chores::awaits_confirmation;
 use crate::model::secretary::{Interest, Watch};
 use crate::model::session::{Session, State};
 
-/// Of this many of the latest items, it shows those that the secretary settled.
-const SETTLED_AMONG: usize = 200;
-/// It shows this many of the followed sessions that have finished.
-const FINISHED_MAX: usize = 50;
+/// Of the followed sessions that have finished, and of the items that it settled, it shows this many of the latest.
+const DONE_MAX: usize = 50;
 
 impl Reader<'_> {
     pub(super) fn item_card(&self, filed: &Filed) -> Result<CardView> {
@@ -48,6 +46,10 @@ impl Reader<'_> {
         })
     }
 
+    fn is_busy(&self, session: &Session) -> Result<bool> {
+        Ok(session.state.is_busy() && !self.view.is_orphan(session)?)
+    }
+
     pub(in crate::actors) fn board(&self) -> Result<BoardView> {
         let (mut board, desk) = (BoardView::default(), self.view.desk()?);
         for filed in desk.iter().filter(|filed| filed.custody.with_secretary()) {
@@ -58,31 +60,29 @@ impl Reader<'_> {
             };
             column.push(self.item_card(filed)?);
         }
-        let mut followed = Vec::new();
-        for watch in self.view.watches()? {
-            followed.extend(self.view.session(watch.session)?.map(|session| (session, watch)));
-        }
-        followed.sort_by_key(|(session, _)| Reverse(session.updated));
-        for (session, watch) in followed {
-            let is_mine = |filed: &Filed| filed.item.kind().takes_answer() && !filed.custody.with_secretary();
-            let column = match self.session(&session)?.state {
-                State::Waiting if self.open_items_of(&session)?.iter().any(is_mine) => &mut board.needs_you,
-                State::Waiting | State::Working => &mut board.working,
-                _ if board.done.len() == FINISHED_MAX => continue,
-                State::Idle | State::Stopped | State::Failed => &mut board.done,
-            };
-            column.push(self.session_card(&session, watch)?);
-        }
-        let returned =
-            self.view.inbox(usize::MAX)?.into_iter().filter(|it| matches!(it.custody.phase, Phase::Returned(_)));
-        let mut done: Vec<_> = returned.collect();
-        for filed in self.view.past_items(0)?.take(SETTLED_AMONG) {
-            let filed = filed?;
-            if filed.closed.is_some() && filed.custody.with_secretary() && self.what_was_done(&filed)?.is_some() {
-                done.push(filed);
+        let mut in_use: Vec<_> = self.view.sessions_in_use()?.collect::<Result<_>>()?;
+        in_use.sort_by_key(|session| Reverse(session.updated));
+        for session in in_use {
+            let watch = self.view.watch(session.id)?;
+            if watch.interest != Interest::None && !session.filing.archived && self.is_busy(&session)? {
+                let is_mine = |filed: &Filed| filed.item.kind().takes_answer() && !filed.custody.with_secretary();
+                let needs_me = session.state == State::Waiting && self.open_items_of(&session)?.iter().any(is_mine);
+                let column = if needs_me { &mut board.needs_you } else { &mut board.working };
+                column.push(self.session_card(&session, watch)?);
             }
         }
-        board.done.extend(done.iter().map(|filed| self.item_card(filed)).collect::<Result<Vec<_>>>()?);
+        let finished = |watch: Watch| match self.view.session(watch.session)? {
+            Some(session) if !self.is_busy(&session)? => self.session_card(&session, watch).map(Some),
+            _ => Ok(None),
+        };
+        let finished = self.view.watches()?.filter_map(|watch| watch.and_then(finished).transpose());
+        board.done = finished.take(DONE_MAX).collect::<Result<_>>()?;
+        for filed in self.view.returned_items()? {
+            board.done.push(self.item_card(&filed)?);
+        }
+        for filed in self.view.settled_items(DONE_MAX)? {
+            board.done.extend(self.what_was_done(&filed)?.map(|_| self.item_card(&filed)).transpose()?);
+        }
         Ok(board)
     }
 }

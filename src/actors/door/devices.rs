@@ -10,7 +10,7 @@ use crate::locale::Result;
 use crate::model::Latest;
 use crate::model::access::Caller;
 use crate::model::device::Device;
-use crate::model::id::{LogId, short};
+use crate::model::id::short;
 use crate::model::invite::Occasion;
 use crate::model::record::Record;
 use crate::model::reply::{BrowserView, DeviceView, Done, HistoryView, Invitation, NodeView, WebInvitation};
@@ -21,6 +21,7 @@ use crate::model::request::{
 use crate::model::text::{check_name, display_name, listed};
 use crate::net::pairing::Paired;
 use crate::phrase;
+use crate::store::Head;
 
 impl Serve for NodeStatus {
     const READS_ONLY: bool = true;
@@ -97,14 +98,19 @@ impl Serve for NodeHistory {
     const READS_ONLY: bool = true;
 
     async fn serve(self, visit: &Visit) -> Result<HistoryView> {
-        let theirs = visit.host.presence.borrow().longest_logs();
-        visit.read(|Reader { view, .. }| {
-            let lacking = |(&log, &length): (&LogId, &u64)| {
-                Ok(if view.refuses(log)? { 0 } else { length.saturating_sub(view.log_length(log)?) })
-            };
-            let stored = view.heads()?.iter().map(|head| head.seal.len).sum();
-            Ok(HistoryView { stored, missing: theirs.iter().map(lacking).sum::<Result<_>>()? })
-        })
+        let mut theirs = visit.host.presence.borrow().longest_logs();
+        visit
+            .read_at_length(move |Reader { view, .. }| {
+                let mut stored = 0;
+                for head in view.heads()? {
+                    let Head { log, seal, .. } = head?;
+                    stored += seal.len;
+                    theirs.entry(log).and_modify(|length| *length = length.saturating_sub(seal.len));
+                }
+                let lacking = |(log, more)| Ok(if more == 0 || view.refuses(log)? { 0 } else { more });
+                Ok(HistoryView { stored, missing: theirs.into_iter().map(lacking).sum::<Result<_>>()? })
+            })
+            .await
     }
 }
 
@@ -172,8 +178,9 @@ impl Serve for NodeJoin {
         let mut records: Vec<_> = devices.into_iter().map(Record::Device).collect();
         records.push(Record::Reached { device: inviter, address });
         records.extend(visit.read(super::secretary::clear_desk)?);
-        records
-            .extend(visit.read(|reader| reader.view.watches())?.into_iter().map(|watch| Record::Watch(watch.ended())));
+        records.extend(visit.read(|reader| {
+            reader.view.watches()?.map(|watch| Ok(Record::Watch(watch?.ended()))).collect::<Result<Vec<_>>>()
+        })?);
         visit.commit(records).await?;
         _ = host.send::<NodeActor, _, _>((), Browse).await;
         host.catch_up_with(inviter).await;

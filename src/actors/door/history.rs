@@ -6,7 +6,7 @@ use crate::model::item::Kind;
 use crate::model::line::Line;
 use crate::model::reply::{DiffView, Done, SessionView};
 use crate::model::request::{SessionDiff, SessionList, SessionLog, SessionRead, SessionShow, SessionWait};
-use crate::model::session::{Filing, Owner, State};
+use crate::model::session::{Owner, State, WorkStatus};
 use crate::model::text::clip;
 
 const LINES_DEFAULT: usize = 50;
@@ -50,16 +50,13 @@ impl Serve for SessionList {
 
     async fn serve(self, visit: &Visit) -> Result<Vec<SessionView>> {
         let limit = self.limit.unwrap_or(usize::MAX);
-        let wanted = |filing: &Filing| {
-            filing.archived == self.archived
-                && self.status.is_none_or(|status| status == filing.status)
-                && self.label.as_ref().is_none_or(|label| filing.labels.contains(label))
-        };
+        let takes_unfiled =
+            !self.archived && self.label.is_none() && self.status.unwrap_or_default() == WorkStatus::default();
         let mut sessions: Vec<_> = visit.read(|reader| {
-            let own = reader.view.recent_sessions(limit, |session| wanted(&session.filing))?;
-            let abroad = reader.view.stays_from(&[0])?.take_while(|_| wanted(&Filing::default()));
+            let own = reader.view.shelved_sessions(self.archived, self.status, self.label.as_deref())?.take(limit);
+            let abroad = reader.view.stays_from(&[0])?.take_while(|_| takes_unfiled);
             let abroad = abroad.map(|row| row.and_then(|(owner, stay)| reader.stay(&owner, &stay)));
-            own.iter().map(|session| reader.session(session)).chain(abroad).collect()
+            own.map(|session| reader.session(&session?)).chain(abroad).collect()
         })?;
         sessions.sort_by_key(|session| std::cmp::Reverse(session.updated));
         sessions.truncate(limit);

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::names::one;
 use super::{Aim, Reader, Serve, Visit};
 use crate::actors::now;
@@ -28,10 +30,10 @@ impl Reader<'_> {
 impl Visit {
     /// Without those that are sessions' own.
     async fn pasts(&self, agent: &str) -> Result<Vec<Past>> {
-        let (agent, sessions) =
-            self.read(|it| Ok((it.find_agent(agent)?, it.view.recent_sessions(usize::MAX, |_| true)?)))?;
+        let agent = self.read(|reader| reader.find_agent(agent))?;
+        let own_id = |session: Session| session.conversation.filter(|it| !it.borrowed).map(|it| it.id);
         let own: HashSet<_> =
-            sessions.into_iter().filter_map(|it| it.conversation).filter(|it| !it.borrowed).map(|it| it.id).collect();
+            self.read_at_length(move |it| it.view.all_sessions()?.filter_map_ok(own_id).collect()).await?;
         Ok(self.host.programs.pasts(&agent).await?.into_iter().filter(|past| !own.contains(&past.id)).collect())
     }
 }

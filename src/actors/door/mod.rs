@@ -43,6 +43,7 @@ use super::abroad::GuestFollower;
 use super::follow::OwnFollower;
 use super::session::{Tell, Told};
 use super::{Follower, Host, now};
+use crate::home::unblock;
 use crate::locale::{Language, Result};
 use crate::model::access::{self, Act, Caller, Decision, Stake};
 use crate::model::fault::Class;
@@ -320,6 +321,15 @@ impl Visit {
         self.host.store.read(|view| {
             read(&Reader { host: &self.host, view, language: self.language, hearsay: Some(&self.hearsay) })
         })
+    }
+
+    /// On another thread, since no stream may wait for what takes longer the more history there is.
+    async fn read_at_length<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Reader) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let visit = self.clone();
+        unblock(move || visit.read(read)).await
     }
 
     fn is_repeat(&self) -> Result<bool> {

@@ -76,8 +76,10 @@ impl Reader<'_> {
             Some((bare, device)) => (bare, Some(self.find_device(device)?.id)),
             None => (name, None),
         };
-        let mut agents = self.view.agents()?;
-        agents.retain(|agent| device.is_none_or(|device| agent.device == device));
+        let is_there = |agent: &Agent| device.is_none_or(|device| agent.device == device);
+        let mut agents = by_id(bare, |from| self.view.agents_from(from, is_there), |agent| agent.id.to_string())?;
+        agents.retain(|agent| agent.name != bare);
+        agents.extend(self.view.agents_named(bare)?.into_iter().filter(is_there));
         let found = by_name_or_id(agents, bare, |agent| agent.name == bare, |agent| agent.id.to_string());
         let label = |agent: &Agent| match self.device_name(agent.device) {
             device if self.find_device(&device).is_ok() => format!("{}@{device}", agent.name),

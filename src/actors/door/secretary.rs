@@ -22,7 +22,7 @@ use crate::model::request::{
 };
 use crate::model::secretary::chores::awaits_confirmation;
 use crate::model::secretary::{Pause, Secretary};
-use crate::model::session::{Owner, State, Usage};
+use crate::model::session::{State, Usage};
 use crate::model::text::check_message;
 use crate::net::wire::Errand;
 use crate::phrase;
@@ -58,8 +58,8 @@ impl Reader<'_> {
             _ => SecretaryState::Idle,
         };
         let mut today = Usage::default();
-        for spent in self.view.spending(start_of_day(0))? {
-            today += Some(spent?).filter(|it| it.owner == Owner::Secretary).map(|it| it.usage).unwrap_or_default();
+        for spent in self.view.spending(true, start_of_day(0))? {
+            today += spent?.usage;
         }
         Ok(SecretaryView {
             state,

@@ -1,5 +1,7 @@
 //! Requests that stop, resume, file and tidy sessions.
 
+use itertools::Itertools;
+
 use super::{Aim, Reader, Serve, Visit};
 use crate::locale::Result;
 use crate::model::access::Act;
@@ -75,8 +77,9 @@ impl Reader<'_> {
         if session.worktree.is_none() || self.agent_of(&session)?.is_none_or(|agent| !agent.trust) {
             return Ok(None);
         }
-        let others = self.view.recent_sessions(1, |other| other.id != id && other.worktree == session.worktree)?;
-        Ok(session.worktree.filter(|_| others.is_empty()))
+        let shares_it = |other: Session| other.id != id && other.worktree == session.worktree;
+        let is_shared = self.view.all_sessions()?.process_results(|mut others| others.any(shares_it))?;
+        Ok(session.worktree.filter(|_| !is_shared))
     }
 
     pub fn is_bypass(&self, session: &Session) -> Result<bool> {

@@ -16,7 +16,7 @@ const DAYS_DEFAULT: u16 = 30;
 const TITLE_CHARS: usize = 40;
 const ROWS_MAX: usize = 50;
 
-fn summed<K: Ord>(all: &[Spent], key: impl Fn(&Spent) -> K) -> BTreeMap<K, Usage> {
+fn summed<'a, K: Ord>(all: &'a [Spent], key: impl Fn(&'a Spent) -> K) -> BTreeMap<K, Usage> {
     let mut sums = BTreeMap::<K, Usage>::new();
     all.iter().for_each(|spent| *sums.entry(key(spent)).or_default() += spent.usage);
     sums
@@ -51,7 +51,7 @@ impl Reader<'_> {
             days: days.map(|(day, usage)| UsageRow { name: day.to_string(), usage }).collect(),
             agents: ranked(summed(all, |spent| spent.owner), agent)?,
             sessions: ranked(summed(all, |spent| spent.session), session)?,
-            models: ranked(summed(all, |spent| spent.model.clone()), Ok)?,
+            models: ranked(summed(all, |spent| &*spent.model), |model| Ok(model.into()))?,
             devices: ranked(summed(all, |spent| spent.device), |device| Ok(self.device_name(device)))?,
         })
     }
@@ -62,6 +62,12 @@ impl Serve for UsageShow {
 
     async fn serve(self, visit: &Visit) -> Result<UsageView> {
         let since = start_of_day(self.days.unwrap_or(DAYS_DEFAULT).saturating_sub(1));
-        visit.read(|reader| reader.usage(&reader.view.spending(since)?.collect::<Result<Vec<_>>>()?))
+        // A busy month has tens of thousands of rows.
+        visit
+            .read_at_length(move |reader| {
+                let rows = reader.view.spending(false, since)?.chain(reader.view.spending(true, since)?);
+                reader.usage(&rows.collect::<Result<Vec<_>>>()?)
+            })
+            .await
     }
 }

@@ -12,7 +12,7 @@ use crate::model::id::{ContactId, ItemId, RequestId, SessionId};
 use crate::model::item::{Custody, Filed, Handing, Item, Matter, Other, Phase};
 use crate::model::record::Record;
 use crate::model::secretary::chores::{Chore, FAILURES_MAX, Logs};
-use crate::model::secretary::{Claim, Pause, Secretary, Watch, briefing};
+use crate::model::secretary::{Claim, Interest, Pause, Secretary, Watch, briefing};
 use crate::model::session::{Input, Letter, Owner, Session};
 use crate::phrase;
 use crate::store::View;
@@ -59,8 +59,13 @@ impl Logs for Snapshot<'_> {
         is_here
     }
 
-    fn watches(&self) -> Vec<Watch> {
-        self.view.watches().unwrap_or_default()
+    fn is_handed(&self, session: SessionId) -> bool {
+        self.view.watch(session).is_ok_and(|watch| watch.interest == Interest::Handed)
+            && self.session(session).is_none_or(|session| !session.filing.archived)
+    }
+
+    fn watches_with_news(&self) -> Vec<Watch> {
+        self.view.watches_with_news().unwrap_or_default()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the holder does next. It follows from the logs alone, so a crash or a move loses nothing.
 
 use super::ledger::Deed;
-use super::{Claim, Interest, Secretary, Watch};
+use super::{Claim, Secretary, Watch};
 use crate::locale::Phrase;
 use crate::model::Millis;
 use crate::model::id::{ItemId, SessionId};
@@ -44,8 +44,10 @@ pub trait Logs {
     fn sides(&self) -> Vec<Session>;
     /// Whether its whole text has reached this device.
     fn is_readable(&self, item: &Item) -> bool;
-    /// Those whose interest hasn't ended.
-    fn watches(&self) -> Vec<Watch>;
+    /// Whether all of its items are for the secretary.
+    fn is_handed(&self, session: SessionId) -> bool;
+    /// Those whose session's `reply` or `error` item is [news](Watch::is_news).
+    fn watches_with_news(&self) -> Vec<Watch>;
 }
 
 /// Turns that the node began, and that failed one after another.
@@ -100,10 +102,13 @@ pub fn next(secretary: &Secretary, logs: &impl Logs, failures: Failures, now: Mi
         || desk.iter().find(|it| it.custody.is_queued() && logs.is_readable(&it.item)).cloned().map(Chore::Brief);
     let report = |watch: Watch| {
         let end = logs.item(logs.session(watch.session)?.report?)?;
-        (watch.is_news(&end) && logs.is_readable(&end.item)).then_some(Chore::Report(watch, end))
+        logs.is_readable(&end.item).then_some(Chore::Report(watch, end))
     };
-    let chore =
-        secretary.absence().map(Chore::Recap).or_else(brief).or_else(|| logs.watches().into_iter().find_map(report))?;
+    let chore = secretary
+        .absence()
+        .map(Chore::Recap)
+        .or_else(brief)
+        .or_else(|| logs.watches_with_news().into_iter().find_map(report))?;
     Some(if now < failures.over_at() { Chore::WaitUntil(failures.over_at()) } else { chore })
 }
 
@@ -150,9 +155,8 @@ pub fn can_begin_again(filed: &Filed, claim: Claim, main: &Session, desk: &[File
 fn unfinished(filed: &Filed, claim: Claim, main: &Session, logs: &impl Logs) -> Option<Phrase> {
     let Phase::Begun(Attempt { reign, conversation: Some(conversation), .. }) = filed.custody.phase else {
         // Its device routed it before it heard that the session was taken back.
-        let is_handed = |watch: &Watch| Some(watch.session) == filed.item.session && watch.interest == Interest::Handed;
-        let is_stray =
-            filed.custody.is_queued() && filed.custody.cause == Cause::Session && !logs.watches().iter().any(is_handed);
+        let is_handed = || filed.item.session.is_some_and(|session| logs.is_handed(session));
+        let is_stray = filed.custody.is_queued() && filed.custody.cause == Cause::Session && !is_handed();
         return is_stray.then(|| phrase!("note-session-taken"));
     };
     let side = logs.session(conversation).filter(|session| session.side.is_some());

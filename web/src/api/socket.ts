@@ -72,7 +72,8 @@ export function connect(): void {
     for (const [id, listen] of [...listeners]) listen({ id, error: lost() });
     // A socket doesn't say why it was refused.
     const probe = post("node_status", {}, AbortSignal.timeout(RETRY_MILLIS.most));
-    useLink.setState({ state: (await probe.catch(() => undefined))?.status === 401 ? "locked" : "down" });
+    const status = (await probe.catch(() => undefined))?.status;
+    if (status) useLink.setState({ state: status === 401 ? "locked" : "down" });
     setTimeout(connect, pause);
     pause = Math.min(pause * 2, RETRY_MILLIS.most);
   };
