@@ -8,6 +8,14 @@ const SOURCES: [&str; 6] =
 
 fn main() {
     order_functions();
+    if Path::new("web/package.json").exists() {
+        build_workbench();
+    } else if !Path::new("web/dist").exists() {
+        println!("cargo::error=This package was made before the workbench was built. Make it with scripts/release.");
+    }
+}
+
+fn build_workbench() {
     for source in SOURCES {
         println!("cargo::rerun-if-changed={source}");
     }

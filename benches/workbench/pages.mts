@@ -10,14 +10,17 @@ const PAGES = [
   ...["inbox", "inbox/:item", "new", "sessions/board", "sessions/:session", "chats", "chats/:contact"],
   ...["agents", "agents/new", "agents/:agent", "secretary", "secretary/board", "secretary/ledger", "memory"],
   ...["workflows", "usage", "search?q=session", "settings/handoff/chat"],
-  ...["general", "devices", "people", "profiles", "secretary", "handoff", "notifications"].map((it) => `settings/${it}`),
+  ...["general", "devices", "people", "profiles", "secretary", "handoff", "notifications"].map(
+    (it) => `settings/${it}`,
+  ),
 ];
 
-/** In the page: the time since its load began, at the first of ten frames in a row in which nothing is loading. */
+/** In the page: the time since its load began, at the first of six frames in a row in which nothing is loading. */
 async function whenShown(): Promise<number> {
   let [since, frames] = [0, 0];
-  while (frames < 10) {
+  while (frames < 6) {
     await new Promise(requestAnimationFrame);
+    if (performance.now() > 30_000) throw new Error(`${location} never settles`);
     frames = document.querySelector("h1") && !document.querySelector("[aria-busy]") ? frames + 1 : 0;
     if (frames === 1) since = performance.now();
   }

@@ -11,9 +11,10 @@ use super::supervisor::{Registry, Supervised};
 use super::{Host, now};
 use crate::home::unblock;
 use crate::locale::Result;
-use crate::model::agent::{Agent, AgentEdit};
+use crate::model::agent::{Agent, AgentEdit, Mode};
 use crate::model::checkout::Worktree;
 use crate::model::id::{AgentId, ContactId, RequestId, SessionId};
+use crate::model::memory::topic_of;
 use crate::model::record::Record;
 use crate::model::revisions::Base;
 use crate::model::session::{Input, Owner, Session};
@@ -30,6 +31,8 @@ pub struct Edit {
     pub id: RequestId,
     pub base: Base,
     pub edit: AgentEdit,
+    /// The session that it was made in, which switches by itself.
+    pub through: Option<SessionId>,
 }
 
 /// Readies a session's actor. The session is stored with its first input.
@@ -74,7 +77,7 @@ impl Handler<Edit> for AgentActor {
     }
 }
 
-async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -> Result<Agent> {
+async fn save(host: Host, id: AgentId, Edit { id: request, base, edit, through }: Edit) -> Result<Agent> {
     host.check_not_server()?;
     let (known, repeat) = host.store.read(|view| Ok((view.agent(id)?, view.applied(request)?)))?;
     let current = known.unwrap_or_else(|| Agent::blank(id, host.me));
@@ -88,6 +91,7 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -
     agent.folder = host.programs.check_agent(&agent).await?;
     let folder = PathBuf::from(&agent.folder);
     agent.project = unblock(move || repository_of(&folder).unwrap_or(&folder).to_string_lossy().into()).await;
+    agent.topic = topic_of(&agent.project, host.programs.origin(&agent.project).await, std::env::home_dir());
     let agent = current.succeeded_by(agent, base)?;
     host.programs.check_choices(&agent, &current).await?;
     let _names = host.agent_names.lock().await;
@@ -96,6 +100,14 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base, edit }: Edit) -
         return Err(phrase!("agent-exists", name = agent.name));
     }
     host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;
+    // A session on a goal has no next start to wait for, and would keep what has just been taken away.
+    for session in host.store.read(|view| view.active_sessions())? {
+        let leaves_bypass = session.running == Some(Mode::Bypass) && session.next_mode(&agent) != Mode::Bypass;
+        let is_another = session.owner == Owner::Agent(id) && Some(session.id) != through;
+        if is_another && (leaves_bypass || current.trust && !agent.trust) {
+            host.tell(session.id, Input::Outdate).await?;
+        }
+    }
     Ok(agent)
 }
 

@@ -153,6 +153,9 @@ impl Host {
             host.take_role(role).await?;
         }
         host.start_notifying().await?;
+        if host.home.is_freshly_restored() {
+            host.halt_what_a_backup_holds().await?;
+        }
         // Before any request, so that nobody sees an approval that died with the last node.
         let interrupted = host.store.read(|view| view.active_sessions())?;
         join_all(interrupted.iter().map(|session| host.address::<SessionActor>(session.id))).await;

@@ -1,6 +1,7 @@
 //! Tells the person of each item once, on this device's desktop and through a webhook.
 
 use std::collections::HashSet;
+use std::net::IpAddr;
 use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,9 +9,11 @@ use std::time::Duration;
 use actix::{Actor, ActorFutureExt, AtomicResponse, Context, Handler, WrapFuture};
 use futures_util::StreamExt;
 use serde_json::json;
+use ureq::Proxy;
+use ureq::http::Uri;
 
 use super::door::Reader;
-use super::mail::{answers, post_all};
+use super::mail::{Posting, after, answers, post_all, post_until_dropped};
 use super::supervisor::{Registry, Supervised};
 use super::{Host, now};
 use crate::home::unblock;
@@ -27,11 +30,14 @@ const PAUSE: Duration = Duration::from_millis(500);
 const SEND_TIMEOUT: Duration = Duration::from_secs(5);
 /// An older item has only now reached this device, and is no news.
 const FRESH_MILLIS: Millis = 600_000;
+/// A screen that shows a session may be in a terminal that was forgotten, and an agent waits meanwhile.
+const ON_SCREEN_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct NotifierActor {
     host: Host,
     /// Of the open items.
     told: HashSet<ItemId>,
+    alarm: Option<Posting>,
 }
 
 struct Look;
@@ -49,7 +55,7 @@ impl Supervised for NotifierActor {
     }
 
     async fn build(host: Host, (): ()) -> Result<Self> {
-        Ok(Self { told: host.waiting()?.iter().map(|filed| filed.item.id).collect(), host })
+        Ok(Self { told: host.waiting()?.iter().map(|filed| filed.item.id).collect(), host, alarm: None })
     }
 }
 
@@ -67,16 +73,23 @@ impl Actor for NotifierActor {
 impl Handler<Look> for NotifierActor {
     type Result = AtomicResponse<Self, ()>;
 
-    fn handle(&mut self, _: Look, _: &mut Context<Self>) -> Self::Result {
+    fn handle(&mut self, _: Look, context: &mut Context<Self>) -> Self::Result {
         let (host, mut news) = (self.host.clone(), self.host.waiting().unwrap_or_default());
         self.told.retain(|&id| {
             host.store.read(|view| view.item(id)).is_ok_and(|it| it.is_some_and(|it| it.closed.is_none()))
         });
         news.retain(|Filed { item, custody, .. }| {
+            let is_on_screen =
+                !item.is_a_guests() && item.session.is_some_and(|session| host.feed.is_followed(session));
+            let (age, blocks) = (now().saturating_sub(item.raised), item.kind().takes_answer());
+            if is_on_screen && blocks && Duration::from_millis(age) < ON_SCREEN_PATIENCE {
+                self.alarm = Some(post_until_dropped(context, after(ON_SCREEN_PATIENCE / 4, Look)));
+                return false;
+            }
             self.told.insert(item.id)
                 && host.notifications.borrow().kinds.contains(&item.kind())
-                && (custody.handed_in > 0 || now().saturating_sub(item.raised) < FRESH_MILLIS)
-                && item.session.is_none_or(|session| item.is_a_guests() || !host.feed.is_followed(session))
+                && (custody.handed_in > 0 || age < FRESH_MILLIS)
+                && (blocks || !is_on_screen)
         });
         let work = async move {
             for filed in news {
@@ -146,7 +159,12 @@ async fn show(text: &str) -> Result<()> {
 /// It blocks.
 fn post(url: &str, body: &str) -> Result<()> {
     _ = Arc::unwrap_or_clone(crypto_provider()).install_default();
-    let agent = ureq::Agent::config_builder().timeout_global(Some(SEND_TIMEOUT)).max_redirects(0).build().new_agent();
+    let is_this_computer = |host: &str| {
+        host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
+    };
+    let is_local = url.parse::<Uri>().is_ok_and(|url| url.host().is_some_and(is_this_computer));
+    let config = ureq::Agent::config_builder().proxy(Proxy::try_from_env().filter(|_| !is_local));
+    let agent = config.timeout_global(Some(SEND_TIMEOUT)).max_redirects(0).build().new_agent();
     let sent = agent.post(url).content_type("application/json").send(body);
     sent.map(drop).map_err(|error| phrase!("notice-failed", way = "webhook", detail = error))
 }

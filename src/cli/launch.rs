@@ -3,8 +3,10 @@
 use std::io::{BufRead, BufReader, IsTerminal};
 use std::process::{Command, Stdio};
 
+use tracing_subscriber::fmt::format::debug_fn;
+
 use super::args::NodeOptions;
-use super::output::Output;
+use super::output::{Output, inert};
 use super::{Cli, Error, Result, open_workbench};
 use crate::actors::{Host, News};
 use crate::api::run_node;
@@ -61,7 +63,17 @@ fn serve(cli: &Cli, options: NodeOptions, ready: impl AsyncFnOnce(&Host)) -> Ver
     config.node.listen = options.listen.unwrap_or(config.node.listen);
     config.node.web = options.web.unwrap_or(config.node.web);
     config.node.mdns &= !options.no_mdns;
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).log_internal_errors(false).init();
+    // A stranger's words can be in a message, and must not pass for a line of the log.
+    let on_one_line = debug_fn(|out, field, value| match field.name() {
+        "message" => write!(out, "{} ", inert(&format!("{value:?}")).replace('\n', "\\n")),
+        name => write!(out, "{name}={} ", inert(&format!("{value:?}"))),
+    });
+    tracing_subscriber::fmt()
+        .fmt_fields(on_one_line)
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
     actix::System::new().block_on(run_node(
         cli.home.clone(),
         config,
@@ -95,8 +107,8 @@ fn welcome(cli: &Cli, node: &NodeView, in_foreground: bool) -> Result {
     cli.out.show(node, |node| {
         let home = cli.home.path().display();
         cli.out.say(&phrase!("node-running", name = node.name, home = home))?;
-        // What a service prints is kept in a journal, which is no place for the token.
-        if !in_foreground || std::io::stdout().is_terminal() {
+        // What a service or a script prints is kept in a log, which is no place for the token.
+        if std::io::stdout().is_terminal() {
             cli.out.say(&phrase!("workbench-at", url = node.web_url))?;
         }
         if in_foreground {

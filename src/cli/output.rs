@@ -163,9 +163,12 @@ pub fn styled(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", inert(text))
 }
 
-/// Whether a terminal would act on it, or let it reorder what is shown.
+/// Whether a terminal would act on it, let it reorder what is shown, or hide it. The joiners, which some
+/// scripts and emoji need, are left alone.
 fn is_active(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    letter.is_control()
+        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(letter, '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 pub fn inert(text: &str) -> Cow<'_, str> {
@@ -183,6 +186,7 @@ mod tests {
 
     #[test]
     fn nothing_printed_can_drive_the_terminal() {
+        assert_eq!(inert("r\u{200b}m\u{e0041}"), "r\\u{200b}m\\u{e0041}");
         assert_eq!(inert("a\u{1b}[2J\rb\u{9b}\u{202e}\r\n\t说"), "a\\u{1b}[2J\\rb\\u{9b}\\u{202e}\n\t说");
     }
 

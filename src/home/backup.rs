@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Seek};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use super::{Home, file_fault};
@@ -10,19 +11,11 @@ use crate::phrase;
 
 const STORE: &str = "store/data.mdb";
 const KEY: &str = "device.key";
-/// The rest is made again by itself.
-const KEPT: [&str; 10] = [
-    KEY,
-    "config.toml",
-    "profiles.json",
-    "token",
-    "browsers.json",
-    "https.pem",
-    "listen.port",
-    "web.port",
-    "https.port",
-    "attachments",
-];
+/// Until the node that starts from it has stopped what was under way then.
+const MARK: &str = "restored";
+/// The rest is made again by itself, but for the browsers, some of which may be revoked by then.
+const KEPT: [&str; 9] =
+    [KEY, "config.toml", "profiles.json", "token", "https.pem", "listen.port", "web.port", "https.port", "attachments"];
 
 impl Home {
     /// `copy_store` writes a snapshot. The file appears whole or not at all, and replaces nothing.
@@ -52,6 +45,14 @@ impl Home {
         write().map_err(file_fault(path))
     }
 
+    pub fn is_freshly_restored(&self) -> bool {
+        self.0.join(MARK).exists()
+    }
+
+    pub fn settle_in(&self) -> Result<()> {
+        std::fs::remove_file(self.0.join(MARK)).map_err(file_fault(&self.0))
+    }
+
     /// Into a folder that is missing or empty, and only once all of the backup has been read.
     pub fn restore(&self, path: &Path) -> Result<()> {
         if self.0.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
@@ -66,6 +67,7 @@ impl Home {
             archive.unpack(&unpacked)?;
             // The checksum comes after the archive's end.
             io::copy(&mut archive.into_inner(), &mut io::sink())?;
+            File::options().create_new(true).write(true).mode(0o600).open(unpacked.join(MARK))?;
             [STORE, KEY].iter().try_for_each(|name| File::open(unpacked.join(name))?.sync_all())
         };
         unpack().map_err(|error| phrase!("restore-failed", path = path.display(), detail = error))?;

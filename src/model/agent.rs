@@ -130,6 +130,9 @@ pub struct Agent {
     /// The repository that the folder is in, or else the folder.
     #[serde(default)]
     pub project: String,
+    /// What its memories are filed under.
+    #[serde(default)]
+    pub topic: String,
     pub engine: Engine,
     pub mode: Mode,
     /// Whether the program loads its own settings from the folder.
@@ -183,6 +186,7 @@ impl Agent {
             description: String::new(),
             folder: String::new(),
             project: String::new(),
+            topic: String::new(),
             engine: Engine::default(),
             mode: Mode::default(),
             trust: true,

@@ -21,6 +21,13 @@ use crate::phrase;
 const DIFF_BYTES_MAX: u64 = 2 << 20;
 
 impl Programs {
+    /// The address that a repository was cloned from.
+    pub async fn origin(&self, project: &str) -> Option<String> {
+        let repository = Path::new(project).join(".git");
+        unblock(move || repository.exists()).await.then_some(())?;
+        String::from_utf8(self.git(project, &["config", "--get", "remote.origin.url"]).await.ok()?).ok()
+    }
+
     pub async fn checkout(&self, agent: &Agent) -> Checkout {
         let Ok(commit) = self.git(&agent.folder, &["rev-parse", "--verify", "HEAD"]).await else {
             return Checkout::NoCommit;

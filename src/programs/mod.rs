@@ -19,6 +19,8 @@ mod lines;
 mod memo;
 mod probe;
 mod process;
+#[cfg(any(test, fuzzing))]
+pub mod replay;
 mod rpc;
 mod search;
 mod skills;

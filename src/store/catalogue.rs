@@ -3,8 +3,10 @@
 //! Invariant: each segment is sorted with the latest first, so a search reads no further than its last hit.
 
 use std::collections::BTreeMap;
+use std::fs::DirBuilder;
 use std::iter::{from_fn, successors};
 use std::ops::{Bound, Range};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -51,7 +53,7 @@ impl Catalogue {
             schema.add_u64_field("seq", FAST),
             schema.add_u64_field("at", FAST),
         ];
-        std::fs::create_dir_all(folder).map_err(file_fault(folder))?;
+        DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(file_fault(folder))?;
         let sort_by_field = Some(IndexSortByField { field: "at".into(), order: Order::Desc });
         let index =
             Index::builder().schema(schema.build()).settings(IndexSettings { sort_by_field, ..Default::default() });

@@ -7,6 +7,7 @@ mod catalogue;
 pub mod codec;
 mod entry;
 mod erase;
+mod faults;
 mod fold;
 #[cfg(test)]
 mod format_tests;
@@ -52,6 +53,12 @@ const VIEWS: u32 = 7;
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.
 const COMMITS_BUFFERED: usize = 256;
+
+/// All that is known of a later release's [`Meta`].
+#[derive(Deserialize)]
+struct Format {
+    format: u32,
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Meta {
@@ -129,6 +136,7 @@ pub struct Store {
 impl Store {
     /// The caller holds the home's lock.
     pub fn open(folder: &Path, identity: Arc<Identity>) -> Result<Self> {
+        faults::explain_crashes();
         let mut options = EnvOpenOptions::new().read_txn_without_tls();
         options.map_size(MAP_BYTES).max_dbs(tables::NAMES.len() as u32);
         // SAFETY: the lock keeps other nodes out, and nothing else in banz touches these files.
@@ -277,9 +285,6 @@ fn prepare(env: &Env<WithoutTls>, tables: &Tables, me: DeviceId) -> Result<LogId
     let mut txn = env.write_txn()?;
     let fresh = || Meta { format: FORMAT, views: 0, device: me, control: LogId(uuid::Uuid::new_v4()) };
     let meta = tables.meta.get(&txn, "meta")?.unwrap_or_else(fresh);
-    if meta.format > FORMAT {
-        return Err(phrase!("store-too-new", path = env.path().display()));
-    }
     if meta.device != me {
         return Err(phrase!("store-of-another-device", path = env.path().display()));
     }

@@ -12,7 +12,8 @@ use serde::de::DeserializeOwned;
 use super::codec::{decode, encode};
 use super::entry::husk;
 use super::log::{Divergence, Head, Page, Seal};
-use crate::locale::{Fault, Result};
+use super::{FORMAT, Format};
+use crate::locale::Result;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
 use crate::model::handoff::Profile;
@@ -48,9 +49,14 @@ macro_rules! tables {
                     let tables = NAMES.iter().map(|name| opener.create_database(txn, Some(name)));
                     let tables: Vec<Database<Bytes, Bytes>> = tables.collect::<heed::Result<_>>()?;
                     let tables: [_; NAMES.len()] = tables.try_into().expect("one table for each name");
-                    heed::Result::Ok(CommitOrAbort::<_, ()>::Commit(tables))
+                    let [meta, ..] = &tables;
+                    let known = meta.get(txn, b"meta")?.map(decode::<Format>).transpose()?;
+                    let is_too_new = known.is_some_and(|known| known.format > FORMAT);
+                    Result::<_>::Ok(if is_too_new { CommitOrAbort::Abort(()) } else { CommitOrAbort::Commit(tables) })
                 })?;
-                let [$($log,)+ $($view,)+]: [Raw; NAMES.len()] = opened.unwrap_commit();
+                let CommitOrAbort::Commit::<[Raw; _], _>([$($log,)+ $($view,)+]) = opened else {
+                    return Err(phrase!("store-too-new", path = env.path().display()));
+                };
                 Ok(Self { $($log: $log.into(),)+ $($view: $view.into(),)+ })
             }
 
@@ -319,16 +325,4 @@ impl<V: Serialize + DeserializeOwned> Table<Latest<Option<V>>> {
 
 fn value<V: DeserializeOwned>(row: heed::Result<(&[u8], &[u8])>) -> Result<V> {
     Ok(decode(row?.1)?)
-}
-
-impl From<heed::Error> for Fault {
-    fn from(error: heed::Error) -> Self {
-        phrase!("store-error", detail = error)
-    }
-}
-
-impl From<rmp_serde::decode::Error> for Fault {
-    fn from(error: rmp_serde::decode::Error) -> Self {
-        phrase!("store-error", detail = error)
-    }
 }

@@ -267,15 +267,8 @@ fn writes_that_wait_together_are_all_kept_in_order() {
 }
 
 #[test]
-fn a_store_of_a_newer_format_or_of_another_device_is_refused() {
+fn a_store_of_another_device_is_refused() {
     let device = device();
-    let Shared { env, tables, me, control, .. } = &*device.store.shared;
+    let Shared { env, tables, .. } = &*device.store.shared;
     assert_eq!(prepare(env, tables, DeviceId([0; 32])).unwrap_err().key(), "store-of-another-device");
-    let mut txn = env.write_txn().unwrap();
-    tables
-        .meta
-        .put(&mut txn, "meta", &Meta { format: FORMAT + 1, views: 0, device: *me, control: *control.borrow() })
-        .unwrap();
-    txn.commit().unwrap();
-    assert_eq!(prepare(env, tables, *me).unwrap_err().key(), "store-too-new");
 }

@@ -160,3 +160,26 @@ fn a_profile_is_copied_and_changed_and_an_agents_model_wins_over_its() {
     desk.open("two");
     assert_eq!(model.call_about("two").body["model"], "claude-opus-5-6");
 }
+
+#[test]
+fn leaving_bypass_reaches_the_sessions_that_are_running_in_it() {
+    let mut desk = Machine::new("desk", &Model::start());
+    // Or Claude Code refuses bypass to root.
+    desk.env.push(("IS_SANDBOX", "1".into()));
+    desk.start();
+    desk.create_agent("--mode bypass --yes");
+    let sessions = ["one", "two"].map(|message| desk.open(message));
+    sessions.iter().for_each(|session| assert_eq!(desk.settles(session, "idle")["mode"], "bypass"));
+    desk.ok(format!("session set {} --mode ask", sessions[0]));
+    crate::support::until("the restart", || {
+        (desk.json(format!("session show {}", sessions[1]))["mode"] == "ask").then_some(())
+    });
+}
+
+#[test]
+fn a_new_session_finds_the_agent_of_its_folder_through_a_link() {
+    let desk = Machine::started("desk", &Model::start());
+    std::os::unix::fs::symlink(desk.path("project"), desk.path("link")).unwrap();
+    desk.ok(format!("agent create linked --program claude --folder {}", desk.path("link").display()));
+    assert_eq!(desk.json("session new")["agent"], "linked");
+}

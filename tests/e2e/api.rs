@@ -9,13 +9,13 @@ use uuid::Uuid;
 use crate::sessions::desk;
 use crate::support::{Machine, Model, PATIENCE, Step, pair, text};
 
-struct Api {
+pub struct Api {
     address: String,
     token: String,
 }
 
 impl Api {
-    fn of(machine: &Machine) -> Self {
+    pub fn of(machine: &Machine) -> Self {
         let url = text(&machine.json("node status")["web_url"]);
         let (address, token) = url.strip_prefix("http://").unwrap().split_once("/?token=").unwrap();
         Self { address: address.into(), token: token.into() }
@@ -29,7 +29,7 @@ impl Api {
         (response.status().as_u16(), response.body_mut().read_to_string().unwrap().parse().unwrap())
     }
 
-    fn call(&self, id: Uuid, method: &str, params: &Value) -> (u16, Value) {
+    pub fn call(&self, id: Uuid, method: &str, params: &Value) -> (u16, Value) {
         let headers = [("authorization", &*format!("Bearer {}", self.token)), ("idempotency-key", &id.to_string())];
         self.post(method, &headers, &params.to_string())
     }

@@ -11,11 +11,12 @@ mod deletion;
 mod devices;
 mod duties;
 mod faults;
-#[cfg(target_os = "linux")]
 mod guests;
 mod handoff;
+#[cfg(target_os = "linux")]
 mod lan;
 mod levels;
+mod limits;
 mod memory;
 mod mesh;
 mod migration;
@@ -29,6 +30,7 @@ mod project;
 mod restored;
 mod secretary;
 mod sessions;
+mod store;
 #[path = "../support/mod.rs"]
 mod support;
 mod unattended;

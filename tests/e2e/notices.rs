@@ -29,8 +29,10 @@ fn each_item_for_the_person_gives_one_hint_also_after_a_webhook_has_hung() {
     desk.env.extend([
         ("PATH", format!("{}:{path}", desk.path("").display())),
         ("DBUS_SESSION_BUS_ADDRESS", "disabled:".into()),
+        ("ALL_PROXY", "http://127.0.0.1:1".into()),
+        ("NO_PROXY", "127.0.0.1".into()),
     ]);
-    let webhook = format!("http://{}/SECRET", hook.local_addr().unwrap());
+    let webhook = format!("http://localhost:{}/SECRET", hook.local_addr().unwrap().port());
     desk.write(".banz/config.toml", format!("[notifications]\nwebhook = '{webhook}'\nkinds = ['approval', 'error']"));
     desk.start();
     desk.create_agent("");
@@ -58,6 +60,8 @@ fn each_item_for_the_person_gives_one_hint_also_after_a_webhook_has_hung() {
     until("the log line", || desk.read(".banz/node.log").contains("webhook").then_some(()));
     assert!(hook.accept().is_err());
 
+    // Or after a minute it would give one.
+    desk.ok(format!("session interrupt {watched}"));
     gate.open();
     let (body, mut answered) = next(&hook);
     answered.write_all(b"HTTP/1.1 204 No Content\r\n\r\n").unwrap();

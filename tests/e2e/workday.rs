@@ -157,3 +157,23 @@ fn completions_and_man_pages_need_no_node() {
     desk.ok("man pages");
     assert_has(desk.read("project/pages/banz-memory-note.1"), "Add a note");
 }
+
+#[test]
+fn a_restored_backup_does_not_go_on_with_the_goal_or_the_run_that_it_holds() {
+    let model = Model::start();
+    let (desk, gate) = (Machine::started("desk", &model), crate::support::Gate::default());
+    desk.create_agent("");
+    model.on("SLOW", [Step::After(gate, Step::say("never").into())]);
+    let session = desk.open("hello");
+    desk.ok(format!("session send {session} '/goal SLOW'"));
+    desk.write("project/flow.toml", "[[step]]\nname = 'one'\nagent = 'dev'\nprompt = 'SLOW'");
+    desk.ok("workflow save flow flow.toml --publish");
+    desk.ok("workflow run flow");
+    desk.ok("backup copy");
+    desk.ok("node stop");
+    std::fs::remove_dir_all(desk.path(".banz")).unwrap();
+    desk.ok("restore copy");
+    desk.start();
+    assert_eq!(desk.settles(&session, "failed")["goal"]["status"], "blocked");
+    assert_has(desk.json("workflow runs"), "when the backup was made");
+}

@@ -25,9 +25,15 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+/// So that a banz that was installed can be tested, and what programs print can be recorded.
+fn chosen(variable: &str, usual: &str) -> String {
+    std::env::var(variable).unwrap_or(usual.into())
+}
+
 impl Machine {
     pub fn new(name: &'static str, model: &Model) -> Self {
-        let tools = Path::new(env!("CARGO_MANIFEST_DIR")).join(".tools/bin");
+        let tools = chosen("TEST_PROGRAMS", concat!(env!("CARGO_MANIFEST_DIR"), "/.tools/bin"));
+        let tools = Path::new(&tools);
         assert!(tools.join("claude").exists(), "Claude Code isn't installed in .tools; run scripts/setup");
         let root = tempfile::Builder::new().prefix("banz-").tempdir_in("/tmp").unwrap();
         for folder in ["project", "tmp", ".banz"] {
@@ -97,7 +103,7 @@ impl Machine {
 
     /// `line` is split as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut words = self.wrapper.iter().cloned().chain([env!("CARGO_BIN_EXE_banz").into()]);
+        let mut words = self.wrapper.iter().cloned().chain([chosen("TEST_BANZ", env!("CARGO_BIN_EXE_banz"))]);
         let mut command = Command::new(words.next().unwrap());
         command.args(words).args(shlex::split(line).unwrap());
         command.env_clear().envs(self.env.iter().cloned()).current_dir(self.path("project"));

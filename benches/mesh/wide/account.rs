@@ -86,7 +86,9 @@ impl Account {
         for item in client.call("inbox_list", json!({})).as_array().unwrap() {
             client.call("inbox_done", json!({"item": item["id"]}));
         }
+        desk.git("init");
         desk.create_agent("");
+        self.devices[..2].iter().for_each(|device| drop(device.ok("agent create twin --folder . --program claude")));
         (0..OPEN_ITEMS).for_each(|_| drop(desk.settles(&desk.open("hello"), "idle")));
         for item in desk.items("reply").iter().step_by(2) {
             client.call("secretary_hand", json!({"item": item["id"]}));
@@ -103,7 +105,7 @@ fn write_history(device: &Machine, place: usize, size: &Size) -> Vec<String> {
     let name = |index: usize| format!("{}-{place}-{index}", ["agent", "助手"][index % 2]);
     for index in 0..agents {
         let instructions = Turn::new(index as u64).thought;
-        let edit = json!({"name": name(index), "folder": device.path("project"), "program": "claude", "instructions": instructions});
+        let edit = json!({"name": name(index), "folder": device.path("project"), "engine": {"program": "claude"}, "instructions": instructions});
         Client::of(device).call("agent_create", json!({"edit": edit}));
     }
     let write = |client: &mut Client, index: usize| {

@@ -10,11 +10,11 @@ use super::tap::Tap;
 use super::{Sides, print_table};
 use crate::*;
 
-const SCRIPT: &str = include_str!("day.txt");
 const DAYS: usize = 7;
 
 pub fn measure(accounts: &[Account; 2], model: &Model) {
-    let (daily, once) = SCRIPT.split_once("\n---\n").unwrap();
+    let script = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mesh/wide/day.txt")).unwrap();
+    let (daily, once) = script.split_once("\n---\n").unwrap();
     let (mut commands, mut requests) = (BTreeMap::<_, Sides>::new(), BTreeMap::<_, Sides>::new());
     for day in 0..=DAYS {
         for (side, (device, account)) in (0..2).cartesian_product(accounts).enumerate() {
@@ -58,6 +58,7 @@ impl<'a> Player<'a> {
         machine.write("project/rules.toml", "[[rule]]\nkind = 'approval'\nthen = 'suggest'");
         let words = [
             ("OLD", account.session.clone()),
+            ("PROJECT", machine.path("project").display().to_string()),
             ("HERE", text(&machine.json("node status")["listen"])),
             ("SPARE", text(&spare.json("node status")["listen"])),
         ];

@@ -35,8 +35,8 @@ pub fn measure(model: &Model) {
     let machines = machines.as_flattened();
     print_table("For the same amount shown", [starts(machines)].into_iter().chain(reads(machines)));
     rest(&accounts);
-    pages(machines);
     day::measure(&accounts, model);
+    pages(machines);
 }
 
 /// By turns, so that all sides meet the same noise.

@@ -1,9 +1,11 @@
 //! Requests about agents.
 
+use std::fs;
 use std::path::Path;
 
 use super::{Aim, Place, Reader, Serve, Visit};
 use crate::actors::agent::{AgentActor, Delete, Edit};
+use crate::home::unblock;
 use crate::locale::Result;
 use crate::model::access::Stake;
 use crate::model::agent::{Agent, AgentEdit, EngineEdit, Mode};
@@ -20,7 +22,7 @@ impl Visit {
             .host
             .send::<AgentActor, _, _>(
                 agent,
-                Edit { id: self.id, base: Base { revision: base_revision, seen: None }, edit },
+                Edit { id: self.id, base: Base { revision: base_revision, seen: None }, edit, through: None },
             )
             .await?;
         self.read(|reader| reader.agent(agent))
@@ -70,8 +72,13 @@ impl Serve for AgentDefault {
             let edit = AgentEdit { name: Some(name), folder: Some(self.folder), engine, ..AgentEdit::default() };
             return AgentCreate { edit }.serve(visit).await;
         }
-        let working_in = |folder| agents.iter().filter(|agent| Path::new(&agent.folder) == folder).collect::<Vec<_>>();
-        match folder.ancestors().map(working_in).find(|found| !found.is_empty()).as_deref() {
+        // Either can be reached through a link.
+        let folders: Vec<_> = agents.iter().map(|agent| agent.folder.clone()).chain([self.folder.clone()]).collect();
+        let real: Vec<_> =
+            unblock(|| folders.into_iter().map(|it| fs::canonicalize(&it).unwrap_or(it.into())).collect()).await;
+        let working_in =
+            |folder| agents.iter().zip(&real).filter(|(_, own)| *own == folder).map(|it| it.0).collect::<Vec<_>>();
+        match real[agents.len()].ancestors().map(working_in).find(|found| !found.is_empty()).as_deref() {
             Some(&[agent]) => visit.read(|reader| reader.agent(agent.clone())),
             _ => {
                 let names: Vec<_> = agents.iter().map(|agent| agent.name.as_str()).collect();

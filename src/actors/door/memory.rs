@@ -25,7 +25,7 @@ impl Reader<'_> {
     fn topic(&self, session: Option<&str>) -> Result<Option<String>> {
         match session.map(|name| self.find_session(name)).transpose()? {
             Some(session) if session.owner != Owner::Secretary => {
-                Ok(memory::topic_of(&self.with_agent(&session.id.to_string())?.1.project))
+                Ok(Some(self.with_agent(&session.id.to_string())?.1.topic))
             }
             _ => Ok(None),
         }

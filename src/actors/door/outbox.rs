@@ -131,7 +131,10 @@ impl Host {
     async fn apply(&self, Pending { id, from, edit, .. }: Pending) -> Result<()> {
         if let Edit::Agent { agent, seen, base_revision, edit } = edit {
             let base = Base { revision: base_revision, seen: Some((seen, from)) };
-            return self.send::<AgentActor, _, _>(agent, agent::Edit { id, base, edit: *edit }).await.map(drop);
+            return self
+                .send::<AgentActor, _, _>(agent, agent::Edit { id, base, edit: *edit, through: None })
+                .await
+                .map(drop);
         }
         let call = Call { id, caller: Caller::Person, language: Language::default(), request: edit.into() };
         Visit::new(self, &call).pass(call.request, false).boxed().await.map(drop)

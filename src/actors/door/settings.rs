@@ -41,8 +41,8 @@ impl Serve for SessionSet {
             applies = Some(visit.switch(session.id, Change { program: program.clone(), choice, mode: None }).await?);
         }
         if self.mode.is_some() {
-            let id = visit.part("agent").id;
-            visit.host.send::<AgentActor, _, _>(after.id, Edit { id, base: Base::default(), edit }).await?;
+            let edit = Edit { id: visit.part("agent").id, base: Base::default(), edit, through: Some(session.id) };
+            visit.host.send::<AgentActor, _, _>(after.id, edit).await?;
             let change = Change { program, choice: Choice::default(), mode: self.mode };
             applies = applies.max(Some(visit.switch(session.id, change).await?));
         }

@@ -44,7 +44,7 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
                     conversation: session.conversation_of(&agent.engine.program).cloned(),
                     mode: session.next_mode(&agent),
                     trust: agent.trust,
-                    instructions: with_memories(agent.instructions, memory::topic_of(&agent.project))?,
+                    instructions: with_memories(agent.instructions, Some(agent.topic))?,
                     skills: agent.skills,
                     attachments: Some(host.home.attachments(id).folder().into()),
                     recollection: recollection(view, own_past, session)?,

@@ -4,8 +4,9 @@ mod likeness;
 mod secrets;
 
 use std::cell::OnceCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use self::likeness::{Likeness, Wording};
@@ -58,9 +59,17 @@ impl<'a> Known<'a> {
     }
 }
 
-/// By the folder's name alone, since paths differ between devices.
-pub fn topic_of(project: &str) -> Option<String> {
-    Some(Path::new(project).file_name().map_or(project.into(), |name| name.to_string_lossy().into()))
+/// The same for every clone of a repository, and not for another of the same name: the end of its
+/// `origin`'s address, or else its path.
+pub fn topic_of(project: &str, origin: Option<String>, home: Option<PathBuf>) -> String {
+    if let Some(address) = origin {
+        // Without the password that an address can hold.
+        let place =
+            address.rsplit('@').next().unwrap_or_default().trim().trim_end_matches('/').trim_end_matches(".git");
+        return place.split(['/', ':']).tail(2).join("/");
+    }
+    let below_home = home.and_then(|home| Some(Path::new("~").join(Path::new(project).strip_prefix(home).ok()?)));
+    below_home.map_or(project.into(), |path| path.to_string_lossy().into())
 }
 
 impl Memory {
@@ -161,6 +170,19 @@ pub fn with_memories(instructions: String, memories: &[Memory]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn clones_share_a_topic_and_namesakes_do_not() {
+        for (project, origin, topic) in [
+            ("/home/me/a/api", None, "~/a/api"),
+            ("/srv/api", None, "/srv/api"),
+            ("/srv/api", Some("git@example.com:shop/api.git\n"), "shop/api"),
+            ("/home/me/other", Some("https://example.com/shop/api/"), "shop/api"),
+            ("/srv/api", Some("https://me:secret@example.com/api"), "example.com/api"),
+        ] {
+            assert_eq!(topic_of(project, origin.map(String::from), Some("/home/me".into())), topic);
+        }
+    }
 
     fn memory(topic: Option<&str>, title: &str, text: &str) -> Memory {
         Memory::new(MemoryId::derive(&[text.as_bytes()]), topic.map(Into::into), title, text, 0).unwrap()

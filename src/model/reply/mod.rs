@@ -42,12 +42,19 @@ pub struct Failure {
     pub field: Option<String>,
 }
 
+const FAILURE_BYTES_MAX: usize = 8 << 10;
+
 impl Failure {
     pub fn new(fault: &Fault, language: Language) -> Self {
+        // It quotes what it was given, which can be as long as a frame.
+        let bounded = |mut text| {
+            super::text::clip(&mut text, FAILURE_BYTES_MAX);
+            text
+        };
         Self {
             code: fault.key().into(),
-            message: language.say(fault),
-            hint: language.hint(fault),
+            message: bounded(language.say(fault)),
+            hint: language.hint(fault).map(bounded),
             field: fault.field().map(Into::into),
         }
     }
