@@ -10,6 +10,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 use tantivy::directory::MmapDirectory;
 use tantivy::query::{BooleanQuery, EnableScoring, Query as Lookup, RangeQuery};
 use tantivy::schema::{FAST, Field, INDEXED, Schema, TextFieldIndexing, TextOptions};
@@ -31,8 +32,16 @@ const WRITER_BYTES: usize = 32 << 20;
 /// The lists of this many words are read side by side, and only as far as needed. More are read whole.
 const COMPLETIONS_MAX: usize = 64;
 
-/// For each log: how much is indexed, and a digest of the last of that, which a fork would change.
-pub type Progress = BTreeMap<LogId, (u64, u64)>;
+pub type Progress = BTreeMap<LogId, Indexed>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Indexed {
+    pub entries: u64,
+    /// Of the last of those. A fork would change it.
+    pub digest: u64,
+    /// That of the log's seal, if it was indexed to its end. While that stays, no entry has to be read.
+    pub mark: Option<u64>,
+}
 
 pub struct Catalogue {
     index: Index,
@@ -80,7 +89,7 @@ impl Catalogue {
                     writer.add_document(doc!(terms => spaced, high => id.0, low => id.1, seq => place, at => time))?;
                 }
             }
-            self.progress.insert(log, (tail.end, store.read(|view| view.digest_before(log, tail.end))?));
+            self.progress.insert(log, store.read(|view| view.indexed(log, tail.end))?);
         }
         let mut commit = writer.prepare_commit()?;
         commit.set_payload(&serde_json::to_string(&self.progress).map_err(TantivyError::from)?);

@@ -3,6 +3,7 @@
 //! Invariant: a view changes only in the transaction that appends the entry behind it. So a start
 //! replays nothing, and the views can always be folded again from the logs.
 
+mod blocks;
 mod catalogue;
 pub mod codec;
 mod entry;
@@ -12,7 +13,6 @@ mod fold;
 #[cfg(test)]
 mod format_tests;
 mod log;
-mod packing;
 mod people;
 mod search;
 mod secretary;

@@ -6,10 +6,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::PoisonError;
 
-use super::catalogue::{Catalogue, Progress};
-use super::log::LogKind;
-use super::packing::unpack;
-use super::tables::place;
+use super::catalogue::{Catalogue, Indexed, Progress};
+use super::log::{Head, LogKind};
+use super::view::event;
 use super::{Store, View, entry};
 use crate::home::file_fault;
 use crate::locale::Result;
@@ -88,37 +87,46 @@ impl View<'_> {
     /// The logs whose indexed part is no longer what they hold, and what is left to index.
     #[expect(clippy::type_complexity, reason = "it has one caller")]
     fn beyond(&self, progress: &Progress) -> Result<(Vec<LogId>, Vec<(LogId, Range<u64>)>)> {
-        let (mut stale, mut tails) = (progress.clone(), Vec::new());
+        let (mut stale, mut tails, mut still_there) = (Vec::new(), Vec::new(), 0);
         for head in self.heads()? {
-            let head = head?;
-            let (mut first, digest) = progress.get(&head.log).copied().unwrap_or_default();
-            if first > 0 && self.digest_before(head.log, first)? == digest {
-                stale.remove(&head.log);
-            } else {
-                first = 0;
-            }
-            tails.extend((first < head.seal.len).then_some((head.log, first..head.seal.len)));
+            let Head { log, seal, .. } = head?;
+            let first = match progress.get(&log) {
+                Some(known) if known.mark == Some(seal.mark()) => known.entries,
+                Some(known) if known.digest == self.indexed(log, known.entries)?.digest => known.entries,
+                known => {
+                    stale.extend(known.map(|_| log));
+                    0
+                }
+            };
+            still_there += usize::from(progress.contains_key(&log));
+            tails.extend((first < seal.len).then_some((log, first..seal.len)));
         }
-        Ok((stale.into_keys().collect(), tails))
+        if still_there < progress.len() {
+            stale.extend(progress.keys().filter(|&&log| self.head(log) == Ok(None)));
+        }
+        Ok((stale, tails))
     }
 
-    pub(super) fn digest_before(&self, log: LogId, end: u64) -> Result<u64> {
-        let entry = self.tables.entries.get(&self.txn, &place(log, end - 1))?.unwrap_or_default();
-        Ok(u64::from_le_bytes(*entry::digest(entry).as_bytes().first_chunk().expect("a hash is longer")))
+    pub(super) fn indexed(&self, log: LogId, entries: u64) -> Result<Indexed> {
+        let digest = entry::digest(self.entries(log).get(entries - 1)?.unwrap_or_default());
+        let digest = u64::from_le_bytes(*digest.as_bytes().first_chunk().expect("a hash is longer"));
+        let mark = self.head(log)?.filter(|head| head.seal.len == entries).map(|head| head.seal.mark());
+        Ok(Indexed { entries, digest, mark })
     }
 
     /// What people and agents have said in this part of a log.
     pub(super) fn texts(&self, log: LogId, part: Range<u64>) -> Result<Vec<(Seq, Millis, String, Source)>> {
         let (is_control, mut texts) = (self.head(log)?.is_some_and(|head| head.kind == LogKind::Control), Vec::new());
+        let mut entries = self.entries(log);
         for seq in part {
-            let entry = self.tables.entries.get(&self.txn, &place(log, seq))?.unwrap_or_default();
+            let entry = entries.get(seq)?.unwrap_or_default();
             if is_control {
                 if let Some(Record::Chat { envelope, .. }) = entry::record(entry) {
                     texts.extend(envelope.message.map(|it| (seq, it.at, it.text.clone(), Source::Chat(it))));
                 }
                 continue;
             }
-            let (Event { at, body }, _) = unpack(entry);
+            let Event { at, body } = event(entry);
             let text = match body {
                 Body::User { text, from, .. } if !from.is_the_node() => text,
                 Body::Assistant { text } | Body::Goal { objective: text } => text,

@@ -75,6 +75,8 @@ tables! {
         seals: Table<Seal>,
         /// By [`place`]. Opaque here, so that an entry from a newer banz is kept and passed on.
         entries: Raw,
+        /// By the [`place`] where each ends.
+        blocks: Raw,
         /// The places of the entries that have an edition, by that.
         erasable: Table<(LogId, u64)>,
         /// For each subject, the lowest edition that is kept.
@@ -167,8 +169,9 @@ impl Tables {
         let Some(base) = base.filter(|base| is_vouched && base.extended(rival, &rival.digests()).is_ok()) else {
             return Ok(None);
         };
+        let mut entries = self.entries_of(txn, rival.log);
         for (at, theirs) in (rival.start()..).zip(&rival.entries) {
-            match self.entries.get(txn, &place(rival.log, at))? {
+            match entries.get(at)? {
                 Some(ours) if husk(theirs) != husk(ours) => {
                     return Ok(Some(Divergence { base, at, rival_wins: husk(theirs) < husk(ours) }));
                 }
@@ -176,14 +179,6 @@ impl Tables {
             }
         }
         Ok(None)
-    }
-
-    /// Drops a log's entries from `first` on, and the seals that cover any of those.
-    pub fn truncate(&self, txn: &mut RwTxn, log: LogId, first: u64) -> Result<()> {
-        let (first, last) = (place(log, first), place(log, u64::MAX));
-        self.entries.delete_range(txn, &(Bound::Included(&first[..]), Bound::Included(&last[..])))?;
-        self.seals.raw.delete_range(txn, &(Bound::Excluded(&first[..]), Bound::Included(&last[..])))?;
-        Ok(())
     }
 
     /// Whether a log may be this long by the word of `signer`.

@@ -1,4 +1,5 @@
 use futures_util::future::join_all;
+use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::codec::{decode, encode};
@@ -6,11 +7,13 @@ use super::log::Head;
 use super::*;
 use crate::home::Home;
 use crate::locale::Phrase;
-use crate::model::Latest;
 use crate::model::event::Body;
-use crate::model::id::{ItemId, MemoryId};
+use crate::model::id::{AgentId, ItemId, MemoryId};
 use crate::model::item::{Custody, Filed, Item, Matter};
 use crate::model::memory::Memory;
+use crate::model::secretary::Watch;
+use crate::model::session::{Filing, Owner, Session, WorkStatus};
+use crate::model::{Latest, Word};
 
 struct Device {
     store: Store,
@@ -65,13 +68,6 @@ impl Device {
     }
 }
 
-/// About 10,000 bytes once it is packed.
-fn noise() -> String {
-    let mut bytes = [0; 10_000];
-    blake3::Hasher::new().finalize_xof().fill(&mut bytes);
-    data_encoding::BASE64.encode(&bytes)
-}
-
 fn run(test: impl Future<Output = ()>) {
     actix::System::new().block_on(test);
 }
@@ -80,7 +76,7 @@ fn run(test: impl Future<Output = ()>) {
 fn a_log_is_passed_on_in_bounded_pages_across_a_change_of_writer() {
     run(async {
         let [first, second, relay, last] = [(); 4].map(|()| device());
-        let text = noise();
+        let text = "x".repeat(10_000);
         first.append(10, &text, None).await.unwrap();
         relay.pull(&first, session()).await.unwrap();
         first.append(60, &text, Some(&second)).await.unwrap();
@@ -96,10 +92,86 @@ fn a_log_is_passed_on_in_bounded_pages_across_a_change_of_writer() {
 }
 
 #[test]
+fn entries_read_the_same_wherever_appends_and_cuts_fall_among_the_blocks() {
+    let (device, mut expected) = (device(), Vec::<Vec<u8>>::new());
+    let Shared { env, tables, .. } = &*device.store.shared;
+    let [before, log, after] = [1, 2, 3].map(|id| LogId(uuid::Uuid::from_u128(id)));
+    let (mut txn, mut dice) = (env.write_txn().unwrap(), blake3::Hasher::new().finalize_xof());
+    let mut roll = |sides: usize| {
+        let mut bytes = [0; 8];
+        dice.fill(&mut bytes);
+        usize::from_be_bytes(bytes) % sides
+    };
+    for neighbour in [before, after] {
+        tables.append_events(&mut txn, neighbour, 0, &[[7; 20_000]; 3]).unwrap();
+    }
+    for _ in 0..300 {
+        if roll(5) == 0 {
+            expected.truncate(roll(expected.len() + 1));
+            tables.truncate(&mut txn, log, expected.len() as u64).unwrap();
+        }
+        let new: Vec<_> = (0..roll(12)).map(|_| vec![roll(256) as u8; 1 << roll(17)]).collect();
+        tables.append_events(&mut txn, log, expected.len() as u64, &new).unwrap();
+        expected.extend(new);
+        let mut entries = tables.entries_of(&txn, log);
+        for index in (0..=expected.len()).rev() {
+            assert!(entries.get(index as u64).unwrap() == expected.get(index).map(|entry| &entry[..]));
+        }
+    }
+    assert!(tables.blocks.len(&txn).unwrap() > 2);
+    tables.truncate(&mut txn, log, 0).unwrap();
+    assert_eq!([tables.blocks, tables.entries].map(|table| table.len(&txn).unwrap()), [2, 2]);
+}
+
+#[test]
+fn a_list_has_the_sessions_that_match_with_the_latest_first_and_the_board_those_with_news() {
+    run(async {
+        let device = device();
+        let id = |number: u64| SessionId::derive(&[&number.to_be_bytes()]);
+        let state = |number: u64, revision: u64| {
+            let mixed = number * 7 + revision;
+            let labels = ["a", "b"].into_iter().take(mixed as usize % 3).map(String::from).collect();
+            let filing =
+                Filing { status: WorkStatus::ALL[mixed as usize % 4], labels, archived: mixed.is_multiple_of(5) };
+            let fresh = Session::new(id(number), device.identity.id(), Owner::Agent(AgentId::derive(&[])), 0);
+            Session { revision, filing, updated: revision * 100 + number, report: Some(item("end").id), ..fresh }
+        };
+        let follow = |number| Record::Watch(Watch::opened(id(number)));
+        device.store.write((0..20).map(follow)).await.unwrap();
+        for revision in [1, 3, 2] {
+            device.store.write((0..40).map(|number| Record::Session(state(number, revision).into()))).await.unwrap();
+        }
+        device.store.write((20..40).map(follow).chain([Record::Deleted(id(0))])).await.unwrap();
+
+        let all = || (1..40).rev().map(|number| state(number, 3));
+        let filters = [None, Some(WorkStatus::Done)].into_iter().cartesian_product([None, Some("b")]);
+        for ((status, label), archived) in filters.cartesian_product([false, true]) {
+            let matches = |Session { filing, .. }: &Session| {
+                filing.archived == archived
+                    && status.is_none_or(|it| it == filing.status)
+                    && label.is_none_or(|it| filing.labels.contains(it))
+            };
+            let listed = device.store.read(|view| view.shelved_sessions(archived, status, label)?.collect());
+            assert_eq!(listed, Ok(all().filter(matches).collect_vec()));
+        }
+        let watched = device.store.read(|view| view.watches()?.map_ok(|watch| watch.session).collect());
+        assert_eq!(watched, Ok(all().filter(|it| !it.filing.archived).map(|it| it.id).collect_vec()));
+
+        let end = Item { session: Some(id(2)), ..item("end") };
+        for (record, news) in
+            [(Record::raise(end.clone(), Custody::default()), 1), (Record::close(end.id, 1, end.title), 0)]
+        {
+            device.store.write([record]).await.unwrap();
+            assert_eq!(device.store.read(|view| view.watches_with_news()).unwrap().len(), news);
+        }
+    });
+}
+
+#[test]
 fn a_deleted_log_is_dropped_and_then_refused_from_a_device_that_has_not_heard() {
     run(async {
         let [host, relay, stale] = [(); 3].map(|()| device());
-        host.append(60, &noise(), None).await.unwrap();
+        host.append(60, &"x".repeat(10_000), None).await.unwrap();
         for other in [&relay, &stale] {
             other.pull(&host, session()).await.unwrap();
         }

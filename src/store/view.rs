@@ -2,22 +2,22 @@
 
 use std::cell::OnceCell;
 use std::net::SocketAddr;
-use std::ops::{Bound, Range};
+use std::ops::Range;
 
 use heed::{RoTxn, WithoutTls};
 use itertools::Itertools;
 use serde_bytes::ByteBuf;
 
+use super::blocks::Entries;
 use super::codec::decode;
 use super::fold::name_key;
 use super::log::{Divergence, Head, Page};
-use super::packing::unpack;
 use super::tables::{Tables, place};
 use crate::locale::{Fault, Result};
 use crate::model::Latest;
 use crate::model::agent::Agent;
 use crate::model::device::Device;
-use crate::model::event::{Event, Seq};
+use crate::model::event::{Body, Event, Seq};
 use crate::model::id::{AgentId, DeviceId, ItemId, LogId, MemoryId, RequestId, SessionId};
 use crate::model::item::Filed;
 use crate::model::memory::Memory;
@@ -221,8 +221,12 @@ impl View<'_> {
         Ok(self.head(log)?.map_or(0, |head| head.seal.len))
     }
 
+    pub(super) fn entries(&self, log: LogId) -> Entries<'_> {
+        self.tables.entries_of(&self.txn, log)
+    }
+
     pub fn event(&self, session: SessionId, seq: Seq) -> Result<Option<Event>> {
-        Ok(self.tables.entries.get(&self.txn, &place(session.into(), seq))?.map(|entry| unpack(entry).0))
+        Ok(self.entries(session.into()).get(seq)?.map(event))
     }
 
     /// The first events of `range`: fewer than all, if they are large.
@@ -238,13 +242,12 @@ impl View<'_> {
     }
 
     fn read_events(&self, session: SessionId, seqs: impl Iterator<Item = Seq>) -> Result<Vec<(Seq, Event)>> {
-        let (mut events, mut bytes) = (Vec::new(), 0);
+        let (mut entries, mut events, mut bytes) = (self.entries(session.into()), Vec::new(), 0);
         for seq in seqs {
-            match self.tables.entries.get(&self.txn, &place(session.into(), seq))? {
+            match entries.get(seq)? {
                 Some(entry) if bytes < READ_BYTES_MAX => {
-                    let (event, size) = unpack(entry);
-                    bytes += size;
-                    events.push((seq, event));
+                    bytes += entry.len();
+                    events.push((seq, event(entry)));
                 }
                 _ => break,
             }
@@ -259,9 +262,13 @@ impl View<'_> {
             Some((key, seal)) if key.starts_with(log.as_ref()) => decode(seal)?,
             _ => head.seal,
         };
-        let (first, end) = (place(log, from), place(log, seal.len));
-        let rows = self.tables.entries.range(&self.txn, &(Bound::Included(&first[..]), Bound::Excluded(&end[..])))?;
-        let entries = rows.map(|row| Ok(ByteBuf::from(row?.1))).collect::<Result<_>>()?;
-        Ok(Some(Page { log, kind: head.kind, entries, seal }))
+        let mut stored = self.entries(log);
+        let missing = |index: u64| phrase!("log-damaged", log = log, entry = index);
+        let entries = (from..seal.len).map(|index| stored.get(index)?.map(ByteBuf::from).ok_or_else(|| missing(index)));
+        Ok(Some(Page { log, kind: head.kind, entries: entries.collect::<Result<_>>()?, seal }))
     }
+}
+
+pub(super) fn event(entry: &[u8]) -> Event {
+    decode(entry).unwrap_or_else(|_| Event { at: 0, body: Body::Notice(phrase!("unknown-event")) })
 }

@@ -9,8 +9,8 @@ use blake3::Hash;
 use heed::RwTxn;
 use tokio::sync::oneshot;
 
+use super::codec::encode;
 use super::log::{Head, LogKind, Page};
-use super::packing::pack;
 use super::tables::place;
 use super::{Batch, Commit, Meta, Shared, entry};
 use crate::home::Identity;
@@ -117,11 +117,13 @@ impl Writing<'_> {
             if head.seal.len != tail.first || head.seal.writer != me {
                 return Ok(Err(phrase!("log-conflict", log = head.log)));
             }
-            for (index, event) in tail.events.iter().enumerate() {
-                if index + 1 == tail.events.len() {
+            let entries: Vec<_> = tail.events.iter().map(encode).collect();
+            self.shared.tables.append_events(&mut self.txn, head.log, tail.first, &entries)?;
+            for (index, entry) in entries.iter().enumerate() {
+                if index + 1 == entries.len() {
                     head.seal.writer = tail.successor.unwrap_or(me);
                 }
-                self.push_own(&mut head, &pack(event))?;
+                self.push_own(&mut head, entry)?;
             }
             self.touched.insert(head.log, (head, true));
         }
@@ -134,7 +136,10 @@ impl Writing<'_> {
         if !entries.is_empty() {
             let mut head =
                 self.head(self.control)?.unwrap_or(Head::empty(self.control, LogKind::Control, self.shared.me));
-            entries.into_iter().try_for_each(|entry| self.push_own(&mut head, &entry))?;
+            for entry in entries {
+                self.shared.tables.keep(&mut self.txn, head.log, head.seal.len, &entry)?;
+                self.push_own(&mut head, &entry)?;
+            }
             self.touched.insert(head.log, (head, true));
         }
         Ok(())
@@ -194,7 +199,6 @@ impl Writing<'_> {
     }
 
     fn push_own(&mut self, head: &mut Head, entry: &[u8]) -> Result<()> {
-        self.shared.tables.keep(&mut self.txn, head.log, head.seal.len, entry)?;
         head.push(entry);
         if head.page_is_full() || head.seal.writer != self.shared.me {
             head.sign(self.identity);
@@ -218,14 +222,14 @@ impl Writing<'_> {
             return Ok(Err(phrase!("log-of-removed", log = page.log)));
         }
         self.note_echo(page)?;
-        for (index, entry) in (before.seal.len..).zip(entries) {
-            // One from a newer banz is passed over here, and folded after an upgrade.
-            if head.kind == LogKind::Control
-                && let Some(record) = entry::record(entry)
-            {
-                self.fold(record, head.seal.signer == self.shared.me)?;
+        if head.kind == LogKind::Session {
+            tables.append_events(&mut self.txn, head.log, before.seal.len, entries)?;
+        } else {
+            for (index, entry) in (before.seal.len..).zip(entries) {
+                // One from a newer banz is passed over here, and folded after an upgrade.
+                entry::record(entry).map(|record| self.fold(record, head.seal.signer == self.shared.me)).transpose()?;
+                tables.keep(&mut self.txn, head.log, index, entry)?;
             }
-            tables.keep(&mut self.txn, head.log, index, entry)?;
         }
         self.keep_seal(&mut head)?;
         self.touched.insert(head.log, (head, false));
