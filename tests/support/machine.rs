@@ -276,7 +276,12 @@ impl Drop for Machine {
     fn drop(&mut self) {
         self.run_with_input("node stop", b"");
         if std::thread::panicking() {
-            eprintln!("--- {}'s node.log\n{}", self.name, self.read(".banz/node.log"));
+            let log = self.read(".banz/node.log");
+            eprintln!(
+                "--- {}'s node.log\n{}",
+                self.name,
+                itertools::Itertools::tail(log.lines(), 40).collect::<Vec<_>>().join("\n")
+            );
         }
     }
 }

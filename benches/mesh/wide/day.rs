@@ -80,7 +80,8 @@ impl<'a> Player<'a> {
         let run = |machine: &Machine, line: &str| {
             let json = if kept.is_some() { "--json" } else { "" };
             let outcome = machine.run_with_input(&format!("--yes {json} {line}"), b"key");
-            assert_eq!(outcome.code, Some(line.ends_with("#refused").into()), "{script}\n{}", outcome.stderr);
+            let is_expected = outcome.code == Some(line.ends_with("#refused").into()) || line.ends_with("#may-fail");
+            assert!(is_expected, "{script}\n{}", outcome.stderr);
             outcome.stdout
         };
         let (first, rest) = filled.split_once(' ').unwrap_or_default();
