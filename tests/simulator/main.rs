@@ -4,6 +4,8 @@
 //! `cargo test --release --test simulator -- 1000000` runs that many seeds.
 
 mod device;
+#[path = "../support/dice.rs"]
+mod dice;
 mod referee;
 mod world;
 

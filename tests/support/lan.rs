@@ -17,7 +17,7 @@ impl Lan {
         Self { bridge, hosts: Vec::new() }
     }
 
-    /// A machine on the next port, at 10.77.1.N. No node runs yet.
+    /// A machine on the next port. No node runs yet.
     pub fn plug(&mut self, name: &'static str, model: &Model) -> Machine {
         let host = hold(&[inside(&self.bridge), vec!["unshare".into(), "--net".into()]].concat());
         let cable = format!("ip link add name {name} type veth peer name cable netns {}", host.pid());
@@ -25,15 +25,26 @@ impl Lan {
         let mut machine = Machine::new(name, model);
         machine.wrapper = inside(&host);
         self.hosts.push(host);
-        Self::move_to(&machine, &format!("10.77.1.{}", self.hosts.len()));
+        Self::move_to(&machine, &Self::address(self.hosts.len() - 1));
         machine
     }
 
+    /// Of the machine that was plugged in after so many others.
+    pub fn address(port: usize) -> String {
+        format!("10.77.1.{}", port + 1)
+    }
+
+    /// Gives the address at which machines reach this process, which has to be in a namespace of its own.
+    pub fn plug_this_process(&self) -> &'static str {
+        const ADDRESS: &str = "10.77.0.1";
+        run(&[], &format!("ip link add name cable type veth peer name test netns {}", self.bridge.pid()));
+        run(&inside(&self.bridge), "ip link set test master lan up");
+        give_address(&[], ADDRESS);
+        ADDRESS
+    }
+
     pub fn move_to(machine: &Machine, address: &str) {
-        run(
-            &machine.wrapper,
-            &format!("ip addr flush cable; ip addr add {address}/16 dev cable; ip link set cable up"),
-        );
+        give_address(&machine.wrapper, address);
     }
 
     /// Machines that are set apart reach the others, and not each other.
@@ -43,9 +54,22 @@ impl Lan {
     }
 
     pub fn drop_one_packet_in(count: u32, machine: &Machine) {
-        let chain = "add table inet loss; add chain inet loss arriving { type filter hook input priority 0; }";
-        run(&machine.wrapper, &format!("nft '{chain}; add rule inet loss arriving numgen inc mod {count} 0 drop'"));
+        Self::drop_arriving(machine, "loss", &format!("numgen inc mod {count} 0"));
     }
+
+    /// `packets` is a match of nftables'.
+    pub fn drop_arriving(machine: &Machine, filter: &str, packets: &str) {
+        let chain = format!("chain arriving {{ type filter hook input priority 0; {packets} drop; }}");
+        run(&machine.wrapper, &format!("nft 'table inet {filter} {{ {chain}; }}'"));
+    }
+
+    pub fn stop_dropping(machine: &Machine, filter: &str) {
+        run(&machine.wrapper, &format!("nft delete table inet {filter}"));
+    }
+}
+
+fn give_address(wrapper: &[String], address: &str) {
+    run(wrapper, &format!("ip addr flush cable; ip addr add {address}/16 dev cable; ip link set cable up"));
 }
 
 fn inside(holder: &Terminal) -> Vec<String> {

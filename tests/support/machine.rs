@@ -85,13 +85,14 @@ impl Machine {
 
     /// For what it starts from now on. `by` is such as `+1d`.
     pub fn shift_clock(&mut self, by: &str) {
-        let library = Command::new("faketime").args(["now", "printenv", "LD_PRELOAD"]).output().unwrap();
+        self.fake_clock(("FAKETIME", by.into()));
+    }
+
+    /// `shift` is one of libfaketime's variables.
+    pub fn fake_clock(&mut self, shift: (&'static str, String)) {
+        let library = Command::new("faketime").args(["-m", "now", "printenv", "LD_PRELOAD"]).output().unwrap();
         let library = String::from_utf8(library.stdout).unwrap().trim().into();
-        self.env.extend([
-            ("LD_PRELOAD", library),
-            ("FAKETIME", by.into()),
-            ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into()),
-        ]);
+        self.env.extend([("LD_PRELOAD", library), shift, ("FAKETIME_DONT_FAKE_MONOTONIC", "1".into())]);
     }
 
     /// Written by a child process: a file that this one holds open for writing can't be run.

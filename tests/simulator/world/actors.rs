@@ -10,12 +10,12 @@ impl World {
         let (is_waiting, moving) = (self.node(here).awaited.is_some(), self.node(here).moving);
         let has_say = !is_waiting && !self.node(here).program.is_empty();
         match moving {
-            _ if has_say && self.below(3) > 0 => {
+            _ if has_say && self.dice.below(3) > 0 => {
                 let report = self.node(here).program.pop_front();
                 self.tell(here, Input::Reports(report.into_iter().collect()), Vec::new());
             }
             // No answer came.
-            _ if is_waiting && self.below(8) == 0 => self.node(here).awaited = None,
+            _ if is_waiting && self.dice.below(8) == 0 => self.node(here).awaited = None,
             Some(_) => self.go_on_moving(here),
             None => self.do_chore(here),
         }
@@ -82,7 +82,7 @@ impl World {
         };
         let (target, went) = (self.devices[to].id, |well| if well { Went::Well } else { Went::Wrong });
         let went = match step {
-            Step::Drain if running.is_some() && self.below(6) > 0 => return,
+            Step::Drain if running.is_some() && self.dice.below(6) > 0 => return,
             Step::Drain if running.is_some() => Went::TooSlowly,
             Step::Drain => Went::Well,
             Step::Cut if running.is_some() && self.reaches(here, to) => {
@@ -139,7 +139,7 @@ impl World {
             }
         }
         if effects.deliver.is_some() {
-            let tools = [SEND, ANSWER].into_iter().take(self.below(3));
+            let tools = [SEND, ANSWER].into_iter().take(self.dice.below(3));
             let calls = tools.map(|tool| {
                 Report::Called(ToolCall {
                     ticket: String::new(),
@@ -202,8 +202,9 @@ impl World {
         if self.in_flight.is_empty() {
             return;
         }
-        let place = self.below(self.in_flight.len());
-        let call = if self.below(4) == 0 { self.in_flight[place].clone() } else { self.in_flight.swap_remove(place) };
+        let place = self.dice.below(self.in_flight.len());
+        let call =
+            if self.dice.below(4) == 0 { self.in_flight[place].clone() } else { self.in_flight.swap_remove(place) };
         let (Deed { request, handing, reign, holder, target, .. }, there) =
             (call.deed.clone(), index(call.deed.target));
         let handing = handing.expect("it has one");
@@ -222,7 +223,7 @@ impl World {
             self.referee.note(Seen::Refusals);
             Outcome::Refused(Phrase::verbatim(""))
         };
-        if self.below(6) > 0 {
+        if self.dice.below(6) > 0 {
             self.answer(&call, outcome);
         }
     }

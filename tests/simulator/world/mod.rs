@@ -19,6 +19,7 @@ use banz::model::session::*;
 use banz::model::{Latest, Millis};
 
 use crate::device::{Device, Node};
+use crate::dice::Dice;
 use crate::referee::{Foul, Referee, Seen, Tally};
 
 const STEPS: usize = 400;
@@ -51,7 +52,7 @@ struct Call {
 }
 
 pub struct World {
-    random: u64,
+    dice: Dice,
     plant: Option<Plant>,
     now: Millis,
     devices: Vec<Device>,
@@ -76,7 +77,8 @@ impl World {
         let count = 3 + seed as usize % 3;
         let (devices, logs) = ((0..count).map(|index| Device::new(index, count)).collect(), vec![Vec::new(); count]);
         let (in_flight, referee) = Default::default();
-        let mut world = Self { random: seed, plant, now: 1, devices, logs, sides: vec![0; count], in_flight, referee };
+        let mut world =
+            Self { dice: Dice::new(seed), plant, now: 1, devices, logs, sides: vec![0; count], in_flight, referee };
         let on = Secretary {
             level: Some(Latest::after(None, 0, Level::ActForMe)),
             ..Secretary::default().switching(0, true)
@@ -96,33 +98,25 @@ impl World {
         self.referee.check_healed(&self.devices).map(|()| self.referee.tally)
     }
 
-    /// SplitMix64.
-    fn below(&mut self, bound: usize) -> usize {
-        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.random ^ self.random >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ mixed >> 31) as usize % bound
-    }
-
     fn fresh(&mut self) -> uuid::Uuid {
-        uuid::Uuid::from_u64_pair(self.below(usize::MAX) as u64, self.now)
+        uuid::Uuid::from_u64_pair(self.dice.below(usize::MAX) as u64, self.now)
     }
 
     fn step(&mut self) {
         self.now += 1;
-        let [here, other, writer] = [(); 3].map(|()| self.below(self.devices.len()));
+        let [here, other, writer] = [(); 3].map(|()| self.dice.below(self.devices.len()));
         let holders: Vec<_> = (0..self.devices.len()).filter(|&it| self.devices[it].held().is_some()).collect();
-        let holder = holders.get(self.below(holders.len().max(1))).copied().unwrap_or(here);
+        let holder = holders.get(self.dice.below(holders.len().max(1))).copied().unwrap_or(here);
         // The person is mostly concerned with the latest few.
-        let recent = self.below(3);
+        let recent = self.dice.below(3);
         let item = self.referee.items.iter().rev().nth(recent).map(|(id, _)| *id);
-        match self.below(200) {
+        match self.dice.below(200) {
             0..2 if self.devices[here].node.take().is_some() => self.referee.note(Seen::Crashes),
             0..14 => _ = self.devices[here].node.get_or_insert_default(),
-            14..16 => self.sides = Vec::from_iter((0..self.devices.len()).map(|_| self.below(2))),
+            14..16 => self.sides = Vec::from_iter((0..self.devices.len()).map(|_| self.dice.below(2))),
             16..20 => self.sides.fill(0),
             20..80 => {
-                let commits = 1 + self.below(12);
+                let commits = 1 + self.dice.below(12);
                 self.sync(
                     if recent == 0 { holder } else { other },
                     here,

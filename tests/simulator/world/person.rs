@@ -6,7 +6,8 @@ impl World {
     pub(super) fn raise(&mut self, here: usize) {
         let item = Item::new(ItemId(self.fresh()), self.now, Phrase::verbatim(""), Matter::Approval(0));
         self.referee.items.push((item.id, self.devices[here].id));
-        let custody = if self.below(4) > 0 { Custody::default().handed(Cause::Person) } else { Custody::default() };
+        let custody =
+            if self.dice.below(4) > 0 { Custody::default().handed(Cause::Person) } else { Custody::default() };
         self.commit(here, vec![Record::raise(item, custody)]);
     }
 

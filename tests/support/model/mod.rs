@@ -1,4 +1,4 @@
-//! A scripted model on loopback, which speaks the API of each program.
+//! A scripted model, which speaks the API of each program.
 
 mod chat;
 mod messages;
@@ -71,6 +71,7 @@ pub struct Call {
     pub key: String,
     /// The message that began the turn.
     pub prompt: String,
+    pub begins_turn: bool,
     pub body: Value,
 }
 
@@ -99,7 +100,11 @@ pub struct Model {
 
 impl Model {
     pub fn start() -> Self {
-        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        Self::start_at("127.0.0.1")
+    }
+
+    pub fn start_at(address: &str) -> Self {
+        let listener = std::net::TcpListener::bind((address, 0)).unwrap();
         listener.set_nonblocking(true).unwrap();
         let model = Self { url: format!("http://{}", listener.local_addr().unwrap()), memory: Arc::default() };
         let routes = Router::new()
@@ -186,7 +191,8 @@ async fn answer(
             *input = input.to_string().replace("$plan", &path).parse().unwrap();
         }
         let key = headers.get("x-api-key").or(headers.get("authorization")).map_or("", |key| key.to_str().unwrap());
-        memory.calls.push(Call { key: key.trim_start_matches("Bearer ").into(), prompt, body: body.clone() });
+        let (key, begins_turn) = (key.trim_start_matches("Bearer ").into(), calls_since == 0);
+        memory.calls.push(Call { key, prompt, begins_turn, body: body.clone() });
     }
     memory.lock().unwrap().served += u64::from(!matches!(step, Step::Fail(..) | Step::Limited(_)));
     respond(step, &body, api).await
