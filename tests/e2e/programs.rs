@@ -76,7 +76,7 @@ fn what_a_program_lacks_is_refused_with_what_it_has() {
     let settings = Program::Kimi.settings_file();
     desk.write(settings, desk.read(settings).replace("other", "another"));
     let session = desk.open("hello");
-    assert_has(&desk.settles(&session, "failed")["error"], "usual, another");
+    assert_has(&desk.settles(&session, "failed")["error"], "another, usual");
     desk.ok("agent set dev --model default");
     desk.ok(format!("session resume {session}"));
     desk.settles(&session, "idle");
@@ -134,4 +134,15 @@ fn the_first_agent_gets_a_program_that_is_installed() {
     desk.start();
     desk.ok("session new");
     assert_eq!(desk.json("agent show project")["program"], "codex");
+}
+
+#[test]
+fn codex_keeps_the_users_own_instructions_beside_the_agents() {
+    let model = Model::start();
+    let (desk, settings) = (Program::Codex.machine(&model), Program::Codex.settings_file());
+    desk.write(settings, format!("developer_instructions = 'Say OSPREY.'\n{}", desk.read(settings)));
+    desk.start();
+    desk.ok("agent create dev --folder . --program codex --instructions 'Sign as WREN.'");
+    desk.open("hello");
+    assert_has(model.call_about("hello").body, r"Say OSPREY.\n\nSign as WREN.");
 }
