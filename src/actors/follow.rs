@@ -14,7 +14,7 @@ use crate::model::event::{Event, Live, Seq};
 use crate::model::id::SessionId;
 use crate::model::line::{Line, Update};
 use crate::model::reply::SessionView;
-use crate::store::Commit;
+use crate::store::{Commit, LogKind};
 
 const LINES_PER_BATCH_MAX: usize = 512;
 /// Past this, a follower waits for the store instead of running further ahead of it.
@@ -56,6 +56,7 @@ pub struct OwnFollower {
     unstored: VecDeque<Arc<Event>>,
     shown: Option<SessionView>,
     store_has_news: bool,
+    state_is_stale: bool,
 }
 
 impl OwnFollower {
@@ -72,6 +73,7 @@ impl OwnFollower {
             unstored: VecDeque::new(),
             shown: None,
             store_has_news: true,
+            state_is_stale: true,
         }
     }
 
@@ -92,10 +94,11 @@ impl OwnFollower {
                 biased;
                 Ok(burst) = self.lane.recv(), if self.unstored.len() < UNSTORED_MAX => self.take_bursts(burst, &mut updates),
                 commit = self.commits.recv() => {
-                    self.store_has_news = is_secretarys && Commit::may_change_views(&commit)
-                        || commit.map_or(true, |commit| commit.concerns(self.session));
+                    let (grown, is_control) = ((LogKind::Session, self.session.into()), Commit::may_change_views(&commit));
+                    self.state_is_stale |= is_secretarys && is_control || commit.as_ref().ok().is_none_or(|it| it.may_change(self.session));
+                    self.store_has_news = self.state_is_stale || commit.is_ok_and(|it| it.logs.contains_key(&grown));
                 }
-                _ = self.presence.changed() => self.store_has_news = true,
+                _ = self.presence.changed() => (self.store_has_news, self.state_is_stale) = (true, true),
             }
         }
         Ok(updates)
@@ -141,8 +144,9 @@ impl OwnFollower {
             }
             self.store_has_news = read_to < view.log_length(self.session)?;
             // A state is shown only after the lines that led to it.
-            let session = view.existing_session(self.session)?;
-            if session.events <= self.next && !self.store_has_news {
+            let session = self.state_is_stale.then(|| view.existing_session(self.session)).transpose()?;
+            if let Some(session) = session.filter(|session| session.events <= self.next && !self.store_has_news) {
+                self.state_is_stale = false;
                 let current = Reader::new(&host, view, self.language).session(&session)?;
                 if self.shown.replace(current.clone()).as_ref() != Some(&current) {
                     updates.push(Update::Session(current.into()));

@@ -1,12 +1,12 @@
 //! One client's connection: many requests and follows at once, answered as each is ready.
 
+use std::collections::HashMap;
 use std::pin::pin;
 use std::time::Duration;
 
-use futures_util::stream::{self, BoxStream};
+use futures_util::stream::{self, AbortHandle, BoxStream, SelectAll};
 use futures_util::{Sink, SinkExt, Stream, StreamExt, TryFutureExt, TryStreamExt};
 use serde_json::value::RawValue;
-use tokio_stream::StreamMap;
 
 use super::frames::{ClientFrame, NodeFrame, UNFOLLOW, WATCH};
 use crate::actors::{Follower, Host};
@@ -22,26 +22,41 @@ const OPEN_MAX: usize = 256;
 /// Changes that come closer together are told as one.
 const WATCH_PAUSE: Duration = Duration::from_millis(100);
 
+enum Step {
+    Frame(NodeFrame),
+    End(RequestId),
+}
+
 /// A slow client holds up only itself: its follows fall behind, and catch up from the store.
 pub async fn converse(host: Host, caller: Caller, input: impl Stream<Item = String>, output: impl Sink<String>) {
     let (mut input, mut output) = (pin!(input), pin!(output));
-    let mut open: StreamMap<RequestId, BoxStream<NodeFrame>> = StreamMap::new();
+    // Unlike a map of streams, this polls only those that have something.
+    let (mut open, mut handles) = (SelectAll::new(), HashMap::<RequestId, AbortHandle>::new());
     loop {
         let reply = tokio::select! {
-            Some((_, frame)) = open.next() => frame,
+            Some(next) = open.next() => match next {
+                Step::Frame(frame) => frame,
+                Step::End(id) => {
+                    handles.remove(&id);
+                    continue;
+                }
+            },
             text = input.next() => {
                 let Some(text) = text else { return };
                 match parse_params::<ClientFrame>(&text) {
                     Err(fault) => failure(None, &fault, Language::default()),
                     Ok(frame) if frame.method == UNFOLLOW => {
-                        open.remove(&frame.id);
+                        handles.remove(&frame.id).inspect(AbortHandle::abort);
                         result(frame.id, "{}".into())
                     }
-                    Ok(frame) if open.len() >= OPEN_MAX => {
+                    Ok(frame) if handles.len() >= OPEN_MAX => {
                         failure(Some(frame.id), &phrase!("too-many-requests", max = OPEN_MAX), frame.language)
                     }
                     Ok(frame) => {
-                        open.insert(frame.id, answer(host.clone(), caller, &frame));
+                        let steps = answer(host.clone(), caller, &frame).map(Step::Frame).chain(stream::iter([Step::End(frame.id)]));
+                        let (steps, handle) = stream::abortable(steps);
+                        handles.insert(frame.id, handle).inspect(AbortHandle::abort);
+                        open.push(steps);
                         continue;
                     }
                 }

@@ -1,7 +1,8 @@
-//! Log sync. Each side says how long its logs are, and from then on is sent what it lacks,
-//! control logs first. Any member passes on any log.
+//! Log sync. Two sides find the logs in which they differ, and from then on each is sent what it
+//! lacks, control logs first. Any member passes on any log.
 
-use std::collections::{BTreeSet, HashMap};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::convert::Infallible;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use futures_util::future::OptionFuture;
 use futures_util::stream::FuturesOrdered;
 use futures_util::{FutureExt, StreamExt};
-use itertools::Itertools;
+use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
 
 use super::channel::lost;
@@ -18,9 +19,8 @@ use super::{Channel, Peer};
 use crate::locale::Result;
 use crate::model::fault::Class;
 use crate::model::id::LogId;
-use crate::store::{Head, LogKind, Page, Store};
+use crate::store::{LogKind, Page, Store};
 
-const LENGTHS_PER_FRAME: usize = 512;
 /// Pages that have arrived and aren't yet on disk. Those that wait together share a commit.
 const PAGES_IN_FLIGHT_MAX: usize = 64;
 
@@ -28,8 +28,8 @@ const PAGES_IN_FLIGHT_MAX: usize = 64;
 /// hears of the removal. After this long, the pages that were refused are asked for again.
 const VOUCHING_TIME: Duration = Duration::from_secs(1);
 
-/// How much of each log the peer is known to have. Both directions of a connection share it, so
-/// that nothing is sent back where it came from.
+/// How much the peer is known to have of the logs that have differed or grown since it connected. Both
+/// directions of a connection share it, so that nothing is sent back where it came from.
 #[derive(Default)]
 pub struct PeerLengths(Mutex<HashMap<LogId, u64>>);
 
@@ -38,8 +38,8 @@ impl PeerLengths {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn get(&self, log: LogId) -> u64 {
-        self.all().get(&log).copied().unwrap_or_default()
+    fn get(&self, log: LogId) -> Option<u64> {
+        self.all().get(&log).copied()
     }
 
     fn raise(&self, log: LogId, len: u64) {
@@ -51,12 +51,11 @@ impl PeerLengths {
 /// log that may have forked.
 pub async fn pull(peer: &Peer, store: &Store, doubt: impl Fn(LogId)) -> Result<Infallible> {
     let mut channel = peer.open(&Purpose::Sync).await?;
-    let ours: Vec<_> = store.read(|view| view.heads()?.map_ok(|it| (it.log, it.seal.len, it.seal.mark())).collect())?;
-    // An empty frame ends the list.
-    for lengths in ours.chunks(LENGTHS_PER_FRAME).chain([&[][..]]) {
-        channel.send(&lengths).await?;
+    channel.send(&store.read(|view| view.buckets())?).await?;
+    for bucket in channel.receive::<BTreeSet<u8>>().await? {
+        let heads = store.read(|view| view.heads_in(bucket))?;
+        channel.send(&Vec::from_iter(heads.iter().map(|head| (head.log, head.seal.len, head.seal.mark())))).await?;
     }
-    drop(ours);
     let (mut storing, mut last_complaint, mut start_over) = (FuturesOrdered::new(), None, None);
     loop {
         tokio::select! {
@@ -83,6 +82,10 @@ pub async fn pull(peer: &Peer, store: &Store, doubt: impl Fn(LogId)) -> Result<I
     }
 }
 
+/// The logs that the peer may lack a part of, in the order of sending. Unless [`PeerLengths`] has one, the
+/// peer was level with it at the length given here.
+type Unsent = RefCell<BTreeMap<(LogKind, LogId), u64>>;
+
 /// The other end of [`pull`].
 pub async fn push(
     mut channel: Channel,
@@ -91,34 +94,61 @@ pub async fn push(
     doubt: impl Fn(LogId),
 ) -> Result<Infallible> {
     channel.yield_to_others();
-    while let lengths @ [_, ..] = &channel.receive::<Vec<(LogId, u64, u64)>>().await?[..] {
-        store.read(|view| {
-            for &(log, len, mark) in lengths {
-                theirs.raise(log, len);
-                // At any other length, the next page shows it.
-                view.head(log)?.filter(|it| it.seal.len == len && it.seal.mark() != mark).inspect(|_| doubt(log));
-            }
-            Ok(())
-        })?;
-    }
-    let lacked = |head: Head| (head.seal.len > theirs.get(head.log)).then_some((head.kind, head.log));
-    let all_lacked = || store.read(|view| view.heads()?.filter_map_ok(lacked).collect());
-    let mut commits = store.commits();
-    let mut unsent: BTreeSet<(LogKind, LogId)> = all_lacked()?;
-    loop {
-        match unsent.first() {
-            // New commits come first, so that a control log overtakes a long history.
-            Some(&(_, log)) if commits.is_empty() => match store.read(|view| view.page(log, theirs.get(log)))? {
-                Some(page) => {
-                    theirs.raise(log, page.seal.len);
-                    channel.send(&page).await?;
-                }
-                None => _ = unsent.pop_first(),
-            },
-            _ => match commits.recv().await {
-                Ok(commit) => unsent.extend(commit.logs.iter()),
-                Err(_lagged) => unsent = all_lacked()?,
-            },
+    let (mut commits, unsent, news) = (store.commits(), Unsent::default(), Notify::new());
+    // Beside the sending, so that it misses no commit while a slow peer holds that up.
+    let note = async {
+        loop {
+            let commit = commits.recv().await.map_err(lost)?;
+            commit.logs.iter().for_each(|(&log, &before)| _ = unsent.borrow_mut().entry(log).or_insert(before));
+            news.notify_one();
         }
+    };
+    let send = async {
+        compare(&mut channel, store, theirs, &unsent, doubt).await?;
+        loop {
+            let Some(((kind, log), level)) = unsent.borrow_mut().pop_first() else {
+                news.notified().await;
+                continue;
+            };
+            if let Some(page) = store.read(|view| view.page(log, theirs.get(log).unwrap_or(level)))? {
+                theirs.raise(log, page.seal.len);
+                unsent.borrow_mut().insert((kind, log), level);
+                channel.send(&page).await?;
+            }
+        }
+    };
+    tokio::select! {
+        biased;
+        ended = note => ended,
+        ended = send => ended,
     }
+}
+
+/// Only the buckets whose digests differ are listed, so a long history that both have costs little.
+async fn compare(
+    channel: &mut Channel,
+    store: &Store,
+    theirs: &PeerLengths,
+    unsent: &Unsent,
+    doubt: impl Fn(LogId),
+) -> Result<()> {
+    let (digests, ours) = (channel.receive::<BTreeMap<u8, u64>>().await?, store.read(|view| view.buckets())?);
+    let differing: BTreeSet<_> = (0..=u8::MAX).filter(|bucket| digests.get(bucket) != ours.get(bucket)).collect();
+    channel.send(&differing).await?;
+    for bucket in differing {
+        let listed = channel.receive::<Vec<(LogId, u64, u64)>>().await?;
+        let mut listed: HashMap<_, _> = listed.into_iter().map(|(log, len, mark)| (log, (len, mark))).collect();
+        for head in store.read(|view| view.heads_in(bucket))? {
+            let (len, mark) = listed.remove(&head.log).unwrap_or_default();
+            if len != head.seal.len {
+                theirs.raise(head.log, len);
+                unsent.borrow_mut().insert((head.kind, head.log), len);
+            } else if mark != head.seal.mark() {
+                // At any other length, the next page shows it.
+                doubt(head.log);
+            }
+        }
+        listed.into_iter().for_each(|(log, (len, _))| theirs.raise(log, len));
+    }
+    Ok(())
 }

@@ -48,6 +48,11 @@ pub fn digest(entry: &[u8]) -> Hash {
     blake3::hash(&husk(entry))
 }
 
+/// Enough of a hash to notice a difference.
+pub fn abridged(hash: Hash) -> u64 {
+    u64::from_be_bytes(*hash.as_bytes().first_chunk().expect("a hash is longer"))
+}
+
 /// As it was written, so that every device ends a page at the same place.
 pub fn size(entry: &[u8]) -> u64 {
     match labelled(entry) {

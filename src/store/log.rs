@@ -72,7 +72,7 @@ pub struct Divergence {
 impl Seal {
     /// Enough of the hash to notice that two logs of one length differ.
     pub fn mark(&self) -> u64 {
-        self.hash.iter().take(8).fold(0, |mark, &byte| mark << 8 | u64::from(byte))
+        entry::abridged(self.hash.into())
     }
 }
 

@@ -24,11 +24,12 @@ mod view;
 mod workflows;
 mod writer;
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use futures_util::{Stream, StreamExt, stream};
-use heed::{Env, EnvOpenOptions, WithoutTls};
+use heed::{Env, EnvOpenOptions, RoTxn, WithoutTls};
 use serde::{Deserialize, Serialize};
 use tokio::sync::{broadcast, oneshot, watch};
 use tokio_stream::wrappers::{BroadcastStream, WatchStream};
@@ -92,28 +93,29 @@ impl<R: IntoIterator<Item = Record>> From<R> for Batch {
 
 #[derive(Clone)]
 pub struct Commit {
-    /// Those that it made longer, in order.
-    pub logs: Arc<[(LogKind, LogId)]>,
+    /// Those that it made longer, each with the length that it had.
+    pub logs: Arc<BTreeMap<(LogKind, LogId), u64>>,
     /// The agents' sessions that look different after it. `None` if any of them may.
     sessions: Option<Arc<[SessionId]>>,
 }
 
 impl Commit {
     /// So that a hundred followers don't all read the store whenever one session changes its state.
-    pub fn concerns(&self, session: SessionId) -> bool {
+    pub fn may_change(&self, session: SessionId) -> bool {
         self.sessions.as_ref().is_none_or(|sessions| sessions.contains(&session))
-            || self.logs.binary_search(&(LogKind::Session, session.into())).is_ok()
     }
 
     /// A listener that has fallen behind can't tell, and so has to look.
     pub fn may_change_views<E>(heard: &Result<Self, E>) -> bool {
-        heard.as_ref().ok().is_none_or(|commit| commit.logs.iter().any(|(kind, _)| *kind == LogKind::Control))
+        heard.as_ref().ok().is_none_or(|commit| commit.logs.keys().any(|(kind, _)| *kind == LogKind::Control))
     }
 }
 
 struct Shared {
     env: Env<WithoutTls>,
     tables: Tables,
+    /// The last read's snapshot, for the next. To begin one writes to LMDB's lock file, and so to an idle node's disk.
+    spare: Mutex<Option<RoTxn<'static, WithoutTls>>>,
     me: DeviceId,
     /// The control log that this device writes. It begins another on meeting entries of its own
     /// that it never wrote, which shows that its folder was restored or copied.
@@ -152,6 +154,7 @@ impl Store {
         let shared = Arc::new(Shared {
             env,
             tables,
+            spare: Mutex::default(),
             me,
             control,
             echoes,
@@ -178,12 +181,13 @@ impl Store {
 
     /// Takes a closure so that no snapshot is held across an `await`, which would grow the file.
     pub fn read<T>(&self, read: impl FnOnce(&View) -> Result<T>) -> Result<T> {
-        read(&View {
-            txn: self.shared.env.read_txn()?,
-            tables: &self.shared.tables,
-            me: self.shared.me,
-            outbox: Default::default(),
-        })
+        let Shared { env, tables, me, spare, .. } = &*self.shared;
+        let current = lock(spare).take().filter(|txn| txn.id() == env.info().last_txn_id);
+        let txn = current.map_or_else(|| env.clone().static_read_txn(), Ok)?;
+        let view = View { txn, tables, me: *me, outbox: Default::default() };
+        let outcome = read(&view);
+        *lock(spare) = Some(view.txn);
+        outcome
     }
 
     /// Writes the store as it is at one moment. It blocks.
@@ -278,6 +282,10 @@ impl Store {
         let fault = failure.wait_for(Option::is_some).await.ok().and_then(|fault| fault.clone());
         fault.unwrap_or_else(|| phrase!("store-closed"))
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Checks that the store is ours to open, brings its views up to date, and names our control log.

@@ -4,12 +4,11 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::PoisonError;
 
 use super::catalogue::{Catalogue, Indexed, Progress};
 use super::log::{Head, LogKind};
 use super::view::event;
-use super::{Store, View, entry};
+use super::{Store, View, entry, lock};
 use crate::home::file_fault;
 use crate::locale::Result;
 use crate::model::Millis;
@@ -36,7 +35,7 @@ pub enum Source {
 impl Store {
     /// The latest first. It blocks, at first for as long as the history takes to index.
     pub fn search(&self, folder: &Path, query: &Query, limit: usize) -> Result<Vec<Found>> {
-        let mut kept = self.shared.catalogue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.shared.catalogue);
         let mut attempt = || {
             let mut catalogue = kept.take().map_or_else(|| Catalogue::open(folder), Ok)?;
             self.search_with(&mut catalogue, query, limit).inspect(|_| *kept = Some(catalogue))
@@ -50,7 +49,7 @@ impl Store {
 
     /// Deletes the index if it holds words of a session that has been deleted. It blocks.
     pub fn purge_index(&self, folder: &Path) -> Result<()> {
-        let mut kept = self.shared.catalogue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = lock(&self.shared.catalogue);
         let is_clean = |it: Catalogue| {
             self.read(|view| it.progress.keys().try_for_each(|log| view.check_not_deleted(SessionId(log.0))))
         };
@@ -108,8 +107,7 @@ impl View<'_> {
     }
 
     pub(super) fn indexed(&self, log: LogId, entries: u64) -> Result<Indexed> {
-        let digest = entry::digest(self.entries(log).get(entries - 1)?.unwrap_or_default());
-        let digest = u64::from_le_bytes(*digest.as_bytes().first_chunk().expect("a hash is longer"));
+        let digest = entry::abridged(entry::digest(self.entries(log).get(entries - 1)?.unwrap_or_default()));
         let mark = self.head(log)?.filter(|head| head.seal.len == entries).map(|head| head.seal.mark());
         Ok(Indexed { entries, digest, mark })
     }

@@ -1,6 +1,7 @@
 //! Reading: one consistent snapshot of the logs and their views.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use serde_bytes::ByteBuf;
 
 use super::blocks::Entries;
 use super::codec::decode;
+use super::entry;
 use super::fold::name_key;
 use super::log::{Divergence, Head, Page};
 use super::tables::{Tables, place};
@@ -29,7 +31,7 @@ use crate::phrase;
 const READ_BYTES_MAX: usize = 4 << 20;
 
 pub struct View<'a> {
-    pub(super) txn: RoTxn<'a, WithoutTls>,
+    pub(super) txn: RoTxn<'static, WithoutTls>,
     pub(super) tables: &'a Tables,
     pub me: DeviceId,
     /// A list asks for it once for each row.
@@ -211,6 +213,21 @@ impl View<'_> {
 
     pub fn heads(&self) -> Result<impl Iterator<Item = Result<Head>>> {
         self.tables.heads.values(&self.txn)
+    }
+
+    /// Of the logs whose ids begin with this byte.
+    pub fn heads_in(&self, bucket: u8) -> Result<Vec<Head>> {
+        self.tables.heads.values_under(&self.txn, &[bucket])?.collect()
+    }
+
+    /// For each byte that a log's id begins with, a digest of those logs' heads.
+    pub fn buckets(&self) -> Result<BTreeMap<u8, u64>> {
+        let mut buckets = BTreeMap::new();
+        for row in self.tables.heads.raw.iter(&self.txn)? {
+            let (log, head) = row?;
+            *buckets.entry(log[0]).or_default() ^= entry::abridged(blake3::hash(head));
+        }
+        Ok(buckets)
     }
 
     pub fn head(&self, log: impl Into<LogId>) -> Result<Option<Head>> {

@@ -1,7 +1,6 @@
 //! The one thread that writes. It gathers what is waiting into a single durable commit.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -12,7 +11,7 @@ use tokio::sync::oneshot;
 use super::codec::encode;
 use super::log::{Head, LogKind, Page};
 use super::tables::place;
-use super::{Batch, Commit, Meta, Shared, entry};
+use super::{Batch, Commit, Meta, Shared, entry, lock};
 use crate::home::Identity;
 use crate::locale::Result;
 use crate::model::id::{LogId, SessionId};
@@ -72,6 +71,8 @@ fn gather(first: Job, queue: &Receiver<Job>) -> Vec<Job> {
 
 /// The outer error is the store's, and fatal. An inner one refuses a single job.
 fn commit(shared: &Shared, identity: &Identity, work: Vec<Work>) -> Result<Vec<Result<()>>> {
+    // It would keep the pages that this commit frees from being used again.
+    lock(&shared.spare).take();
     let (txn, control) = (shared.env.write_txn()?, *shared.control.borrow());
     let mut writing = Writing {
         shared,
@@ -251,7 +252,10 @@ impl Writing<'_> {
     }
 
     fn finish(mut self) -> Result<()> {
+        let mut logs = BTreeMap::new();
         for (head, unsigned) in self.touched.values_mut() {
+            let before = self.shared.tables.heads.get(&self.txn, head.log)?;
+            logs.insert((head.kind, head.log), before.map_or(0, |head| head.seal.len));
             if *unsigned {
                 head.sign(self.identity);
             }
@@ -264,9 +268,8 @@ impl Writing<'_> {
         self.shared.control.send_replace(self.control);
         self.shared.echoes.send_if_modified(|()| self.has_echo);
         self.shared.people.send_if_modified(|()| self.concerns_people);
-        if !self.touched.is_empty() {
-            let logs: Arc<[_]> = self.touched.values().map(|(head, _)| (head.kind, head.log)).collect();
-            _ = self.shared.commits.send(Commit { logs, sessions: self.sessions.map(Into::into) });
+        if !logs.is_empty() {
+            _ = self.shared.commits.send(Commit { logs: logs.into(), sessions: self.sessions.map(Into::into) });
         }
         Ok(())
     }

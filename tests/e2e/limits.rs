@@ -14,6 +14,9 @@ const MIB: usize = 1 << 20;
 /// As much as a frame has room for.
 const FAR: usize = 30 * MIB;
 
+/// A method, its limit, and its parameters for a size or a number.
+type Limit<'a> = (&'a str, usize, &'a dyn Fn(usize) -> Value);
+
 struct Node {
     api: Api,
     session: String,
@@ -63,7 +66,7 @@ fn each_size_is_taken_at_its_limit_and_refused_past_it() {
     friend.meet(&node.desk);
     let (session, x) = (&node.session, |count| "x".repeat(count));
     let agent = |field: &str, count| json!({"agent": "dev", "edit": {field: x(count)}});
-    let sizes: [(&str, usize, &dyn Fn(usize) -> Value); _] = [
+    let sizes: [Limit; _] = [
         ("node_rename", 64, &|count| json!({"name": x(count)})),
         ("agent_set", 500, &|count| agent("description", count)),
         ("agent_set", 20_000, &|count| agent("instructions", count)),
@@ -95,7 +98,7 @@ fn each_size_is_taken_at_its_limit_and_refused_past_it() {
     node.refuses("attachment_put", &file(20 * MIB + 1));
     let file = node.ask("attachment_put", &file(20 * MIB)).unwrap()["id"].take();
     let labels = |count| Vec::from_iter((0..count).map(|label| format!("l{label}")));
-    let counts: [(&str, usize, &dyn Fn(usize) -> Value); _] = [
+    let counts: [Limit; _] = [
         ("session_file", 32, &|count| json!({"session": session, "edit": {"add_labels": labels(count)}})),
         ("session_send", 20, &|count| json!({"session": session, "text": "See", "attachments": vec![&file; count]})),
         ("workflow_save", 50, &|count| json!({"name": "many", "text": steps(count)})),
@@ -111,7 +114,7 @@ fn each_collection_fills_to_its_limit_and_then_refuses() {
     let model = Model::start();
     let node = Node::capped(&model);
     let session = text(&node.ask("session_new", &json!({"agent": "dev"})).unwrap()["id"]);
-    let collections: [(&str, usize, &dyn Fn(usize) -> Value); _] = [
+    let collections: [Limit; _] = [
         ("session_send", 100, &|_| json!({"session": session, "text": "One more"})),
         ("workflow_save", 200, &|number| json!({"name": format!("w{number}"), "text": steps(1)})),
         ("handoff_save", 100, &|number| json!({"name": format!("h{number}"), "rules": ""})),

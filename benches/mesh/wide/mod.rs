@@ -34,9 +34,9 @@ pub fn measure(model: &Model) {
     let machines = [0, 1].map(|device| accounts.each_ref().map(|account| (account, &account.devices[device])));
     let machines = machines.as_flattened();
     print_table("For the same amount shown", [starts(machines)].into_iter().chain(reads(machines)));
-    rest(&accounts);
-    day::measure(&accounts, model);
     pages(machines);
+    day::measure(&accounts, model);
+    rest(accounts, model);
 }
 
 /// By turns, so that all sides meet the same noise.
@@ -91,24 +91,34 @@ fn reads(machines: &[(&Account, &Machine)]) -> Vec<(String, Sides)> {
     rows.into()
 }
 
-/// With all of an account's devices on.
-fn rest(accounts: &[Account; 2]) {
-    let (large, others) = (&accounts[1], &accounts[1].devices[2..]);
-    others.iter().for_each(|device| large.bring_level(device));
-    println!(
-        "\n| At rest | Devices on | Anonymous memory (MiB) | Of a core (%) | Written (bytes a second) |\n|---|--:|--:|--:|--:|"
-    );
-    for (name, account, on) in [("Tiny", &accounts[0], 2), ("Large", large, 2), ("Large", large, large.devices.len())] {
-        account.devices[2..on].iter().for_each(Machine::start);
+/// With two devices on, and then with as many in both accounts as the large one has.
+fn rest([mut tiny, large]: [Account; 2], model: &Model) {
+    let row = |name, account: &Account, on: usize| {
         let desk = &account.devices[0];
         desk.ok("node stop");
         desk.start();
         account.devices[1..on].iter().for_each(|device| desk.until_online(device, true));
-        let node = desk.json("node status");
-        let [cpu, written] = at_rest(|| [core_percent_seconds(&node), bytes_written(&node)]);
-        println!("| {name} | {on} | {:.2} | {cpu:.3} | {written:.0} |", anonymous_mib(&node));
+        (name, on, desk.json("node status"))
+    };
+    let print = |rows: [(&str, usize, Value); 2]| {
+        let totals = || rows.each_ref().map(|(.., node)| [core_percent_seconds(node), bytes_written(node)]);
+        let rates: [_; 4] = at_rest(|| totals().as_flattened().try_into().unwrap());
+        for ((name, on, node), (cpu, written)) in rows.iter().zip(rates.into_iter().tuples()) {
+            println!("| {name} | {on} | {:.2} | {cpu:.3} | {written:.0} |", anonymous_mib(node));
+        }
+    };
+    println!(
+        "\n| At rest | Devices on | Anonymous memory (MiB) | Of a core (%) | Written (bytes a second) |\n|---|--:|--:|--:|--:|"
+    );
+    print([row("Tiny", &tiny, 2), row("Large", &large, 2)]);
+    for device in &large.devices[2..] {
+        large.bring_level(device);
+        let newcomer = with_stand_in(device.name, model);
+        newcomer.join(&tiny.devices[0]);
+        tiny.devices.push(newcomer);
     }
-    others.iter().for_each(|device| drop(device.ok("node stop")));
+    large.devices[2..].iter().for_each(Machine::start);
+    print([row("Tiny", &tiny, LARGE.devices), row("Large", &large, LARGE.devices)]);
 }
 
 fn pages(machines: &[(&Account, &Machine)]) {

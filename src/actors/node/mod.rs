@@ -93,7 +93,7 @@ impl Actor for NodeActor {
         let changes = commits.filter(|commit| std::future::ready(Commit::may_change_views(commit)));
         let store = self.host.store.clone();
         let is_news = move |commit: Commit| {
-            commit.logs.iter().any(|&(kind, log)| kind == LogKind::Control && log != store.control())
+            commit.logs.keys().any(|&(kind, log)| kind == LogKind::Control && log != store.control())
         };
         let changes = stream::iter([true]).chain(changes.map(move |commit| commit.map_or(true, &is_news)));
         post_all(context, changes.map(|is_news| AccountChanged { is_news }));

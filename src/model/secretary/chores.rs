@@ -202,7 +202,11 @@ mod tests {
             true
         }
 
-        fn watches(&self) -> Vec<Watch> {
+        fn is_handed(&self, _: SessionId) -> bool {
+            false
+        }
+
+        fn watches_with_news(&self) -> Vec<Watch> {
             Vec::new()
         }
     }
