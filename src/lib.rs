@@ -9,5 +9,6 @@ pub mod home;
 pub mod locale;
 pub mod model;
 pub mod net;
+pub mod platform;
 pub mod programs;
 pub mod store;

@@ -253,6 +253,10 @@ impl Host {
         self.programs.families.includes(pid).await
     }
 
+    pub async fn is_a_programs_socket(&self, inode: u64) -> bool {
+        self.programs.families.holds_socket(inode).await
+    }
+
     pub(super) fn check_not_removed(&self) -> Result<()> {
         let removal = Rebuff::Removed.fault();
         let was_told = self.link_problems.borrow().values().any(|problem| *problem == removal);

@@ -24,6 +24,7 @@ use crate::model::item::Filed;
 use crate::model::reply::ItemView;
 use crate::net::crypto_provider;
 use crate::phrase;
+use crate::platform::{NOTIFIER, shows_notices};
 
 /// What is dealt with at once needs no notice, and the inbox is read no more often.
 const PAUSE: Duration = Duration::from_millis(500);
@@ -108,8 +109,7 @@ impl Host {
     }
 
     fn has_desktop(&self) -> bool {
-        self.notifications.borrow().desktop
-            && (cfg!(target_os = "macos") || std::env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some())
+        self.notifications.borrow().desktop && shows_notices()
     }
 
     fn waiting(&self) -> Result<Vec<Filed>> {
@@ -136,15 +136,7 @@ impl Host {
 }
 
 async fn show(text: &str) -> Result<()> {
-    let (program, arguments) = match cfg!(target_os = "macos") {
-        true => (
-            "osascript",
-            &["-e", "on run a", "-e", "display notification (item 1 of a) with title \"banz\"", "-e", "end run", "--"]
-                [..],
-        ),
-        // As the summary, in which markup has no meaning.
-        false => ("notify-send", &["--app-name=banz", "--"][..]),
-    };
+    let (program, arguments) = (NOTIFIER[0], &NOTIFIER[1..]);
     let mut command = tokio::process::Command::new(program);
     let status =
         command.args(arguments).arg(text).stdin(Stdio::null()).stdout(Stdio::null()).kill_on_drop(true).status();

@@ -5,13 +5,12 @@ use std::convert::Infallible;
 use std::future::ready;
 
 use axum::extract::ws::{Message, WebSocketUpgrade};
-use axum::extract::{DefaultBodyLimit, Path, Query, Request, State};
+use axum::extract::{ConnectInfo, DefaultBodyLimit, Path, Query, Request, State};
 use axum::http::header::{ACCEPT, ACCEPT_LANGUAGE, AUTHORIZATION, CONTENT_TYPE, COOKIE, HOST, ORIGIN, SET_COOKIE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::serve::ListenerExt;
 use axum::{Extension, Router};
 use cookie::{Cookie, SameSite};
 use futures_util::future::OptionFuture;
@@ -22,6 +21,7 @@ use tokio::net::TcpListener;
 use uuid::Uuid;
 
 use super::conversation::converse;
+use super::peer::Peer;
 use super::{FRAME_BYTES_MAX, page};
 use crate::actors::Host;
 use crate::locale::{Fault, Language, Result};
@@ -46,7 +46,7 @@ pub fn routes() -> Router<Host> {
 pub async fn serve(listener: TcpListener, host: Host) -> Infallible {
     let routes = routes().layer(from_fn_with_state(host.clone(), guard)).with_state(host);
     // It retries a failed accept by itself, and so never returns.
-    _ = axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes).await;
+    _ = axum::serve(listener, routes.into_make_service_with_connect_info::<Peer>()).await;
     std::future::pending().await
 }
 
@@ -55,7 +55,12 @@ struct Login {
     token: String,
 }
 
-async fn guard(State(host): State<Host>, request: Request, next: Next) -> Response {
+async fn guard(
+    State(host): State<Host>,
+    ConnectInfo(peer): ConnectInfo<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Response {
     let headers = request.headers();
     let ours =
         |authority: &str| authority == host.web.to_string() || authority == format!("localhost:{}", host.web.port());
@@ -69,7 +74,13 @@ async fn guard(State(host): State<Host>, request: Request, next: Next) -> Respon
     let same = |given: &str, ours: &str| bool::from(given.as_bytes().ct_eq(ours.as_bytes()));
     match same(token, &host.token) {
         true if is_page => ([(SET_COOKIE, pass.to_string())], next.run(request).await).into_response(),
-        true => next.run(request).await,
+        true => match peer.caller(&host).await {
+            Some(caller) => {
+                request.extensions_mut().insert(caller);
+                next.run(request).await
+            }
+            None => failure(StatusCode::FORBIDDEN, &phrase!("another-user"), language(request.headers())),
+        },
         // Not with a wrong token, which the page would keep in place of the right one.
         false
             if is_page
@@ -113,7 +124,13 @@ pub fn is_from(headers: &HeaderMap, scheme: &str) -> bool {
     !headers.contains_key(ORIGIN) || header(headers, ORIGIN) == format!("{scheme}://{}", header(headers, HOST))
 }
 
-async fn call(State(host): State<Host>, Path(method): Path<String>, headers: HeaderMap, params: String) -> Response {
+async fn call(
+    State(host): State<Host>,
+    Extension(caller): Extension<Caller>,
+    Path(method): Path<String>,
+    headers: HeaderMap,
+    params: String,
+) -> Response {
     let language = language(&headers);
     let reply = async {
         let id = match header(&headers, "idempotency-key") {
@@ -121,7 +138,7 @@ async fn call(State(host): State<Host>, Path(method): Path<String>, headers: Hea
             key => key.parse().map_err(|error| phrase!("bad-request", detail = format!("Idempotency-Key: {error}")))?,
         };
         let request = request::Request::parse(&method, if params.is_empty() { "{}" } else { &params })?;
-        host.call(Call::keyed(RequestId(id), Caller::Person, language, request)).await
+        host.call(Call::keyed(RequestId(id), caller, language, request)).await
     };
     match reply.await {
         Ok(json) => ([(CONTENT_TYPE, "application/json")], json).into_response(),
@@ -133,6 +150,7 @@ async fn call(State(host): State<Host>, Path(method): Path<String>, headers: Hea
 
 async fn socket(
     State(host): State<Host>,
+    Extension(caller): Extension<Caller>,
     browser: Option<Extension<BrowserId>>,
     upgrade: WebSocketUpgrade,
 ) -> Response {
@@ -145,7 +163,7 @@ async fn socket(
         tokio::select! {
             biased;
             Some(()) = OptionFuture::from(browser.map(|Extension(browser)| host.gateway.revoked(browser))) => {}
-            () = converse(host.clone(), Caller::Person, input, output) => {}
+            () = converse(host.clone(), caller, input, output) => {}
         }
     })
 }

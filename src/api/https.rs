@@ -26,6 +26,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::http::{self, failure, header, language};
 use crate::actors::{Entrance, Host};
+use crate::model::access::Caller;
 use crate::model::id::{BrowserId, short};
 use crate::phrase;
 
@@ -110,6 +111,7 @@ async fn require_cookie(State(host): State<Host>, mut request: Request, next: Ne
     let cookie = http::cookie(request.headers(), &cookie_name(&host));
     let Some(browser) = cookie.and_then(|cookie| host.gateway.browser_with(cookie.value())) else { return refusal };
     request.extensions_mut().insert(browser);
+    request.extensions_mut().insert(Caller::Person);
     tokio::select! {
         response = next.run(request) => (Extension(browser), response).into_response(),
         () = host.gateway.revoked(browser) => refusal,

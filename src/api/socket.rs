@@ -10,8 +10,8 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio_stream::StreamExt;
 use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
-use super::FRAME_BYTES_MAX;
 use super::conversation::converse;
+use super::{FRAME_BYTES_MAX, is_the_user};
 use crate::actors::Host;
 use crate::home::{Home, file_fault};
 use crate::locale::Result;
@@ -54,8 +54,7 @@ impl Drop for Listener {
 }
 
 async fn attend(host: Host, stream: UnixStream) {
-    let is_user = |peer: &tokio::net::unix::UCred| [0, rustix::process::geteuid().as_raw()].contains(&peer.uid());
-    let Some(peer) = stream.peer_cred().ok().filter(is_user) else { return };
+    let Some(peer) = stream.peer_cred().ok().filter(|peer| is_the_user(peer.uid())) else { return };
     let hosted = host.descends_from_a_program(peer.pid().map(i32::cast_unsigned)).await;
     let (input, output) = stream.into_split();
     let input = FramedRead::new(input, LinesCodec::new_with_max_length(FRAME_BYTES_MAX)).map_while(Result::ok);

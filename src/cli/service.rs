@@ -8,8 +8,9 @@ use super::{Cli, Result};
 use crate::home::{Home, file_fault, replace_file};
 use crate::model::reply::Done;
 use crate::phrase;
+use crate::platform::{SERVICE_MANAGER, ServiceManager};
 
-const IS_LAUNCHD: bool = cfg!(target_os = "macos");
+const IS_LAUNCHD: bool = matches!(SERVICE_MANAGER, ServiceManager::Launchd);
 
 pub fn run(cli: &Cli, command: Service) -> Result {
     let (name, file) = place(&cli.home)?;
@@ -24,15 +25,25 @@ pub fn run(cli: &Cli, command: Service) -> Result {
             }
             let (banz, home) = (std::env::current_exe()?, cli.home.path().to_string_lossy());
             let words = [&*banz.to_string_lossy(), "--home", &home, "node", "run"];
-            let text = if IS_LAUNCHD { agent(&name, &words, &cli.home.log()) } else { unit(&words) };
+            // A service manager's own is bare, and agents need the user's tools.
+            let search = std::env::var("PATH").unwrap_or_default();
+            let text = if IS_LAUNCHD { agent(&name, &words, &search, &cli.home.log()) } else { unit(&words, &search) };
+            let earlier = std::fs::read(&file);
             replace_file(&file, text.as_bytes())?;
             let started = match IS_LAUNCHD {
-                true => manage(&["bootstrap", &domain, &path]),
+                true => {
+                    // It refuses a label that it has loaded.
+                    _ = manage(&["bootout", &domain, &path]);
+                    manage(&["bootstrap", &domain, &path])
+                }
                 false => {
                     [&["daemon-reload"][..], &["enable", &name], &["restart", &name]].into_iter().try_for_each(manage)
                 }
             };
-            started.inspect_err(|_| _ = std::fs::remove_file(&file))?;
+            started.inspect_err(|_| match earlier {
+                Ok(earlier) => _ = replace_file(&file, &earlier[..]),
+                Err(_) => _ = std::fs::remove_file(&file),
+            })?;
             cli.out.report(&Done {}, |_| phrase!("service-installed", path = path))
         }
         Service::Uninstall if !file.exists() => Err(phrase!("no-service", path = path).into()),
@@ -69,28 +80,31 @@ fn manage(arguments: &[&str]) -> Result {
     }
 }
 
-fn unit(words: &[&str]) -> String {
+fn unit(words: &[&str], search: &str) -> String {
     let quoted = |word: &&str| {
         format!("\"{}\"", word.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n").replace('%', "%%"))
     };
     // The colon turns off `$` in the command. `mixed` lets the node end its programs itself.
     format!(
-        "[Unit]\nDescription=banz\n\n[Service]\nExecStart=:{}\nRestart=on-failure\nRestartSec=5\nKillMode=mixed\n\n\
-         [Install]\nWantedBy=default.target\n",
-        words.iter().map(quoted).collect::<Vec<_>>().join(" ")
+        "[Unit]\nDescription=banz\n\n[Service]\nExecStart=:{}\nEnvironment={}\nRestart=on-failure\nRestartSec=5\n\
+         KillMode=mixed\n\n[Install]\nWantedBy=default.target\n",
+        words.iter().map(quoted).collect::<Vec<_>>().join(" "),
+        quoted(&&*format!("PATH={search}"))
     )
 }
 
-fn agent(name: &str, words: &[&str], log: &Path) -> String {
+fn agent(name: &str, words: &[&str], search: &str, log: &Path) -> String {
     let string = |text: &str| {
         format!("<string>{}</string>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
     };
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plist version=\"1.0\"><dict>\n<key>Label</key>{}\n\
          <key>ProgramArguments</key><array>{}</array>\n<key>RunAtLoad</key><true/>\n\
+         <key>EnvironmentVariables</key><dict><key>PATH</key>{}</dict>\n\
          <key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n<key>StandardErrorPath</key>{}\n</dict></plist>\n",
         string(name),
         words.iter().copied().map(string).collect::<String>(),
+        string(search),
         string(&log.to_string_lossy())
     )
 }
@@ -102,7 +116,9 @@ mod tests {
     #[test]
     fn a_path_stays_one_argument() {
         let words = ["/my apps/banz", r#"/100%/"$a"<b>"#];
-        assert!(unit(&words).contains(r#"ExecStart=:"/my apps/banz" "/100%%/\"$a\"<b>""#));
-        assert!(agent("banz", &words, Path::new("log")).contains(r#"<string>/100%/"$a"&lt;b&gt;</string></array>"#));
+        assert!(unit(&words, "").contains(r#"ExecStart=:"/my apps/banz" "/100%%/\"$a\"<b>""#));
+        assert!(
+            agent("banz", &words, "", Path::new("log")).contains(r#"<string>/100%/"$a"&lt;b&gt;</string></array>"#)
+        );
     }
 }

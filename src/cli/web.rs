@@ -15,16 +15,15 @@ use crate::model::id::short;
 use crate::model::reply::BrowserView;
 use crate::model::request::{NodeWebInvite, NodeWebList, NodeWebRevoke};
 use crate::phrase;
+use crate::platform::has_display;
 
 /// Black on white in any theme.
 const PAPER: Style = Ansi256Color(16).on_default().bg_color(Some(Color::Ansi256(Ansi256Color(231))));
 
 /// Where there is a person at a desktop. Other users can read a command's arguments, so the token goes through a file.
 pub fn open_workbench(home: &Path, url: &str) {
-    let has_desktop =
-        cfg!(target_os = "macos") || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
     let (path, page) = (home.join("open.html"), format!(r#"<meta http-equiv="refresh" content="0; url={url}">"#));
-    if has_desktop && std::io::stdout().is_terminal() && replace_file(&path, page.as_bytes()).is_ok() {
+    if has_display() && std::io::stdout().is_terminal() && replace_file(&path, page.as_bytes()).is_ok() {
         // The address has been printed too.
         _ = open::that_detached(path);
     }

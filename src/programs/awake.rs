@@ -14,11 +14,8 @@ use super::probe::PROBE_TIMEOUT;
 use super::{Programs, shortened};
 use crate::locale::Result;
 use crate::phrase;
+use crate::platform::INHIBITOR;
 
-const INHIBITOR: &[&str] = match cfg!(target_os = "macos") {
-    true => &["caffeinate", "-i"],
-    false => &["systemd-inhibit", "--what=idle:sleep", "--who=banz", "--why=An agent is at work"],
-};
 /// So that a turn's start doesn't wait for it.
 const DELAY: Duration = Duration::from_secs(1);
 

@@ -2,11 +2,12 @@
 //!
 //! Programs put their commands in process groups of their own, so a group doesn't cover them.
 //! Instead each run has a random mark in its environment, and a folder of that name in `runs/`
-//! until it is over. A process is signalled only if it bears such a mark or descends from one
-//! that does, so no process id is ever trusted across a restart.
+//! until it is over. Its stamp, made from the mark, is for a daemon that overwrites or hides its
+//! environment. A process is signalled only if it bears either or descends from one that does, so
+//! no process id is ever trusted across a restart.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
+use std::mem::take;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
@@ -18,6 +19,7 @@ use tokio::sync::watch;
 use crate::home::{Home, file_fault, unblock};
 use crate::locale::Result;
 use crate::model::id::SessionId;
+use crate::platform::{self, Stamp, stamp_of};
 
 /// How long a process has between SIGTERM and SIGKILL.
 pub const GRACE: Duration = Duration::from_secs(2);
@@ -34,10 +36,12 @@ pub struct Families {
     living: Arc<watch::Sender<HashMap<SessionId, String>>>,
 }
 
+/// Dropping it ends its members, also if a driver panics or a caller leaves.
 pub struct Family {
     families: Families,
     session: SessionId,
     mark: String,
+    known: HashSet<Member>,
 }
 
 impl Families {
@@ -60,16 +64,22 @@ impl Families {
         while !self.living.send_if_modified(|living| *living.entry(session).or_insert_with(|| mark.clone()) == mark) {
             _ = living.changed().await;
         }
-        Ok(Family { families: self.clone(), session, mark })
+        let family = Family { families: self.clone(), session, mark, known: HashSet::new() };
+        std::fs::create_dir(family.scratch()).map_err(file_fault(&self.folder))?;
+        Ok(family)
     }
 
     pub async fn all_ended(&self) {
         _ = self.living.subscribe().wait_for(HashMap::is_empty).await;
     }
 
-    /// Whether this process belongs to a family. If that can't be told, it is taken to.
+    /// Whether this process belongs to a family, here or at another node. If that can't be told, it is taken to.
     pub async fn includes(&self, pid: Option<u32>) -> bool {
-        let marks: Vec<_> = self.living.borrow().values().map(|mark| entry(mark)).collect();
+        // A node that a program has started shares its stamp with the person's commands.
+        if pid.and_then(stamp_of).is_some_and(|stamp| Some(stamp) != stamp_of(std::process::id())) {
+            return true;
+        }
+        let marks: Vec<_> = self.living.borrow().values().cloned().collect();
         if marks.is_empty() {
             return false;
         }
@@ -87,60 +97,62 @@ impl Families {
         })
         .await
     }
+
+    /// A holder that can't be seen, such as `sshd`, is none of theirs.
+    pub async fn holds_socket(&self, inode: u64) -> bool {
+        if self.living.borrow().is_empty() {
+            return false;
+        }
+        let holder = unblock(move || platform::socket_holder(inode)).await;
+        holder.is_some() && self.includes(holder).await
+    }
 }
 
 impl Family {
-    /// The folder that stands for this run. It has to exist before the program does.
+    /// The folder that stands for this run.
     pub fn scratch(&self) -> PathBuf {
         self.families.folder.join(&self.mark)
     }
 
     pub fn adopt(&self, command: &mut Command) {
         command.env(VARIABLE, &self.mark);
-        #[cfg(target_os = "linux")]
-        {
-            use std::os::unix::process::CommandExt;
-
-            use rustix::process::{Signal, set_parent_process_death_signal};
-            // Left alone, a program whose node was killed would carry on with its turn.
-            // SAFETY: between fork and exec, this makes one system call and allocates nothing.
-            #[expect(unsafe_code)]
-            unsafe {
-                command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::TERM))?));
-            }
-        }
+        platform::start_as_program(command, stamp(&self.mark));
     }
 
-    pub async fn members(&self) -> HashSet<Member> {
-        let marks = [entry(&self.mark)];
+    /// Before the program ends, since a child that has shed its marks is known only by its parent.
+    pub async fn note_members(&mut self) {
+        let marks = [self.mark.clone()];
         let find = move || System::new().map(|mut system| members(&mut system, &marks, &HashSet::new()));
-        unblock(find).await.unwrap_or_default()
+        self.known = unblock(find).await.unwrap_or_default();
     }
 
-    /// Ends its members, and those that were `known` to be.
-    pub async fn end(self, known: HashSet<Member>) {
-        let (mark, scratch) = (self.mark.clone(), self.scratch());
-        unblock(move || {
-            end(&[mark], known);
-            _ = std::fs::remove_dir_all(scratch);
-        })
-        .await;
+    /// Drops it, and waits for its members to be gone.
+    pub async fn end(self) {
+        let (mut living, session, mark) = (self.families.living.subscribe(), self.session, self.mark.clone());
+        drop(self);
+        _ = living.wait_for(|living| living.get(&session) != Some(&mark)).await;
     }
 }
 
 impl Drop for Family {
     fn drop(&mut self) {
-        self.families.living.send_modify(|living| _ = living.remove(&self.session));
+        let (living, session, scratch) = (self.families.living.clone(), self.session, self.scratch());
+        let (mark, known) = (take(&mut self.mark), take(&mut self.known));
+        // Not on the blocking pool, which may be gone by now.
+        std::thread::spawn(move || {
+            end(&[mark], known);
+            _ = std::fs::remove_dir_all(scratch);
+            living.send_modify(|living| _ = living.remove(&session));
+        });
     }
 }
 
 fn end(marks: &[String], mut known: HashSet<Member>) {
     let Ok(mut system) = System::new() else { return tracing::error!("cannot list processes") };
-    let marks: Vec<_> = marks.iter().map(|mark| entry(mark)).collect();
     let mut warned = HashSet::new();
     let began = Instant::now();
     loop {
-        known = members(&mut system, &marks, &known);
+        known = members(&mut system, marks, &known);
         if known.is_empty() {
             return;
         }
@@ -158,12 +170,13 @@ fn end(marks: &[String], mut known: HashSet<Member>) {
     }
 }
 
-fn members(system: &mut System, marks: &[OsString], known: &HashSet<Member>) -> HashSet<Member> {
+fn members(system: &mut System, marks: &[String], known: &HashSet<Member>) -> HashSet<Member> {
     refresh(system, ProcessesToUpdate::All);
     let member = |process: &Process| (process.pid(), process.start_time());
+    let is_root = |process: &&Process| bears(process, marks) || known.contains(&member(process));
+    let roots: HashSet<_> = system.processes().values().filter(is_root).map(Process::pid).collect();
     let belongs = |process: &&Process| {
-        let mut line = std::iter::successors(Some(*process), |process| system.process(process.parent()?));
-        line.any(|process| bears(process, marks) || known.contains(&member(process)))
+        std::iter::successors(Some(process.pid()), |&pid| system.process(pid)?.parent()).any(|pid| roots.contains(&pid))
     };
     // A node that one of its own programs restarted bears that program's mark.
     let others = system.processes().values().filter(|process| process.pid().as_u32() != std::process::id());
@@ -175,10 +188,13 @@ fn refresh(system: &mut System, which: ProcessesToUpdate) {
     system.refresh_processes_specifics(which, true, what);
 }
 
-fn bears(process: &Process, marks: &[OsString]) -> bool {
-    process.environ().iter().any(|variable| marks.contains(variable))
+fn bears(process: &Process, marks: &[String]) -> bool {
+    let mut values =
+        process.environ().iter().filter_map(|entry| entry.to_str()?.strip_prefix(VARIABLE)?.strip_prefix('='));
+    values.any(|value| marks.iter().any(|mark| mark == value))
+        || stamp_of(process.pid().as_u32()).is_some_and(|found| marks.iter().any(|mark| stamp(mark) == found))
 }
 
-fn entry(mark: &str) -> OsString {
-    format!("{VARIABLE}={mark}").into()
+fn stamp(mark: &str) -> Stamp {
+    Stamp::from_le_bytes(*blake3::hash(mark.as_bytes()).as_bytes().first_chunk().expect("a hash is longer"))
 }

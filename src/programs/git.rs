@@ -19,6 +19,10 @@ use crate::model::reply::DiffView;
 use crate::phrase;
 
 const DIFF_BYTES_MAX: u64 = 2 << 20;
+/// An agent can write files, and these keep git from running what those name.
+const WARY: [&str; 5] = ["--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit"];
+/// It runs no hook and no converter. Filters stay, since without them a file in LFS would show as changed.
+const DIFF: &[&str] = &["-c", "core.hooksPath=/dev/null", "diff", "--no-ext-diff", "--no-textconv", "--no-color"];
 
 impl Programs {
     /// The address that a repository was cloned from.
@@ -39,8 +43,7 @@ impl Programs {
             if status.is_empty() {
                 return Some(Changes::None);
             }
-            let diff =
-                self.git(&agent.folder, &["diff", "--no-ext-diff", "--no-color", "--full-index", "HEAD"]).await.ok()?;
+            let diff = self.git(&agent.folder, &[DIFF, &["--full-index", "HEAD"]].concat()).await.ok()?;
             Some(Changes::Digest(blake3::hash(&[status, diff].concat()).to_string()))
         };
         Checkout::At(String::from_utf8_lossy(&commit).trim().into(), changes.await.unwrap_or(Changes::Unknown))
@@ -60,11 +63,10 @@ impl Programs {
             Err(_) => git(&["hash-object", "-t", "tree", "/dev/null"]).await?,
         };
         // In one shape, whatever the person's configuration of git says.
-        let shape = ["--no-ext-diff", "--no-color", "--relative", "--src-prefix=a/", "--dst-prefix=b/"];
+        let shape = ["--relative", "--src-prefix=a/", "--dst-prefix=b/"];
         let space = Vec::from_iter(ignore_space.then_some("--ignore-all-space"));
         let diff =
-            git(&[&["-c", "core.quotePath=false", "diff"][..], &shape, &space, &[text(&base).trim(), "--"]].concat())
-                .await?;
+            git(&[&["-c", "core.quotePath=false"], DIFF, &shape, &space, &[text(&base).trim(), "--"]].concat()).await?;
         Ok(DiffView {
             cut: diff.len().max(untracked.len()) as u64 == DIFF_BYTES_MAX,
             diff: text(&diff),
@@ -87,9 +89,9 @@ impl Programs {
         let failed = |detail: &str| phrase!("git-failed", path = folder, detail = shortened(detail.trim()));
         let mut git = unblock(|| search::command(Path::new("git"))).await.map_err(|_| phrase!("git-missing"))?;
         let family = self.families.found(SessionId(uuid::Uuid::new_v4())).await?;
-        family.adopt(git.arg("--no-optional-locks").args(arguments).current_dir(folder));
+        family.adopt(git.args(WARY).args(arguments).current_dir(folder));
         let outcome = timeout(patience, run(git, bytes_max)).await;
-        family.end(Default::default()).await;
+        family.end().await;
         outcome.unwrap_or_else(|late| Err(late.into())).map_err(|error| failed(&error.to_string()))
     }
 }

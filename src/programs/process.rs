@@ -22,7 +22,7 @@ use super::family::{Family, GRACE};
 use super::journal::{Journal, PAUSE_MIN};
 use super::lines::{Lines, Oversized};
 use super::{Launch, Programs, diff, existing_folder};
-use crate::home::{file_fault, unblock};
+use crate::home::unblock;
 use crate::locale::{Fault, Result};
 use crate::model::event::{Ask, Body};
 use crate::model::session::{Order, Report};
@@ -104,7 +104,6 @@ impl Programs {
             this.check_mode(&launch.engine.program, launch.mode)?;
             let (mut command, profile) = this.resolve(&launch.engine)?;
             command.current_dir(existing_folder(&launch.folder.to_string_lossy())?).process_group(0);
-            std::fs::create_dir(&scratch).map_err(file_fault(&scratch))?;
             let driver = &this.known(&launch.engine.program)?.driver;
             driver.prepare(&mut command, launch, profile.as_ref(), &scratch).map(|prepared| (command, prepared))
         };
@@ -197,8 +196,7 @@ impl Process {
     }
 
     async fn finish(mut self, reports: &mpsc::Sender<Vec<Report>>) -> Fault {
-        // Taken first, because a child that cleared its environment is known only by its parent.
-        let members = self.family.members().await;
+        self.family.note_members().await;
         if let Some(pid) = self.child.id().and_then(|pid| Pid::from_raw(pid.cast_signed())) {
             _ = rustix::process::kill_process(pid, Signal::TERM);
         }
@@ -221,7 +219,7 @@ impl Process {
         };
         self.read_journal().await;
         self.report(reports).await;
-        self.family.end(members).await;
+        self.family.end().await;
         let detail = String::from_utf8_lossy(&self.stderr_tail);
         match status.map(|status| (status.code(), status.signal())).unwrap_or_default() {
             (_, Some(signal)) => phrase!("program-killed", signal = signal, detail = detail.trim()),

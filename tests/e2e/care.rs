@@ -82,6 +82,13 @@ fn the_service_runs_this_node_and_leaves_nothing_if_it_cannot_be_installed() {
     desk.write("up", "");
     desk.ok("node service install");
     assert_has(desk.read(unit), &format!(r#"" "--home" {:?} "node" "run""#, desk.path(".banz")));
+    assert_has(desk.read(unit), &format!("\nEnvironment=\"PATH={}\"\n", desk.path("").display()));
+    let working = desk.read(unit);
+    std::fs::remove_file(desk.path("up")).unwrap();
+    assert_has(desk.fails("node service install"), "no bus");
+    assert_eq!(desk.read(unit), working);
+
+    desk.write("up", "");
     desk.ok("node service uninstall");
     assert_eq!(
         desk.read("asked"),

@@ -6,7 +6,8 @@ use std::path::Path;
 use banz::model::request::Request;
 
 /// Each may use only those before it, as `docs/architecture.md` says.
-const LAYERS: [&str; 10] = ["locale", "model", "home", "store", "programs", "net", "actors", "api", "cli", "bin"];
+const LAYERS: [&str; 11] =
+    ["locale", "model", "platform", "home", "store", "programs", "net", "actors", "api", "cli", "bin"];
 
 /// What a layer must not mention, although the order would let it.
 const FORBIDDEN: [(&str, &[&str]); 5] = [
@@ -73,6 +74,19 @@ fn the_architecture_lists_the_layers_in_their_order() {
     let map = read("docs/architecture.md");
     let listed: Vec<_> = map.lines().filter_map(|line| line.strip_prefix("| `src/")).map(first_word).collect();
     assert_eq!(listed, LAYERS);
+}
+
+#[test]
+fn only_the_platform_asks_which_system_this_is_and_its_twins_have_the_same_items() {
+    let sources = sources();
+    let asking: Vec<_> =
+        sources.iter().filter(|(_, source)| source.contains("target_os")).map(|(path, _)| path).collect();
+    assert!(asking.iter().all(|path| path.starts_with("platform/")), "{asking:?}");
+    let [linux, macos] = ["linux", "macos"].map(|twin| {
+        let items = sources[&format!("platform/{twin}.rs")].lines().filter(|line| line.starts_with("pub"));
+        Vec::from_iter(items.map(|item| item.split(" = ").next().unwrap().replace("(_", "(").replace(" _", " ")))
+    });
+    assert_eq!(linux, macos);
 }
 
 #[test]

@@ -8,9 +8,7 @@ use super::Happening;
 use super::editor::{Editor, Key};
 use crate::cli::client::Client;
 use crate::model::request::{SessionLog, SessionWait};
-
-/// A terminal that edits the line itself silently drops whatever is typed beyond this.
-const TERMINAL_LINE_BYTES: usize = if cfg!(target_os = "macos") { 1023 } else { 4095 };
+use crate::platform::TERMINAL_LINE_BYTES;
 
 pub fn read(mut editor: Option<Editor>, happenings: &SyncSender<Happening>, mut client: Client, session: String) {
     while let Some(key) = editor.as_mut().map(Editor::read) {
