@@ -47,6 +47,10 @@ impl Phrase {
     pub fn argument(&self, name: &str) -> Option<&str> {
         self.args.iter().find(|(known, _)| known == name).map(|(_, value)| &**value)
     }
+
+    pub fn arguments_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.args.iter_mut().map(|(_, value)| value)
+    }
 }
 
 /// In English, for the node's log and for models.

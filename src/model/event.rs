@@ -158,25 +158,33 @@ pub enum Piece {
 impl Body {
     /// Bounds every text, so that any event fits in a frame.
     pub fn clipped(mut self) -> Self {
-        match &mut self {
-            Self::Tool { call, .. } | Self::Asked { ask: Ask::Tool(call), .. } => {
-                clip(&mut call.subject, TEXT_BYTES_MAX);
-                clip(&mut call.rest, TEXT_BYTES_MAX);
-                clip(&mut call.diff, TEXT_BYTES_MAX);
+        let texts = match &mut self {
+            Self::Tool { id, call } => call.texts().into_iter().chain([id]).collect(),
+            Self::Asked { ask: Ask::Tool(call), .. } => call.texts().into(),
+            Self::ToolResult { id, text, .. } => vec![id, text],
+            Self::Assistant { text } | Self::Thinking { text } | Self::Asked { ask: Ask::Plan { text }, .. } => {
+                vec![text]
             }
-            Self::Assistant { text }
-            | Self::Thinking { text }
-            | Self::ToolResult { text, .. }
-            | Self::Asked { ask: Ask::Plan { text }, .. } => clip(text, TEXT_BYTES_MAX),
-            Self::Asked { ask: Ask::Questions(questions), .. } => question::bound(questions),
-            Self::User { .. } | Self::Compact { .. } | Self::Goal { .. } => {}
-            Self::Closed { .. } | Self::Notice(_) | Self::Error(_) => {}
-        }
+            Self::Closed { why: phrase, .. } | Self::Notice(phrase) | Self::Error(phrase) => {
+                phrase.arguments_mut().collect()
+            }
+            Self::Asked { ask: Ask::Questions(questions), .. } => {
+                question::bound(questions);
+                Vec::new()
+            }
+            // One that is too long has been refused.
+            Self::User { .. } | Self::Compact { .. } | Self::Goal { .. } => Vec::new(),
+        };
+        texts.into_iter().for_each(|text| clip(text, TEXT_BYTES_MAX));
         self
     }
 }
 
 impl ToolUse {
+    fn texts(&mut self) -> [&mut String; 4] {
+        [&mut self.tool, &mut self.subject, &mut self.rest, &mut self.diff]
+    }
+
     pub fn summary(&self) -> String {
         if self.subject.is_empty() {
             format!("{} {}", self.tool, self.rest).trim_end().into()
@@ -220,6 +228,18 @@ impl Answer {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn nothing_that_a_program_says_is_too_large_for_a_frame() {
+        let huge = || "x".repeat(8 * TEXT_BYTES_MAX);
+        for body in [
+            Body::Notice(phrase!("program-notice", text = huge())),
+            Body::Tool { id: huge(), call: ToolUse { tool: huge(), ..ToolUse::default() } },
+            Body::ToolResult { id: huge(), text: huge(), failed: false },
+        ] {
+            assert!(serde_json::to_string(&body.clipped()).unwrap().len() < 3 * TEXT_BYTES_MAX);
+        }
+    }
 
     #[test]
     fn calls_are_alike_only_if_they_differ_in_what_is_incidental() {

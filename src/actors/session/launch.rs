@@ -15,7 +15,10 @@ use crate::phrase;
 use crate::programs::Launch;
 use crate::store::View;
 
-const RECOLLECTED_EVENTS: u64 = 60;
+const RECOLLECTED_MESSAGES: usize = 60;
+/// They are looked for at every start, so only in this many pages of the log.
+const PAGES_MAX: usize = 32;
+const PAGE_EVENTS: u64 = 128;
 const RECOLLECTED_TEXT_BYTES: usize = 4 << 10;
 
 pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
@@ -87,26 +90,34 @@ pub fn plan(host: &Host, session: &Session) -> Result<Launch> {
 /// The latest messages of `past`, word for word, without those that `session` has yet to deliver.
 fn recollection(view: &View, past: Option<SessionId>, session: &Session) -> Result<Option<String>> {
     let Some(past) = past else { return Ok(None) };
-    let end = view.log_length(past)?;
     let stored = view.session(past)?;
     let known = if past == session.id { Some(session) } else { stored.as_ref() };
-    let cleared = stored.as_ref().map_or(0, |past| past.context_from);
-    let mut messages = Vec::new();
-    for (seq, event) in view.last_events(past, end.saturating_sub(RECOLLECTED_EVENTS).max(cleared)..end)? {
-        let (speaker, mut text) = match event.body {
-            _ if known
-                .is_some_and(|it| it.device == session.device && it.queue.iter().any(|message| message.seq == seq)) =>
-            {
-                continue;
-            }
-            Body::User { text, from: Sender::Person | Sender::Secretary | Sender::Guest, .. } => ("user", text),
-            Body::Assistant { text } => ("you", text),
-            _ => continue,
-        };
-        clip(&mut text, RECOLLECTED_TEXT_BYTES);
-        messages.push(serde_json::json!({speaker: text}).to_string());
+    let is_queued =
+        |seq| known.is_some_and(|it| it.device == session.device && it.queue.iter().any(|message| message.seq == seq));
+    let (cleared, mut end) = (stored.as_ref().map_or(0, |past| past.context_from), view.log_length(past)?);
+    let (mut messages, mut has_task) = (Vec::new(), false);
+    for _ in 0..PAGES_MAX {
+        // What the model was asked for is kept, however much it has said since.
+        let is_enough = |messages: &Vec<_>, has_task| has_task && messages.len() >= RECOLLECTED_MESSAGES;
+        if end <= cleared || is_enough(&messages, has_task) {
+            break;
+        }
+        for (seq, event) in view.last_events(past, end.saturating_sub(PAGE_EVENTS).max(cleared)..end)?.into_iter().rev()
+        {
+            end = seq;
+            let (speaker, mut text) = match event.body {
+                _ if is_queued(seq) || is_enough(&messages, has_task) => continue,
+                Body::User { text, from: Sender::Person | Sender::Secretary | Sender::Guest, .. } => ("user", text),
+                Body::Assistant { text } if messages.len() < RECOLLECTED_MESSAGES => ("you", text),
+                _ => continue,
+            };
+            has_task |= speaker == "user";
+            clip(&mut text, RECOLLECTED_TEXT_BYTES);
+            messages.push(serde_json::json!({speaker: text}).to_string());
+        }
     }
+    messages.reverse();
     let preface = "[banz] This conversation began earlier, but its transcript isn't available here. These were its \
                    latest messages, for context only. The new message follows them.";
-    Ok((!messages.is_empty()).then(|| format!("{preface}\n{}", messages.join("\n"))))
+    Ok((!messages.is_empty() || end > cleared).then(|| format!("{preface}\n{}", messages.join("\n"))))
 }

@@ -316,6 +316,17 @@ fn a_program_that_ignores_a_steer_or_an_interrupt_holds_nothing_up_for_long() {
 }
 
 #[test]
+fn idle_time_counts_from_the_latest_output() {
+    let mut world = World::new();
+    world.send();
+    world.hear(Report::Ready);
+    world.hear(Report::TurnEnded(TurnEnd::Completed));
+    world.now += 5000;
+    world.hear(Report::Said(Body::Assistant { text: "Still at it.".into() }));
+    assert_eq!(world.machine.deadline(), Some(world.now + PATIENCE.idle.as_millis() as Millis));
+}
+
+#[test]
 fn a_conversation_that_is_fixed_in_bypass_counts_as_that_whatever_its_agent_is_now() {
     let agent = Agent::blank(AgentId::derive(&[]), DeviceId([1; 32]));
     let mut session = World::new().machine.session().clone();

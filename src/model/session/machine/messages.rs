@@ -8,11 +8,12 @@ use crate::model::fault::Class;
 use crate::model::id::RequestId;
 use crate::model::item::Handing;
 use crate::model::session::{GoalStatus, Letter, Message, Purpose};
-use crate::model::text::{check_message, headline};
+use crate::model::text::{check_length, check_message, headline};
 use crate::phrase;
 
 /// More messages than this, sent while the agent works, are refused.
 const QUEUE_MAX: usize = 100;
+const FOCUS_CHARS_MAX: usize = 20_000;
 const GO_ON: &str = "The context was full, and has been compacted. Go on with what you were asked.";
 
 impl Machine {
@@ -70,6 +71,7 @@ impl Machine {
     /// It goes ahead of the queue. So does the work that a full context had cut short.
     pub(super) fn compact(&mut self, id: RequestId, focus: String) -> Result<()> {
         self.session.check_can_compact()?;
+        check_length("focus", &focus, FOCUS_CHARS_MAX)?;
         self.check_room()?;
         let was_full = self.session.problem.as_ref().is_some_and(|problem| problem.class() == Class::ContextFull);
         self.carry_on();

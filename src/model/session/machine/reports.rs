@@ -18,6 +18,10 @@ const CALLS_PER_TURN_MAX: usize = 100;
 
 impl Machine {
     pub(super) fn hear(&mut self, report: Report) {
+        // A program can be at work in a turn that it doesn't announce.
+        if self.run == Run::Idle && matches!(report, Report::Delta(_) | Report::Said(_)) {
+            self.since = self.now;
+        }
         match report {
             Report::Delta(piece) => self.effects.live.push(Live::Delta(self.next_seq, piece)),
             Report::Spent(tokens) => self.spend(tokens),
