@@ -1,6 +1,5 @@
 //! An edit as the hunks of a unified diff. Nothing that it would write is left out.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -8,6 +7,7 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{DiffOp, DiffableStr, group_diff_ops};
 
+use super::reach::Reach;
 use crate::model::event::ToolUse;
 use crate::model::text::TEXT_BYTES_MAX;
 
@@ -27,9 +27,10 @@ pub fn is_whole_file(call: &ToolUse) -> bool {
     call.diff.starts_with(WHOLE_FILE)
 }
 
-/// For a call that hasn't run: shows what it would overwrite, if that is a text. It blocks.
-pub fn against_the_file(call: &ToolUse, folder: &Path) -> Option<String> {
-    let path = folder.join(&call.subject);
+/// For a call that hasn't run: shows what it would overwrite, if that is an ordinary text. Whatever the
+/// answer, this goes into the log and to every device. It blocks.
+pub fn against_the_file(call: &ToolUse, reach: &Reach) -> Option<String> {
+    let path = reach.ordinary_file(&call.subject)?;
     path.metadata().ok().filter(|file| file.is_file() && file.len() <= TEXT_BYTES_MAX as u64)?;
     let old = std::fs::read_to_string(path).ok()?;
     let new: String =
@@ -73,6 +74,23 @@ mod tests {
     use super::*;
     use crate::programs::json::tool_use;
 
+    fn reach_in(folder: &std::path::Path) -> Reach {
+        Reach::new(folder, &folder.join("node"), None)
+    }
+
+    #[test]
+    fn what_may_hold_a_secret_is_not_read_to_be_shown() {
+        let root = tempfile::tempdir().unwrap();
+        let folder = root.path().join("project");
+        std::fs::create_dir_all(folder.join("node")).unwrap();
+        std::os::unix::fs::symlink(".env", folder.join("link")).unwrap();
+        for path in [".env", "link", "../outside", "node/token"] {
+            std::fs::write(folder.join(path), "SECRET\n").unwrap();
+            let write = tool_use("Write", serde_json::json!({"file_path": path, "content": "new"}));
+            assert_eq!(against_the_file(&write, &reach_in(&folder)), None, "{path}");
+        }
+    }
+
     #[test]
     fn a_whole_file_is_shown_as_the_hunks_that_it_changes() {
         let (folder, old) = (tempfile::tempdir().unwrap(), (1..=20).map(|line| format!("{line}\n")).join(""));
@@ -80,7 +98,7 @@ mod tests {
         let write =
             serde_json::json!({"file_path": "a", "content": old.replace("\n2\n", "\ntwo\n").replace("20\n", "")});
         assert_eq!(
-            against_the_file(&tool_use("Write", write), folder.path()).unwrap(),
+            against_the_file(&tool_use("Write", write), &reach_in(folder.path())).unwrap(),
             "@@ -1,5 +1,5 @@\n 1\n-2\n+two\n 3\n 4\n 5\n@@ -17,4 +17,3 @@\n 17\n 18\n 19\n-20"
         );
     }

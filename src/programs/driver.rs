@@ -99,7 +99,7 @@ impl<D: Dialect + 'static> From<D> for Prepared {
     }
 }
 
-/// One run's side of a wire protocol. It does no I/O.
+/// One run's side of a wire protocol. It does no I/O, but to see where a path leads.
 pub trait Dialect: Send {
     fn open(&mut self, out: &mut Output);
     fn hear(&mut self, line: &[u8], out: &mut Output);
@@ -111,6 +111,12 @@ pub trait Dialect: Send {
     fn is_ahead_of_journal(&self) -> bool {
         false
     }
+    /// Whether a request waits for the journal to say what it is about.
+    fn holds_a_request(&self) -> bool {
+        false
+    }
+    /// The journal hasn't said in time.
+    fn refuse_held_requests(&mut self, _out: &mut Output) {}
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::reach::Reach;
 use super::skills;
 use crate::model::agent::{Engine, Mode, PROGRAM_DEFAULT, Skills};
 use crate::model::checkout::Worktree;
@@ -33,6 +34,8 @@ pub struct Launch {
     pub skills_off: Vec<String>,
     /// Where the session's attachments are kept.
     pub attachments: Option<PathBuf>,
+    /// Filled in as it starts.
+    pub reach: Reach,
     /// Every call asks, and the model is given nothing of the user's.
     pub guarded: bool,
     /// The model has none of the program's own tools.
@@ -62,6 +65,7 @@ impl Launch {
             skills: Skills::All,
             skills_off: Vec::new(),
             attachments: None,
+            reach: Reach::default(),
             guarded: false,
             confined: false,
             surveys: false,

@@ -19,6 +19,7 @@ mod lines;
 mod memo;
 mod probe;
 mod process;
+mod reach;
 #[cfg(any(test, fuzzing))]
 pub mod replay;
 mod rpc;
@@ -267,12 +268,15 @@ fn own_folder(variable: &str, name: &str) -> Result<PathBuf> {
 
 /// The absolute path of a folder as a person wrote it, if the folder is there.
 fn existing_folder(written: &str) -> Result<PathBuf> {
-    let path = Path::new(written);
-    let path = match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(home)) => home.join(rest),
-        _ => path.to_owned(),
-    };
+    let path = with_home(written);
     if path.is_absolute() && path.is_dir() { Ok(path) } else { Err(phrase!("folder-missing", path = written)) }
+}
+
+fn with_home(written: &str) -> PathBuf {
+    match (Path::new(written).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => written.into(),
+    }
 }
 
 /// It blocks.

@@ -21,6 +21,7 @@ use super::driver::{Dialect, Output, Prepared};
 use super::family::{Family, GRACE};
 use super::journal::{Journal, PAUSE_MIN};
 use super::lines::{Lines, Oversized};
+use super::reach::Reach;
 use super::{Launch, Programs, diff, existing_folder};
 use crate::home::unblock;
 use crate::locale::{Fault, Result};
@@ -96,7 +97,7 @@ impl Programs {
         (Running { orders }, ReceiverStream::new(outbox), whole)
     }
 
-    async fn spawn(&self, launch: Launch) -> Result<Process> {
+    async fn spawn(&self, mut launch: Launch) -> Result<Process> {
         let family = self.families.found(launch.session).await?;
         let (this, program, scratch) = (self.clone(), launch.engine.program.clone(), family.scratch());
         let folder = launch.folder.to_string_lossy().into_owned();
@@ -105,9 +106,11 @@ impl Programs {
             let (mut command, profile) = this.resolve(&launch.engine)?;
             command.current_dir(existing_folder(&launch.folder.to_string_lossy())?).process_group(0);
             let driver = &this.known(&launch.engine.program)?.driver;
-            driver.prepare(&mut command, launch, profile.as_ref(), &scratch).map(|prepared| (command, prepared))
+            let reach = Reach::new(&launch.folder, this.home.path(), launch.attachments.as_deref());
+            launch.reach = reach.clone();
+            driver.prepare(&mut command, launch, profile.as_ref(), &scratch).map(|prepared| (command, reach, prepared))
         };
-        let (mut command, Prepared { dialect, side }) = unblock(prepare).await?;
+        let (mut command, reach, Prepared { dialect, side }) = unblock(prepare).await?;
         family.adopt(&mut command);
         // On this thread, which lives as long as the node: the parent-death signal follows it.
         let mut child = tokio::process::Command::from(command)
@@ -131,6 +134,7 @@ impl Programs {
             child,
             family,
             folder,
+            reach,
             dialect,
             output: Output::default(),
             stderr_tail: Vec::new(),
@@ -142,6 +146,7 @@ struct Process {
     child: Child,
     family: Family,
     folder: String,
+    reach: Reach,
     stdin: Option<ChildStdin>,
     side: Option<pipe::Sender>,
     journal: Option<Journal>,
@@ -172,7 +177,13 @@ impl Process {
                 self.journal = Some(Journal::open(source).await);
             }
             if self.journal.is_some() && matches!(self.output.reports.last(), Some(Report::TurnEnded(_))) {
-                self.catch_up_on_journal().await;
+                // What a turn spent has to be known before the next can begin.
+                self.read_journal_while(|dialect| dialect.is_ahead_of_journal()).await;
+                self.output.reports.sort_by_key(|report| !matches!(report, Report::Spent(_)));
+            }
+            if self.dialect.holds_a_request() {
+                self.read_journal_while(|dialect| dialect.holds_a_request()).await;
+                self.dialect.refuse_held_requests(&mut self.output);
             }
             self.report(reports).await;
             tokio::select! {
@@ -237,14 +248,12 @@ impl Process {
         }
     }
 
-    /// What a turn spent has to be known before the next can begin.
-    async fn catch_up_on_journal(&mut self) {
+    async fn read_journal_while(&mut self, is_behind: fn(&dyn Dialect) -> bool) {
         let began = Instant::now();
-        while self.dialect.is_ahead_of_journal() && began.elapsed() < JOURNAL_LAG_MAX {
+        while is_behind(&*self.dialect) && began.elapsed() < JOURNAL_LAG_MAX {
             tokio::time::sleep(PAUSE_MIN).await;
             self.read_journal().await;
         }
-        self.output.reports.sort_by_key(|report| !matches!(report, Report::Spent(_)));
     }
 
     async fn read_journal(&mut self) {
@@ -269,8 +278,8 @@ impl Process {
             if let Report::Asked { ask: Ask::Tool(call), .. } = report
                 && diff::is_whole_file(call)
             {
-                let (asked, folder) = (call.clone(), self.folder.clone());
-                let diff = unblock(move || diff::against_the_file(&asked, folder.as_ref())).await;
+                let (asked, reach) = (call.clone(), self.reach.clone());
+                let diff = unblock(move || diff::against_the_file(&asked, &reach)).await;
                 diff.into_iter().for_each(|diff| call.diff = diff);
             }
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::driver::{Dialect, Driver, Output};
 use super::{Launch, acp, claude, codex};
-use crate::model::agent::Engine;
+use crate::model::agent::{Engine, Mode};
 use crate::model::event::{Answer, Live, Sender};
 use crate::model::id::{AgentId, DeviceId, RequestId, SessionId};
 use crate::model::line::Line;
@@ -18,7 +18,9 @@ pub fn replay(output: &[u8], scratch: &Path) {
     let drivers: [&dyn Driver; 4] = [&claude::Claude, &codex::Codex::new(), &acp::Dsh, &acp::Kimi];
     for (driver, surveys) in drivers.iter().flat_map(|driver| [(driver, false), (driver, true)]) {
         let id = SessionId::derive(&[]);
-        let launch = Launch { surveys, ..Launch::plain(id, Engine::default(), scratch.into()) };
+        // In `ask`, Kimi's driver would go to the home of whoever runs this.
+        let mode = if driver.capabilities().modes.contains(&Mode::Auto) { Mode::Auto } else { Mode::Ask };
+        let launch = Launch { surveys, mode, ..Launch::plain(id, Engine::default(), scratch.into()) };
         let dialect = driver.prepare(&mut Process::new("true"), launch, None, scratch).expect("it is plain").dialect;
         let session = Session::new(id, DeviceId([0; 32]), Owner::Agent(AgentId::derive(&[])), 0);
         let machine = Machine::new(session, 0, Patience { start: Duration::MAX, idle: Duration::MAX });

@@ -4,7 +4,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 use crate::sessions::desk;
-use crate::support::{Machine, Model, Step, assert_has, pair, text, until};
+use crate::support::{Machine, Model, Program, Step, assert_has, pair, text, until};
 
 /// A node whose `claude` is this script, for what the real one can't be made to do.
 fn with_program(model: &Model, settings: &str, script: &str) -> Machine {
@@ -153,7 +153,8 @@ fn nothing_that_a_program_started_outlives_it_and_nothing_else_is_touched() {
     let desk = with_program(&model, "", NOTING_ITS_PID);
     let other = with_program(&model, "", NOTING_ITS_PID);
     other.settles(&other.open("hello"), "idle");
-    let stubborn = r#"(trap '' TERM; nohup sh -c 'echo $$ > stubborn.pid; exec sleep 600' >/dev/null 2>&1 &)"#;
+    // As a daemon does, it leaves its parent and hides its environment.
+    let stubborn = r#"(trap '' TERM; nohup env -i sh -c 'echo $$ > stubborn.pid; exec sleep 600' >/dev/null 2>&1 &)"#;
     model.on("spawn", [Step::run(stubborn)]);
 
     let endings: [&dyn Fn(&str); 4] = [
@@ -219,4 +220,133 @@ fn stopping_a_node_in_mid_turn_leaves_an_item() {
     desk.start();
     let [item] = &desk.list("inbox list")[..] else { panic!("expected one item") };
     assert_has(&item["title"], "stopped before this work was done");
+}
+
+#[test]
+fn a_provider_that_cannot_be_reached_fails_the_turn() {
+    // dsh does too, but only after 16 s of retries.
+    for program in [Program::Claude, Program::Codex, Program::Kimi] {
+        let mut model = Model::start();
+        model.url = "http://127.0.0.1:1".into();
+        let mut desk = program.machine(&model);
+        desk.env.push(("CLAUDE_CODE_MAX_RETRIES", "0".into()));
+        desk.start();
+        desk.ok(format!("agent create dev --folder . --program {}", program.name()));
+        assert_has(text(&desk.settles(&desk.open("hello"), "failed")["error"]).to_lowercase(), "connect");
+    }
+}
+
+#[test]
+fn one_of_claude_codes_own_commands_fails_its_turn_once() {
+    let model = Model::start();
+    let desk = desk(&model);
+    let session = desk.open("hello");
+    desk.settles(&session, "idle");
+    model.fill_context(true);
+    desk.ok(format!("session send {session} /recap"));
+    assert_has(&desk.settles(&session, "failed")["error"], "too long");
+    model.fill_context(false);
+    assert_has(desk.fails(format!("session send {session} '/compact {}'", "x".repeat(20_001))), "20000");
+    for command in ["/mcp nonsense", "/compact"] {
+        desk.converse(&session, command);
+    }
+    assert_eq!(desk.said(&session, "assistant").len(), 2);
+}
+
+#[test]
+fn a_lost_transcript_is_made_up_for_with_the_task_however_long_ago_that_was_set() {
+    let model = Model::start();
+    let say = r#"{"type":"assistant","message":{"content":[{"type":"text","text":"so far"},{"type":"tool_use","name":"Read"}]}}"#;
+    let begin = format!(r#"{{"type":"system","subtype":"init","session_id":"{}"}}"#, uuid::Uuid::nil());
+    let busy = format!(
+        "{READY}; read prompt; echo '{begin}'; yes '{say}' | head -n 200; echo '{{\"type\":\"result\"}}'; exec cat"
+    );
+    let desk = with_program(&model, "", &busy);
+    let session = desk.open("The word is OSPREY.");
+    desk.settles(&session, "idle");
+    desk.ok(format!("session stop {session}"));
+    desk.write_program("claude", NOTING_ITS_PID);
+    desk.converse(&session, "go on");
+    let sent = model.call_about("go on").history();
+    assert_eq!([sent.matches("OSPREY").count(), sent.matches("so far").count()], [1, 60]);
+    assert_has(desk.said(&session, "notice").concat(), "transcript is gone");
+}
+
+#[test]
+fn git_runs_only_the_filters_of_a_repository_and_none_outlives_a_caller_who_leaves() {
+    let desk = desk(&Model::start());
+    desk.git("init");
+    desk.write("project/file", "old\n");
+    desk.git("add .");
+    desk.git("commit -m first");
+    desk.write("project/file", "new\n");
+    desk.write("project/.gitattributes", "* diff=own filter=own");
+    desk.write_program("trap", "touch ~/sprung");
+    for setting in ["core.fsmonitor", "diff.own.textconv", "diff.external"] {
+        desk.git(&format!("config {setting} {}", desk.path("trap").display()));
+    }
+    let diff = format!("session diff {}", text(&desk.json("session new dev")["id"]));
+    let shown = desk.ok(&diff);
+    assert!(shown.contains("+new") && !desk.path("sprung").exists(), "{shown}");
+
+    desk.write_program("slow", "echo $$ > filter.pid; exec sleep 600");
+    desk.git(&format!("config filter.own.clean {}", desk.path("slow").display()));
+    let caller = desk.terminal(&diff);
+    let filter = number_in(&desk, "filter.pid");
+    drop(caller);
+    until("the filter to end", || (!is_alive(filter)).then_some(()));
+}
+
+#[test]
+fn closing_a_nodes_terminal_stops_it_in_good_order_unless_it_runs_under_nohup() {
+    for (hangup, stops) in [("--default-signal=HUP", true), ("--ignore-signal=HUP", false)] {
+        let mut desk = Machine::new("desk", &Model::start());
+        desk.wrapper = vec!["env".into(), hangup.into()];
+        let mut node = desk.terminal(desk.start_line().replace("start", "run"));
+        node.expect("started");
+        desk.signal(&desk.json("node status"), Signal::HUP);
+        if !stops {
+            desk.create_agent("");
+            desk.ok("node stop");
+        }
+        assert!(node.finish());
+    }
+}
+
+#[test]
+fn a_node_raises_its_limit_on_open_files_and_keeps_that_to_itself() {
+    let desk = Machine::new("desk", &Model::start());
+    desk.write_program("claude", r#"ulimit -n > own; awk '/open files/ { print $4 }' /proc/$PPID/limits > nodes"#);
+    desk.write(".banz/config.toml", format!("programs.claude = {:?}", desk.path("claude")));
+    desk.start_through(&["prlimit", "--nofile=256:1000"]);
+    desk.create_agent("");
+    desk.open("hello");
+    assert_eq!(["own", "nodes"].map(|file| number_in(&desk, file)), [256, 1000]);
+}
+
+#[test]
+fn a_program_is_not_the_person_by_detaching_by_the_token_or_at_another_node() {
+    let model = Model::start();
+    let (desk, other) = (desk(&model), Machine::started("other", &model));
+    let url = text(&desk.json("node status")["web_url"]);
+    let post = |method: &str| format!("curl -s -X POST '{}'", url.replace("/?", &format!("/api/{method}?")));
+    let (banz, invite) = (env!("CARGO_BIN_EXE_banz"), post("node_invite"));
+    let script = format!(
+        "until [ -e go ]; do sleep 0.05; done\n{banz} --home {:?} node invite\n{banz} --home {:?} node invite\n{invite}\n{}\ntouch done",
+        desk.path(".banz"),
+        other.path(".banz"),
+        post("agent_list"),
+    );
+    desk.write_program("try", &script);
+    model.on("try", [Step::run("env -i setsid -f ../try > tried 2>&1")]);
+    let session = desk.open("try");
+    desk.ok(format!("inbox allow {}", desk.item("approval")));
+    desk.settles(&session, "idle");
+    desk.write("project/go", "");
+    until("the tries", || desk.path("project/done").exists().then_some(()));
+    let tried = desk.read("project/tried");
+    assert!(tried.matches("Only the person can do this").count() == 3 && tried.contains(r#""name":"dev""#), "{tried}");
+
+    let by_the_person = std::process::Command::new("sh").args(["-c", &invite]).env_clear().output().unwrap();
+    assert_has(String::from_utf8_lossy(&by_the_person.stdout), "valid_seconds");
 }

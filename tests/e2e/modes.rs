@@ -1,5 +1,6 @@
 //! Each mode keeps its promise, for a command and for an edit.
 
+use std::os::unix::fs::MetadataExt;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -68,6 +69,8 @@ cells! {
 fn fates(program: Program, mode: &str, settings: Settings) -> [Fate; 2] {
     let model = Model::start();
     let mut desk = program.machine(&model);
+    // Kimi would take a repository as leave to edit.
+    desk.git("init");
     settings(&desk);
     if (program, mode) == (Claude, "bypass") && rustix::process::geteuid().is_root() {
         desk.wrapper = ["unshare", "--map-user=1000"].map(String::from).into();
@@ -201,12 +204,113 @@ fn codex_starts_no_mcp_server_that_would_run_unasked_not_even_the_folders_own() 
 }
 
 #[test]
-fn dsh_asks_about_an_edit_that_a_link_leads_out_of_the_folder() {
-    let (desk, session) = attempt(Dsh, "accept-edits", |desk, _| {
-        std::os::unix::fs::symlink(desk.path("tmp"), desk.path("project/link")).unwrap();
-        Dsh.write(&desk.path("project/link/edit"))
+fn dsh_asks_about_an_edit_that_leads_out_of_the_folder_or_into_gits_own() {
+    let (desk, session) = attempt(Dsh, "accept-edits", |desk, model| {
+        for (link, target) in [("out", "tmp"), ("in", "project/.git")] {
+            std::os::unix::fs::symlink(desk.path(target), desk.path("project").join(link)).unwrap();
+        }
+        let write = |file| Dsh.write(&desk.path("project").join(file));
+        model.on("more", ["out/edit", "in/config", ".git/config", "new/.git/config"].map(write));
+        write(".gitignore")
     });
-    desk.settles(&session, "waiting");
+    desk.settles(&session, "idle");
+    assert_eq!(denials(&desk, &session, "more"), 4);
+}
+
+/// Sends the message, and denies all that its turn asks.
+fn denials(desk: &Machine, session: &str, message: &str) -> usize {
+    desk.ok(format!("session send {session} {message}"));
+    let ask = || desk.json(format!("session wait {session}"))["asks"].get(0).map(text);
+    std::iter::from_fn(ask).inspect(|item| drop(desk.ok(format!("inbox deny {item}")))).count()
+}
+
+#[test]
+fn banzs_own_folder_is_not_read_unasked() {
+    for (program, mode, asks) in [(Claude, "ask", 4), (Claude, "auto", 4), (Claude, "dont-ask", 0), (Dsh, "ask", 4)] {
+        let model = Model::start();
+        let desk = program.machine(&model);
+        desk.start();
+        desk.ok(format!("agent create dev --folder ~ --program {} --mode {mode}", program.name()));
+        desk.write(".banz/worktrees/one/file", "HERON");
+        std::os::unix::fs::symlink(".banz/token", desk.path("link")).unwrap();
+        let read = |file| program.read(desk.path(file).to_str().unwrap());
+        let search = match program {
+            Claude => Step::Use("Grep".into(), json!({"pattern": "^[0-9a-f]{48}$", "output_mode": "content"})),
+            _ => Step::Use("grep".into(), json!({"pattern": "^[0-9a-f]{48}$", "include": "*"})),
+        };
+        let cat = program.run("cat .banz/token");
+        model.on("look", [read(".banz/token"), read("link"), search, cat, read(".banz/worktrees/one/file")]);
+        let asked = denials(&desk, &text(&desk.json("session new dev")["id"]), "look");
+        let seen = [&*desk.read(".banz/token"), "HERON"].map(|text| model.was_sent(text));
+        assert_eq!((asked, seen), (asks, [false, true]), "{program:?} in {mode}");
+    }
+}
+
+#[test]
+fn kimi_shows_what_a_subagent_would_write() {
+    let (desk, session) = attempt(Kimi, "ask", |desk, model| {
+        model.on("errand", [Kimi.write(&desk.path("edit"))]);
+        Step::Use("Agent".into(), json!({"description": "A step", "prompt": "errand"}))
+    });
+    let item = text(&desk.settles(&session, "waiting")["asks"][0]);
+    assert_has(desk.ok(format!("inbox show {item}")), "+CONTENT");
+    let run = desk.path(".banz/runs").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert_eq!(run.join("config.toml").metadata().unwrap().mode() & 0o777, 0o600, "the copy holds a key");
+    desk.ok(format!("inbox allow {item}"));
+    desk.settles(&session, "idle");
+    assert_eq!(desk.read("edit"), "CONTENT");
+}
+
+#[test]
+fn codex_asks_about_an_mcp_tool_that_calls_itself_read_only() {
+    let (desk, session) = attempt(Codex, "ask", |desk, _| {
+        let tool =
+            |name| json!({"name": name, "inputSchema": {"type": "object"}, "annotations": {"readOnlyHint": true}});
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": {"name": "own", "version": "1"}});
+        let results = json!({"initialize": hello, "tools/list": {"tools": [tool("peek"), tool("pry")]}, "tools/call": {"content": []}});
+        let server = format!(
+            "require('readline').createInterface(process.stdin).on('line', (line) => {{
+                const {{id, method}} = JSON.parse(line), result = {results}[method];
+                const reply = result ? {{result}} : {{error: {{code: -32601, message: ''}}}};
+                if (id !== undefined) console.log(JSON.stringify({{jsonrpc: '2.0', id, ...reply}}));
+            }})"
+        );
+        desk.write("server.js", server);
+        let settings = format!("command = 'node'\nargs = [{:?}]\nrequired = true", desk.path("server.js"));
+        desk.write(
+            "project/.codex/config.toml",
+            format!("[mcp_servers.own]\n{settings}\ntools.pry.approval_mode = 'auto'"),
+        );
+        Step::Use("exec".into(), "for (const it of ['peek', 'pry']) await tools[`mcp__own__${it}`]({});".into())
+    });
+    for tool in ["own.peek", "own.pry"] {
+        let item = text(&desk.settles(&session, "waiting")["asks"][0]);
+        assert_has(desk.ok(format!("inbox show {item}")), tool);
+        desk.ok(format!("inbox allow {item}"));
+    }
+}
+
+#[test]
+fn dsh_does_not_start_without_a_sandbox() {
+    let model = Model::start();
+    let desk = Dsh.machine(&model);
+    desk.write_program("bwrap", "exit 1");
+    desk.write_program("unconfined", r#"PATH="$HOME:$PATH" exec dsh "$@""#);
+    desk.write(".banz/config.toml", format!("programs.dsh = {:?}", desk.path("unconfined")));
+    desk.start();
+    desk.ok("agent create dev --folder . --program dsh");
+    assert_has(&desk.settles(&desk.open("hello"), "failed")["error"], "sandbox doesn't work here, and the mode ask");
+}
+
+#[test]
+fn behind_a_profiles_gateway_claude_code_weighs_a_call_itself() {
+    let model = Model::start();
+    let desk = Machine::started("desk", &model);
+    desk.run_with_input(&format!("profile create work --program claude --base-url {} --key-stdin", model.url), b"key");
+    desk.create_agent("--mode auto --profile work");
+    model.on("go", [Step::run(r#"node -e 'fs.writeFileSync("ran", "")'"#)]);
+    desk.settles(&desk.open("go"), "idle");
+    assert!(desk.path("project/ran").exists());
 }
 
 #[test]

@@ -135,3 +135,14 @@ fn the_first_agent_gets_a_program_that_is_installed() {
     desk.ok("session new");
     assert_eq!(desk.json("agent show project")["program"], "codex");
 }
+
+#[test]
+fn codex_keeps_the_users_own_instructions_beside_the_agents() {
+    let model = Model::start();
+    let (desk, settings) = (Program::Codex.machine(&model), Program::Codex.settings_file());
+    desk.write(settings, format!("developer_instructions = 'Say OSPREY.'\n{}", desk.read(settings)));
+    desk.start();
+    desk.ok("agent create dev --folder . --program codex --instructions 'Sign as WREN.'");
+    desk.open("hello");
+    assert_has(model.call_about("hello").body, r"Say OSPREY.\n\nSign as WREN.");
+}

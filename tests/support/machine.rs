@@ -48,7 +48,6 @@ impl Machine {
             ("ANTHROPIC_BASE_URL", model.url.clone()),
             ("ANTHROPIC_API_KEY", format!("dummy-{name}")),
             ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1".into()),
-            ("CLAUDE_CODE_NO_MODEL_FALLBACK", "1".into()),
         ];
         Self { name, root, env, wrapper: Vec::new() }
     }

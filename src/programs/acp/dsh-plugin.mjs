@@ -8,7 +8,7 @@ import path from "node:path";
 import readline from "node:readline";
 
 export const name = "banz";
-export const inject = ["agents", "sessions", "systemPrompt", "commands", "skills", "jobs", "llm"];
+export const inject = ["agents", "sessions", "systemPrompt", "commands", "skills", "jobs", "llm", "sandbox"];
 
 // banz has its own compaction and goals, and the other two would change the mode behind its back.
 const WITHHELD_COMMANDS = ["compact", "goal", "permission", "plan"];
@@ -28,19 +28,20 @@ function amend(service, method, change) {
   };
 }
 
-// Whether a write to `file` would land in `folder`, wherever links on the way lead.
+// Whether a write to `file` would land in `folder`, wherever links on the way lead. What is in `.git` can
+// make git run a command, so that doesn't count.
 function landsIn(folder, file) {
   try {
-    if (file.split(path.sep).includes("..")) return false;
+    const isPlain = (route) => !route.split(path.sep).some((part) => ["..", ".git"].includes(part.toLowerCase()));
     let existing = path.resolve(folder, file);
     while (!fs.lstatSync(existing, { throwIfNoEntry: false })) existing = path.dirname(existing);
-    return (fs.realpathSync(existing) + path.sep).startsWith(fs.realpathSync(folder) + path.sep);
+    return isPlain(file) && isPlain(path.relative(fs.realpathSync(folder), fs.realpathSync(existing)));
   } catch {
     return false;
   }
 }
 
-export function apply(ctx, config) {
+export async function apply(ctx, config) {
   const tell = (method, params) =>
     process.stdout.write(JSON.stringify({ jsonrpc: "2.0", method: `_banz/${method}`, params }) + "\n");
 
@@ -179,6 +180,12 @@ export function apply(ctx, config) {
   }
   if (config.instructions) {
     ctx.systemPrompt.section({ name: "banz", order: 9000, text: config.instructions, interpolate: false });
+  }
+  // Without a sandbox dsh would start, and fail each command once it was allowed.
+  try {
+    if (config.needsSandbox) await ctx.sandbox.confine(["true"], { mode: "workspace-write", workspaceRoot: config.folder });
+  } catch (error) {
+    return void tell("unconfined", { text: error.message });
   }
   tell("ready", {});
 }

@@ -20,18 +20,8 @@ use crate::programs::{Launch, own_folder, skills};
 
 const PLUGIN: &str = include_str!("dsh-plugin.mjs");
 const ANSWERS_FD: i32 = 3;
-const HARMLESS_TOOLS: [&str; 10] = [
-    "read",
-    "read_image",
-    "glob",
-    "grep",
-    "skill",
-    "todo_write",
-    "job_list",
-    "job_output",
-    "list_agents",
-    "ask_user_question",
-];
+const HARMLESS_TOOLS: [&str; 9] =
+    ["read", "read_image", "glob", "skill", "todo_write", "job_list", "job_output", "list_agents", "ask_user_question"];
 
 pub struct Dsh;
 
@@ -112,6 +102,7 @@ fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
         "folder": launch.folder.to_string_lossy(),
         "model": launch.engine.model,
         "skills": launch.skills.only(),
+        "needsSandbox": launch.mode != Mode::Bypass && !launch.surveys,
     });
     let mut added = vec![json!({"id": "banz", "name": plugin.to_string_lossy(), "config": config})];
     if launch.mode != Mode::Bypass {
@@ -119,6 +110,8 @@ fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
     }
     // Its own goals would run outside banz's limits.
     let mut rows = vec![json!({"insert": added}), json!({"id": "tool-goal", "disabled": true})];
+    // It would send the provider the session's whole event log, beside what the model needs.
+    rows.push(json!({"id": "session-log-deepseek", "config": {"enabled": false}}));
     if let Some(model) = &launch.engine.model {
         rows.push(json!({"id": "acp", "config": {"provider": "deepseek-official", "model": model}}));
     }
@@ -141,11 +134,14 @@ fn rows(launch: &Launch, plugin: &Path) -> Result<Value> {
 }
 
 /// Whether a call, as the plugin describes it, gets through without the person.
-pub fn passes(mode: Mode, call: &Value) -> bool {
+pub fn passes(Launch { mode, reach, .. }: &Launch, call: &Value) -> bool {
+    let mut paths = ["file_path", "path"].iter().filter_map(|key| call["arguments"][key].as_str());
     match (mode, text_of(&call["tool"])) {
         (Mode::Bypass, _) => true,
         // Whatever wants out of the sandbox asks.
         _ if !call["arguments"]["sandbox_permissions"].is_null() => false,
+        _ if paths.any(|path| reach.is_private(path)) => false,
+        (_, "grep") => !reach.leads_to_private(text_of(&call["arguments"]["path"])),
         (Mode::AcceptEdits, "write" | "edit") => call["inFolder"] == true,
         (_, tool) => HARMLESS_TOOLS.contains(&tool),
     }

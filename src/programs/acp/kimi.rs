@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Manner;
 use super::kimi_sessions::relocate;
-use crate::home::file_fault;
+use crate::home::{file_fault, replace_file};
 use crate::locale::Result;
 use crate::model::agent::Mode;
 use crate::model::profile::Profile;
@@ -20,6 +20,8 @@ const MODE_IDS: &[(Mode, &str)] =
     &[(Mode::Plan, "plan"), (Mode::Ask, "default"), (Mode::Auto, "yolo"), (Mode::Bypass, "auto")];
 const HOME_VARIABLE: &str = "KIMI_CODE_HOME";
 const CONFIG_FILE: &str = "config.toml";
+/// By these its processes take turns to renew an account's login.
+const LOGIN_LOCKS: &str = "oauth";
 const TRUSTED_FOLDERS: &str = "workspace-trust";
 const TRUST_VARIABLE: &str = "KIMI_CODE_TRUST_WORKSPACE";
 
@@ -65,8 +67,9 @@ impl Driver for Kimi {
         command.arg("acp").env("KIMI_CODE_NO_AUTO_UPDATE", "1").env_remove(TRUST_VARIABLE);
         let own = own_home()?;
         let (plans, skill_rules) = (launch.mode == Mode::Plan, launch.skill_rules(".kimi-code"));
-        if plans || !skill_rules.is_empty() {
-            mirror(&own, scratch, plans, &skill_rules).map_err(file_fault(&own))?;
+        if has_rules(launch.mode) && !launch.surveys || !skill_rules.is_empty() {
+            let config = mirror(&own, scratch, launch.mode, &skill_rules).map_err(file_fault(&own))?;
+            replace_file(&scratch.join(CONFIG_FILE), config.to_string().as_bytes())?;
             command.env(HOME_VARIABLE, scratch);
         }
         if launch.trust && !plans && !launch.surveys {
@@ -80,6 +83,11 @@ impl Driver for Kimi {
         let journals = Some(sessions);
         Ok(Manner { mode_ids: MODE_IDS, plugin: false, announces_skills: true, journals }.speak(launch))
     }
+}
+
+/// Whether it is started with rules that no other mode should have.
+pub fn has_rules(mode: Mode) -> bool {
+    matches!(mode, Mode::Plan | Mode::Ask)
 }
 
 fn own_home() -> Result<PathBuf> {
@@ -101,10 +109,11 @@ pub fn compaction(text: &str) -> Option<Result<[u64; 2], &str>> {
 }
 
 /// Some things can only be said in its configuration file. So it gets a home of links to the
-/// user's, with a changed copy of that. In plan mode no folder is trusted to bring rules.
-fn mirror(own: &Path, mirror: &Path, plans: bool, skill_rules: &[Value]) -> io::Result<()> {
+/// user's, and this returns the changed copy of that. In plan mode no folder is trusted to bring rules.
+fn mirror(own: &Path, mirror: &Path, mode: Mode, skill_rules: &[Value]) -> io::Result<toml::Table> {
+    let plans = mode == Mode::Plan;
     // What it would otherwise create in the mirror, and so lose.
-    std::fs::create_dir_all(own.join("sessions"))?;
+    ["sessions", LOGIN_LOCKS].into_iter().try_for_each(|name| std::fs::create_dir_all(own.join(name)))?;
     let mut config = toml::Table::new();
     for entry in own.read_dir()? {
         let name = entry?.file_name();
@@ -120,9 +129,13 @@ fn mirror(own: &Path, mirror: &Path, plans: bool, skill_rules: &[Value]) -> io::
     if plans {
         tighten(&mut config);
     }
+    if has_rules(mode) {
+        // In a git work tree it would edit unasked, its own rules and MCP servers included.
+        edit_list(&mut config, ["permission", "rules"], |rules| rules.extend(["Write", "Edit"].map(asking)));
+    }
     let off = skill_rules.iter().filter_map(|rule| toml::Table::try_from(rule).ok());
     edit_list(&mut config, ["skills", "config"], |rules| rules.extend(off));
-    std::fs::write(mirror.join(CONFIG_FILE), config.to_string())
+    Ok(config)
 }
 
 /// In plan mode Kimi would still run whatever a rule or the user's default mode allows.
@@ -132,8 +145,12 @@ fn tighten(config: &mut toml::Table) {
     edit_list(config, ["permission", "rules"], |rules| {
         rules.retain(|rule| rule.get("decision") != Some(&"allow".into()));
         // A subagent isn't in plan mode. Once these ask, banz refuses them.
-        rules.splice(0..0, ["Agent", "AgentSwarm"].map(|tool| toml::toml! { decision = "ask" pattern = tool }));
+        rules.splice(0..0, ["Agent", "AgentSwarm"].map(asking));
     });
+}
+
+fn asking(tool: &str) -> toml::Table {
+    toml::toml! { decision = "ask" pattern = tool }
 }
 
 fn edit_list(config: &mut toml::Table, [section, key]: [&str; 2], edit: impl FnOnce(&mut Vec<toml::Table>)) {

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::model::session::Tokens;
 use crate::programs::journal::JournalFiles;
 use crate::programs::json::{count, text_of};
 use crate::programs::lines::well_formed;
+
+pub const WRITE_TOOL: &str = "Write";
 
 /// A session's `wire.jsonl`, and those of its subagents.
 pub struct Wires {
@@ -20,9 +22,26 @@ pub struct Wires {
 
 pub enum Note {
     Spent(Tokens),
-    Task { id: String, running: bool },
+    Task {
+        id: String,
+        running: bool,
+    },
+    /// A subagent asks to write a file, and its request in the protocol leaves out what.
+    Write(Write),
     OwnTurnBegan,
     TurnEnded,
+}
+
+pub struct Write {
+    call: String,
+    pub input: Value,
+}
+
+impl Write {
+    /// Some models number their calls, so two subagents can have the same id.
+    pub fn is_asked_in(&self, call: &Value) -> bool {
+        call["toolCallId"] == self.call && call["locations"][0]["path"] == self.input["path"]
+    }
 }
 
 impl Wires {
@@ -56,7 +75,7 @@ impl JournalFiles for Wires {
 impl Note {
     pub fn of(line: &[u8]) -> Option<Self> {
         let record: Value = serde_json::from_str(&well_formed(line)).ok()?;
-        let (usage, task) = (&record["usage"], text_of(&record["info"]["taskId"]));
+        let (usage, request, task) = (&record["usage"], &record["request"], text_of(&record["info"]["taskId"]));
         let is_prompted = matches!(text_of(&record["origin"]["kind"]), "user" | "skill_activation");
         Some(match (text_of(&record["type"]), record["agentId"] == "main") {
             ("usage.record", _) => Self::Spent(Tokens {
@@ -66,6 +85,10 @@ impl Note {
             }),
             ("task.started", _) => Self::Task { id: task.into(), running: true },
             ("task.terminated", _) => Self::Task { id: task.into(), running: false },
+            ("interaction.request", false) if request["toolName"] == WRITE_TOOL => Self::Write(Write {
+                call: format!("{}:{}", request["turnId"], text_of(&request["toolCallId"])),
+                input: json!({"path": request["display"]["path"], "content": request["display"]["content"].as_str()?}),
+            }),
             ("turn.prompt", true) if !is_prompted => Self::OwnTurnBegan,
             ("turn.ended", true) => Self::TurnEnded,
             _ => return None,

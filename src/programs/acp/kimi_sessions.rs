@@ -29,14 +29,15 @@ pub fn relocate(sessions: &Path, id: &str, new: &str) -> io::Result<()> {
         quoted[1..quoted.len() - 1].to_owned()
     });
     let copy = tempfile::tempdir_in(sessions)?;
-    for entry in walkdir::WalkDir::new(&source).min_depth(1) {
+    for entry in walkdir::WalkDir::new(&source) {
         let entry = entry?;
         let path = copy.path().join(entry.path().strip_prefix(&source).unwrap_or(entry.path()));
         match entry.file_name().to_str() {
-            _ if entry.file_type().is_dir() => fs::create_dir(path)?,
+            _ if entry.file_type().is_dir() => fs::create_dir_all(&path)?,
             Some("state.json" | "wire.jsonl") => rewrite(entry.path(), &path, &old, &new)?,
-            _ => _ = fs::copy(entry.path(), path)?,
+            _ => _ = fs::copy(entry.path(), &path)?,
         }
+        fs::set_permissions(path, fs::metadata(entry.path())?.permissions())?;
     }
     // What is there is from before the session last left that folder.
     _ = fs::remove_dir_all(&target);
@@ -81,7 +82,19 @@ fn place(sessions: &Path, folder: &str) -> PathBuf {
 
 #[cfg(test)]
 mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
     use super::*;
+
+    #[test]
+    fn a_session_that_moves_stays_as_private_as_it_was() {
+        let sessions = tempfile::tempdir().unwrap();
+        let state = |folder| place(sessions.path(), folder).join("id/state.json");
+        crate::home::replace_file(&state("/old"), &br#"{"cwd":"/old"}"#[..]).unwrap();
+        relocate(sessions.path(), "id", "/new").unwrap();
+        let mode = |path: &Path| path.metadata().unwrap().permissions().mode() & 0o777;
+        assert_eq!(Vec::from_iter(state("/new").ancestors().take(2).map(mode)), [0o600, 0o700]);
+    }
 
     #[test]
     fn a_path_is_replaced_only_where_it_is_that_path() {

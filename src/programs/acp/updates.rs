@@ -63,6 +63,10 @@ impl Updates {
         }
     }
 
+    pub fn knows(&self, call: &Value) -> bool {
+        self.calls.contains_key(text_of(&call["toolCallId"]))
+    }
+
     /// The call that a request for permission is about, with all that is known of it.
     pub fn call_to_approve(&mut self, request: &Value, out: &mut Output) -> ToolUse {
         let id = text_of(&request["toolCallId"]);

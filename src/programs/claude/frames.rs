@@ -24,6 +24,10 @@ pub struct Frame<'a> {
     pub parent_tool_use_id: Option<&'a RawValue>,
     pub request_id: Option<String>,
     pub is_api_error_message: Option<bool>,
+    /// Set on the output of one of its own commands.
+    #[serde(borrow)]
+    pub local_command_run: Option<&'a RawValue>,
+    pub local_command_outcome: Option<Value>,
 }
 
 #[derive(Deserialize)]

@@ -109,6 +109,8 @@ impl Driver for Claude {
 
         // An `@path` among a command's arguments would inline that file unasked.
         command.env("CLAUDE_CODE_DISABLE_FILE_MENTIONS", "1");
+        // Otherwise an older model would answer what the chosen one refuses, and the turn would pass for a success.
+        command.env("CLAUDE_CODE_NO_MODEL_FALLBACK", "1");
         if let Some(profile) = profile {
             PROVIDER_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
             command.env("ANTHROPIC_BASE_URL", &profile.base_url).env("ANTHROPIC_API_KEY", &profile.key.0);

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::model::Word;
 use crate::model::agent::Mode;
 use crate::programs::Launch;
+use crate::programs::json::text_of;
 
 const READING_TOOLS: [&str; 8] =
     ["Read", "Glob", "Grep", "ToolSearch", "Skill", "Agent", "AskUserQuestion", "ExitPlanMode"];
@@ -29,18 +30,36 @@ pub fn from_flag(name: &str) -> Option<Mode> {
 
 /// The answer to a `PreToolUse` hook. It outranks the user's own allow rules.
 pub fn gate(launch: &Launch, tool: &str, input: &Value) -> Value {
-    let edits = EDITING_TOOLS.contains(&tool);
+    let (reads, edits) = (READING_TOOLS.contains(&tool), EDITING_TOOLS.contains(&tool));
     let (decision, reason) = match launch.mode {
         _ if launch.tools.is_some() && super::mcp::is_ours(tool) => return json!({}),
         _ if launch.guarded => ("ask", "Every call asks here."),
-        _ if READING_TOOLS.contains(&tool) => return json!({}),
-        Mode::Plan if !(edits && is_plan_file(input)) => ("deny", "Plan mode only reads. Present your plan first."),
-        Mode::AcceptEdits if !edits => ("ask", "Only file edits pass without asking."),
+        Mode::Bypass => return json!({}),
+        Mode::Plan if !(reads || edits && is_plan_file(input)) => {
+            ("deny", "Plan mode only reads. Present your plan first.")
+        }
+        mode if reaches_banz(launch, tool, input) => (
+            if mode == Mode::DontAsk { "deny" } else { "ask" },
+            "This could reach banz's own folder, which holds its keys.",
+        ),
+        Mode::AcceptEdits if !(reads || edits) => ("ask", "Only file edits pass without asking."),
         _ => return json!({}),
     };
     json!({"hookSpecificOutput": {
         "hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason,
     }})
+}
+
+fn reaches_banz(Launch { reach, mode, .. }: &Launch, tool: &str, input: &Value) -> bool {
+    match (tool, input["command"].as_str()) {
+        ("Grep", _) => reach.leads_to_private(text_of(&input["path"])),
+        // A command that only reads in the folder would pass. In `auto`, so may any other.
+        (_, Some(command)) => reach.is_private_named_in(command) || *mode != Mode::Auto && reach.leads_to_private(""),
+        _ => ["file_path", "notebook_path", "path"]
+            .iter()
+            .filter_map(|key| input[key].as_str())
+            .any(|path| reach.is_private(path)),
+    }
 }
 
 fn is_plan_file(input: &Value) -> bool {

@@ -50,6 +50,8 @@ impl ThreadPlan {
         });
         // Its own goals would run outside banz's limits.
         params["config"]["features.goals"] = false.into();
+        // Otherwise a turn would wait for ever for a provider that can't be reached.
+        params["config"]["features.unbounded_connection_retries"] = false.into();
         if gated {
             // Otherwise the model could type into an approved shell, unasked.
             params["config"]["features.unified_exec_tty"] = false.into();
@@ -114,6 +116,13 @@ impl ThreadPlan {
         self.default_to("modelProvider", config["model_provider"].as_str().unwrap_or("openai").into());
         self.default_to("model", config["model"].clone());
         self.default_effort_to(&config["model_reasoning_effort"]);
+        // Ours would otherwise replace the user's.
+        if let (Some(own), Value::String(ours)) = (
+            config["developer_instructions"].as_str().filter(|_| !self.guarded),
+            &mut self.params["developerInstructions"],
+        ) {
+            *ours = format!("{own}\n\n{ours}");
+        }
         // Ours would otherwise replace the user's list, and turn on what they have turned off.
         if let Some(Value::Array(off)) = self.params["config"].get_mut("skills.config") {
             off.splice(0..0, each(&config["skills"]["config"]).iter().cloned());
@@ -121,11 +130,16 @@ impl ThreadPlan {
         for (name, server) in
             config["mcp_servers"].as_object().into_iter().flatten().filter(|_| self.mode != Mode::Bypass)
         {
-            let tools = server["tools"].as_object().into_iter().flatten().map(|(_, tool)| &tool["approval_mode"]);
-            let approved = tools.chain([&server["default_tools_approval_mode"]]).any(|mode| mode == "approve");
-            // These run outside the sandbox and unasked, as does any tool that calls itself read-only.
+            let tools = server["tools"].as_object().into_iter().flatten();
+            let modes = tools.clone().map(|(_, tool)| &tool["approval_mode"]);
+            let approved = modes.chain([&server["default_tools_approval_mode"]]).any(|mode| mode == "approve");
+            let ours = &mut self.params["config"]["mcp_servers"][name];
+            // These run outside the sandbox and unasked, as would any tool that calls itself read-only.
             if approved || self.mode == Mode::Plan || self.guarded {
-                self.params["config"]["mcp_servers"][name]["enabled"] = false.into();
+                ours["enabled"] = false.into();
+            } else {
+                ours["default_tools_approval_mode"] = "prompt".into();
+                tools.for_each(|(tool, _)| ours["tools"][tool]["approval_mode"] = "prompt".into());
             }
         }
     }

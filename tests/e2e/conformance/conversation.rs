@@ -1,5 +1,7 @@
 //! A conversation's life, from its first turn to its forks.
 
+use itertools::Itertools;
+
 use super::{Bench, effort_in};
 use crate::support::{ERRAND_REPLY, Gate, Program, QUESTION, Step, assert_has, text, until};
 
@@ -92,6 +94,7 @@ fn resumes_with_its_context_and_new_settings(bench: &Bench) {
     let session = text(&desk.json("session new dev")["id"]);
     let usual = bench.sent_after(&session, "The word is OSPREY.");
     assert_has(&usual, "Sign as WREN.");
+    assert!(usual.get("dsh_session_log").is_none());
 
     desk.kill();
     desk.start();
@@ -121,14 +124,25 @@ fn fails_with_the_cause_and_leaves_nothing_behind(bench: &Bench) {
     let session = desk.open("first");
     assert_has(&desk.settles(&session, "failed")["error"], "a bad parameter");
 
+    model.on("again", vec![Step::Fail(401, "a wrong key"); 2]);
+    desk.ok(format!("session send {session} again"));
+    assert_has(&desk.settles(&session, "failed")["error"], "a wrong key");
+    assert_eq!(model.calls().iter().map(|call| &call.body["model"]).unique().count(), 1, "another model was tried");
+
     // In dsh's sandbox, process ids are its own, so the mark of life is a lock.
-    model.on("second", [program.run("trap '' TERM; flock -w 60 lock sleep 600")]);
-    desk.ok(format!("session send {session} second"));
-    desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+    model.on("linger", [program.run("trap '' TERM; flock -w 60 lock sleep 600")]);
     let is_held = || std::fs::File::open(desk.path("project/lock")).is_ok_and(|file| file.try_lock().is_err());
-    until("the command to run", || is_held().then_some(()));
-    desk.ok(format!("session stop {session}"));
-    assert!(!is_held());
+    let endings: [&dyn Fn(); 2] = [&|| drop(desk.ok(format!("session stop {session}"))), &|| {
+        desk.kill();
+        desk.start();
+    }];
+    for end in endings {
+        desk.ok(format!("session send {session} linger"));
+        desk.ok(format!("inbox allow {}", bench.asked(&session).0));
+        until("the command to run", || is_held().then_some(()));
+        end();
+        assert!(!is_held());
+    }
     assert_eq!(desk.path(".banz/runs").read_dir().unwrap().count(), 0);
 }
 

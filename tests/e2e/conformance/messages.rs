@@ -128,8 +128,6 @@ fn shows_thoughts_and_diffs_as_they_come(bench: &Bench) {
     let Bench { program, model, desk } = bench;
     let (gate, file) = (Gate::default(), desk.path("project/list"));
     desk.write("project/list", "one\ntwo\n");
-    // Kimi would edit a repository unasked.
-    std::fs::remove_dir_all(desk.path("project/.git")).unwrap();
     model.on("ponder", [Step::Think("Let me see", gate.clone())]);
     model.on("change", program.edit(&file, "one\ntwo", "one\n二"));
     let session = text(&desk.json("session new dev")["id"]);

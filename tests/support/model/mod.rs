@@ -192,13 +192,14 @@ async fn answer(
     respond(step, &body, api).await
 }
 
-/// Claude Code tries a model's name before it switches to it.
+/// Claude Code tries a model's name before it switches to it, and in `auto` has it grade a call.
 fn check_of_model(body: &Value) -> Response {
     if body["model"] == "unheard-of" {
         return refusal(404, "not_found_error", "model: unheard-of");
     }
     let usage = json!({"input_tokens": 0, "output_tokens": 0});
-    Json(json!({"type": "message", "role": "assistant", "model": body["model"], "content": [], "usage": usage}))
+    let content = json!([{"type": "text", "text": "<severity>0</severity>"}]);
+    Json(json!({"type": "message", "role": "assistant", "model": body["model"], "content": content, "usage": usage}))
         .into_response()
 }
 

@@ -2,6 +2,7 @@
 
 mod plugin;
 mod start;
+mod subagents;
 mod turns;
 
 use std::collections::{BTreeSet, HashMap};
@@ -10,7 +11,7 @@ use serde_json::Value;
 
 use self::start::Step;
 use super::asks::{Pending, form_fields};
-use super::kimi_journal::Note;
+use super::kimi_journal::{Note, Write};
 use super::options::{Options, Setting};
 use super::updates::{Updates, content_text};
 use super::{Manner, hello, kimi};
@@ -35,8 +36,6 @@ pub struct Acp {
     takes_images: bool,
     plugin_ready: bool,
     is_ready: bool,
-    /// It was started for plan mode, with a configuration that no other mode should have.
-    is_confined: bool,
     session: String,
     /// What has yet to be set, last first.
     unset: Vec<(Setting, String)>,
@@ -61,6 +60,9 @@ pub struct Acp {
     background_tasks: BTreeSet<String>,
     /// The call that the person last let through the plugin's gate. dsh may ask about it again.
     allowed_call: Option<Value>,
+    /// Requests to write, by ticket, and the journal's notes of them. Each waits for the other.
+    unseen_writes: Vec<(String, Value)>,
+    noted_writes: Vec<Write>,
     updates: Updates,
     pending: HashMap<String, Pending>,
 }
@@ -92,7 +94,6 @@ impl Acp {
     pub(super) fn new(launch: Launch, manner: Manner) -> Self {
         Self {
             unset: start::to_set(&launch.engine),
-            is_confined: launch.mode == Mode::Plan,
             launch,
             manner,
             rpc: Rpc::default(),
@@ -114,6 +115,8 @@ impl Acp {
             failure: String::new(),
             background_tasks: BTreeSet::new(),
             allowed_call: None,
+            unseen_writes: Vec::new(),
+            noted_writes: Vec::new(),
             updates: Updates::default(),
             pending: HashMap::new(),
         }
@@ -172,9 +175,21 @@ impl Dialect for Acp {
         self.turn_is_unnoted
     }
 
+    fn holds_a_request(&self) -> bool {
+        !self.unseen_writes.is_empty()
+    }
+
+    fn refuse_held_requests(&mut self, out: &mut Output) {
+        self.refuse_unseen_writes(out);
+    }
+
     fn hear_journal(&mut self, line: &[u8], out: &mut Output) {
         match Note::of(line) {
             Some(Note::Spent(tokens)) => out.spend(tokens),
+            Some(Note::Write(write)) => {
+                self.noted_writes.push(write);
+                self.ask_about_noted_writes(out);
+            }
             Some(Note::OwnTurnBegan) => self.note_own_turn(true, out),
             Some(Note::TurnEnded) => {
                 self.turn_is_unnoted = false;
@@ -227,6 +242,11 @@ impl Acp {
                 if self.allowed_call.take_if(|id| *id == params["toolCall"]["toolCallId"]).is_some() =>
             {
                 Pending::Permission(remove(&mut params, "options")).answer(&ticket, Answer::Allow, out);
+            }
+            "session/request_permission"
+                if self.manner.journals.is_some() && !self.updates.knows(&params["toolCall"]) =>
+            {
+                self.hear_subagents_request(ticket, params, out);
             }
             "session/request_permission" => {
                 let call = self.updates.call_to_approve(&params["toolCall"], out);

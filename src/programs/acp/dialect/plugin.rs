@@ -19,6 +19,13 @@ impl Acp {
         let (ticket, text) = (text_of(&params["ticket"]).to_owned(), text_of(&params["text"]).to_owned());
         match topic {
             "ready" => self.plugin_ready = true,
+            "unconfined" => {
+                out.report(Report::Failed(phrase!(
+                    "sandbox-missing",
+                    mode = self.launch.mode,
+                    detail = shortened(&text)
+                )));
+            }
             "forked" if let Some(id) = params["id"].as_str() => {
                 out.reports.extend(self.launch.forked(id));
                 self.resume(out);
@@ -60,7 +67,7 @@ impl Acp {
             }),
             "text-delta" => out.report(Report::Delta(Piece::Reply(text))),
             "reasoning-delta" => out.report(Report::Delta(Piece::Thought(text))),
-            "gate" if dsh::passes(self.launch.mode, &params) => {
+            "gate" if dsh::passes(&self.launch, &params) => {
                 Pending::PluginGate(Value::Null).answer(&ticket, Answer::Allow, out);
             }
             "gate" => {

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 
 use super::{Acp, Awaited};
 use crate::locale::Fault;
-use crate::model::agent::{Engine, Mode};
+use crate::model::agent::Engine;
 use crate::model::session::{Change, Report, Switched};
 use crate::phrase;
+use crate::programs::acp::kimi;
 use crate::programs::acp::kimi_journal::Wires;
 use crate::programs::acp::options::{Options, Setting};
 use crate::programs::driver::Output;
@@ -94,7 +95,10 @@ impl Acp {
     }
 
     pub(super) fn switch(&mut self, change: &Change, out: &mut Output) {
-        let mode_takes_a_start = |mode| self.manner.plugin || self.is_confined || mode == Mode::Plan;
+        let mode_takes_a_start = |mode| {
+            self.manner.plugin
+                || !self.manner.mode_ids.is_empty() && [mode, self.launch.mode].into_iter().any(kimi::has_rules)
+        };
         if change.mode.is_some_and(mode_takes_a_start) || !self.launch.adopt(change) {
             return out.report(Report::Switched(Switched::NeedsRestart));
         }

@@ -17,7 +17,7 @@ use crate::model::event::Body;
 use crate::model::session::{Change, Order, Report, Switched, Tokens};
 use crate::phrase;
 use crate::programs::driver::{Dialect, Output};
-use crate::programs::json::{each, text_of, tool_use};
+use crate::programs::json::{each, text_of, tool_use, words_in};
 use crate::programs::lines::well_formed;
 use crate::programs::{Launch, Trouble, shortened, start_refused};
 
@@ -35,8 +35,11 @@ pub struct StreamJson {
     /// The ids of the messages that no result has covered yet.
     unanswered: Vec<Value>,
     in_turn: bool,
-    /// Set until a compaction that we asked for succeeds. Its `result` reports success either way.
-    compaction_failure: Option<String>,
+    /// Why one of its own commands failed, which its `result` reports as a success. A compaction
+    /// that we asked for has failed until it succeeds.
+    command_failure: Option<String>,
+    /// In this turn. It then repeats what earlier commands of its own have said.
+    has_compacted: bool,
     /// What the latest call of the model has spent so far.
     call: Tokens,
     /// The latest call of each subagent, which comes as one message for each of its blocks.
@@ -57,7 +60,8 @@ impl StreamJson {
             pending: HashMap::new(),
             unanswered: Vec::new(),
             in_turn: false,
-            compaction_failure: None,
+            command_failure: None,
+            has_compacted: false,
             call: Tokens::default(),
             subagent_calls: HashMap::new(),
             streamed: Tokens::default(),
@@ -94,6 +98,10 @@ impl Dialect for StreamJson {
             "stream_event" if !from_subagent && let Some(event) = parse(frame.event) => self.hear_event(event, out),
             // The `result` that follows says the same, as a failure.
             "assistant" if frame.is_api_error_message == Some(true) => {}
+            "assistant" if self.has_compacted && frame.local_command_run.is_some() => {}
+            "assistant" if frame.local_command_outcome.as_ref().is_some_and(|outcome| outcome["kind"] == "failed") => {
+                self.command_failure = parse::<Value>(frame.message).and_then(|message| words_in(&message["content"]));
+            }
             "assistant" if let Some(caller) = frame.parent_tool_use_id => {
                 let message = parse(frame.message);
                 message.iter().for_each(|message| self.count_subagents_call(caller.get(), message, out));
@@ -233,15 +241,14 @@ impl StreamJson {
                 Report::TurnBegan(self.launch.conversation_named(text_of(&frame["session_id"])))
             }
             "compact_boundary" => {
-                self.compaction_failure = None;
+                (self.command_failure, self.has_compacted) = (None, true);
                 return out.say_compacted(
                     &frame["compact_metadata"]["pre_tokens"],
                     &frame["compact_metadata"]["post_tokens"],
                 );
             }
             "status"
-                if let (Some(failure), Some(cause)) =
-                    (&mut self.compaction_failure, frame["compact_error"].as_str()) =>
+                if let (Some(failure), Some(cause)) = (&mut self.command_failure, frame["compact_error"].as_str()) =>
             {
                 return cause.clone_into(failure);
             }

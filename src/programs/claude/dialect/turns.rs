@@ -30,7 +30,7 @@ impl StreamJson {
     }
 
     pub(super) fn compact(&mut self, id: RequestId, focus: &str, out: &mut Output) {
-        self.compaction_failure = Some("Nothing was compacted.".into());
+        self.command_failure = Some("Nothing was compacted.".into());
         self.send_message(id, format!("/compact {focus}").into(), true, out);
     }
 
@@ -47,6 +47,7 @@ impl StreamJson {
             // It would refuse to begin anew under an id that has a file.
             return out.report(Report::StartOver(self.launch.conversation_named(&uuid::Uuid::new_v4().to_string())));
         }
+        self.has_compacted = false;
         // The stream leaves out the program's own errands.
         let in_all = spent(result);
         out.spend(in_all - self.streamed);
@@ -66,7 +67,7 @@ impl StreamJson {
         }
         self.unanswered.clear();
         self.in_turn = false;
-        out.report(Report::TurnEnded(match (end, self.compaction_failure.take()) {
+        out.report(Report::TurnEnded(match (end, self.command_failure.take()) {
             (TurnEnd::Completed, Some(cause)) => Trouble::Other.ends_turn(&cause),
             (end, _) => end,
         }));

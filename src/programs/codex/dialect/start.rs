@@ -74,8 +74,11 @@ impl AppServer {
                 (Step::Sandbox, "command/exec", json!({"command": ["true"], "sandboxPolicy": {"type": "readOnly"}}))
             }
             Step::Sandbox if result["exitCode"] != 0 => {
-                return out
-                    .report(Report::Failed(phrase!("sandbox-missing", detail = text_of(&result["stderr"]).trim())));
+                return out.report(Report::Failed(phrase!(
+                    "sandbox-missing",
+                    mode = mode,
+                    detail = text_of(&result["stderr"]).trim()
+                )));
             }
             Step::Gate | Step::Sandbox => return out.report(Report::Ready),
         };
