@@ -94,7 +94,8 @@ mod tests {
             let (_server, peer) = listener.accept().unwrap();
             let LoopbackPeer { uid, inode } = loopback_peer(local, peer).unwrap();
             assert_eq!(uid, rustix::process::geteuid().as_raw());
-            assert_eq!(socket_holder(inode), Some(std::process::id()));
+            // A process that another test is just starting shares the socket for a moment.
+            assert!((0..100).any(|_| socket_holder(inode) == Some(std::process::id())));
         }
         assert_eq!(loopback_peer(local, ([127, 0, 0, 2], 1).into()), None);
     }

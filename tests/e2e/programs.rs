@@ -76,7 +76,7 @@ fn what_a_program_lacks_is_refused_with_what_it_has() {
     let settings = Program::Kimi.settings_file();
     desk.write(settings, desk.read(settings).replace("other", "another"));
     let session = desk.open("hello");
-    assert_has(&desk.settles(&session, "failed")["error"], "usual, another");
+    assert_has(&desk.settles(&session, "failed")["error"], "another, usual");
     desk.ok("agent set dev --model default");
     desk.ok(format!("session resume {session}"));
     desk.settles(&session, "idle");

@@ -76,9 +76,12 @@ impl Driver for Kimi {
             command.env(TRUST_VARIABLE, "1");
         }
         let (sessions, folder) = (own.join("sessions"), launch.folder.to_string_lossy());
-        if let Some(earlier) = launch.conversation.as_mut().filter(|earlier| !earlier.borrowed) {
-            relocate(&sessions, &earlier.id, &folder).map_err(file_fault(&sessions))?;
-            earlier.folder = folder.into();
+        if let Some(earlier) = &mut launch.conversation {
+            if !earlier.borrowed {
+                earlier.folder = folder.into();
+            }
+            // Also a fork's source: Kimi files one under its repository, and a mirror forgets which that was.
+            relocate(&sessions, &earlier.id, &earlier.folder).map_err(file_fault(&sessions))?;
         }
         let journals = Some(sessions);
         Ok(Manner { mode_ids: MODE_IDS, plugin: false, announces_skills: true, journals }.speak(launch))

@@ -199,8 +199,9 @@ fn check_of_model(body: &Value) -> Response {
     }
     let usage = json!({"input_tokens": 0, "output_tokens": 0});
     let content = json!([{"type": "text", "text": "<severity>0</severity>"}]);
-    Json(json!({"type": "message", "role": "assistant", "model": body["model"], "content": content, "usage": usage}))
-        .into_response()
+    let mut message = json!({"type": "message", "role": "assistant", "model": body["model"], "content": content});
+    (message["id"], message["stop_reason"], message["usage"]) = (unique("msg").into(), "end_turn".into(), usage);
+    Json(message).into_response()
 }
 
 fn too_long(body: &Value) -> Response {
