@@ -7,7 +7,9 @@ use crate::model::Millis;
 pub struct Allowance {
     units_max: u64,
     millis_per_unit: Millis,
-    full_at: Millis,
+    /// How long it needed to fill again, and when that was.
+    short_by: Millis,
+    last_use: Millis,
 }
 
 impl Allowance {
@@ -15,17 +17,17 @@ impl Allowance {
     pub const TRAFFIC: Self = Self::new((300, 500));
 
     pub const fn new((units_max, millis_per_unit): (u64, Millis)) -> Self {
-        Self { units_max, millis_per_unit, full_at: 0 }
+        Self { units_max, millis_per_unit, short_by: 0, last_use: 0 }
     }
 
     /// Whether there was enough. If not, nothing is spent.
     pub fn spend(&mut self, now: Millis, bytes: usize) -> bool {
-        let limit = now + self.units_max * self.millis_per_unit;
         let cost = self.units_max.min(1 + bytes as u64 / 1024) * self.millis_per_unit;
-        // The upper bound is for a clock that was set back.
-        self.full_at = self.full_at.clamp(now, limit);
-        let is_enough = self.full_at + cost <= limit;
-        self.full_at += if is_enough { cost } else { 0 };
+        // A clock that was set back neither gives nor takes.
+        let passed = now.saturating_sub(std::mem::replace(&mut self.last_use, now));
+        self.short_by = self.short_by.saturating_sub(passed);
+        let is_enough = self.short_by + cost <= self.units_max * self.millis_per_unit;
+        self.short_by += if is_enough { cost } else { 0 };
         is_enough
     }
 }
@@ -41,6 +43,7 @@ mod tests {
         assert_eq!(burst(&mut allowance, day, 10), 300);
         assert_eq!(burst(&mut allowance, day + 5_000, 10), 10);
         assert_eq!(burst(&mut allowance, 2 * day, 64 << 10), 4);
-        assert_eq!([burst(&mut allowance, 0, 10), burst(&mut allowance, 1_000, 10)], [0, 2]);
+        let what_was_left = 300 - 4 * 65;
+        assert_eq!([burst(&mut allowance, 0, 10), burst(&mut allowance, 1_000, 10)], [what_was_left, 2]);
     }
 }

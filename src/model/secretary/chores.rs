@@ -61,6 +61,8 @@ pub struct Failures {
 
 impl Failures {
     pub fn count(&mut self, logs: &impl Logs, now: Millis) {
+        // Or a clock that is set back would make the pause longer by as much.
+        self.latest = self.latest.min(now);
         let state = |id| logs.session(id).map_or(State::Stopped, |conversation| conversation.state);
         if let Some(state) = self.awaited.map(state).filter(|state| !state.is_busy()) {
             *self = Self { count: if state == State::Failed { self.count + 1 } else { 0 }, latest: now, awaited: None };
@@ -170,5 +172,49 @@ fn unfinished(filed: &Filed, claim: Claim, main: &Session, logs: &impl Logs) -> 
         State::Failed => Some(phrase!("note-secretary-failed")),
         State::Stopped => Some(phrase!("note-possibly-handled")),
         _ => Some(phrase!("note-left-open")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Empty;
+
+    impl Logs for Empty {
+        fn desk(&self) -> &[Filed] {
+            &[]
+        }
+
+        fn item(&self, _: ItemId) -> Option<Filed> {
+            None
+        }
+
+        fn session(&self, _: SessionId) -> Option<Session> {
+            None
+        }
+
+        fn sides(&self) -> Vec<Session> {
+            Vec::new()
+        }
+
+        fn is_readable(&self, _: &Item) -> bool {
+            true
+        }
+
+        fn is_handed(&self, _: SessionId) -> bool {
+            false
+        }
+
+        fn watches_with_news(&self) -> Vec<Watch> {
+            Vec::new()
+        }
+    }
+
+    #[test]
+    fn the_pause_after_a_failure_is_no_longer_for_a_clock_that_is_set_back() {
+        let mut failures = Failures { count: 1, latest: 86_400_000, awaited: None };
+        [1_000, 1_500].into_iter().for_each(|now| failures.count(&Empty, now));
+        assert_eq!(failures.over_at(), 1_000 + FIRST_PAUSE);
     }
 }

@@ -274,6 +274,18 @@ fn a_goal_waits_for_a_background_command_and_can_be_met_in_the_turn_that_follows
 }
 
 #[test]
+fn a_clock_that_is_set_back_does_not_hold_a_goal_up() {
+    let mut world = World::pursuing();
+    world.now = 86_400_000;
+    world.hear(Report::Background(true));
+    world.end_turn_with("Waiting for the tests.", Report::TurnEnded);
+    let wait = world.machine.deadline().unwrap() - world.now;
+    world.now = 0;
+    world.step(Input::Deadline);
+    assert_eq!(world.machine.deadline(), Some(world.now + wait));
+}
+
+#[test]
 fn why_a_goal_stopped_stays_in_the_inbox_and_a_replaced_goals_verdict_counts_for_nothing() {
     let mut world = World::pursuing();
     world.step(Input::Goal(GoalChange::Set { objective: "lose".into(), budget: None }));

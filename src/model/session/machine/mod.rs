@@ -150,6 +150,8 @@ impl Machine {
     /// A refused input changes nothing.
     pub fn step(&mut self, now: Millis, input: Input) -> Result<Effects> {
         self.now = now;
+        // Or a clock that is set back would make each wait longer by as much.
+        self.since = self.since.min(now);
         match input {
             Input::Recover => self.recover(),
             Input::Abandon(cause) => {
