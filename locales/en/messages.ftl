@@ -478,7 +478,7 @@ closed-withdrawn = The agent withdrew its request.
 closed-interrupted = The request lapsed, because the turn was interrupted.
 closed-program-died = The request lapsed, because the program ended.
 closed-session-stopped = The request lapsed, because the session was stopped.
-closed-node-stopped = The request lapsed, because banz was cut off.
+closed-node-stopped = The request ended when banz was cut off. An answer given just then may have taken effect.
 closed-overtaken = Withdrawn, because its item was closed or taken back.
 
 ## The secretary

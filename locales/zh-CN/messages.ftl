@@ -478,7 +478,7 @@ closed-withdrawn = 智能体撤回了请求。
 closed-interrupted = 这一轮已被中断，请求失效。
 closed-program-died = 智能体程序已结束，请求失效。
 closed-session-stopped = 会话已停止，请求失效。
-closed-node-stopped = banz 曾中断，请求失效。
+closed-node-stopped = banz 曾中断，请求已结束。恰在那时给出的答复可能已经生效。
 closed-overtaken = 相关事项已关闭或被收回，请求已撤回。
 
 ## 秘书

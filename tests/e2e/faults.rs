@@ -9,9 +9,7 @@ use crate::support::{Machine, Model, Step, assert_has, pair, text, until};
 /// A node whose `claude` is this script, for what the real one can't be made to do.
 fn with_program(model: &Model, settings: &str, script: &str) -> Machine {
     let desk = Machine::new("desk", model);
-    desk.write_program("claude", script);
-    desk.write(".banz/config.toml", format!("{settings}\n[programs]\nclaude = {:?}", desk.path("claude")));
-    desk.start();
+    desk.start_with_program(settings, script);
     desk.create_agent("");
     desk
 }
@@ -145,6 +143,24 @@ fn an_approval_dies_with_its_node_and_is_never_queued() {
     let places = ["word-one", "word-two", "later"].map(|word| history.rfind(word).unwrap());
     assert!(places.is_sorted() && ["word-one", "word-two"].iter().all(|word| history.matches(word).count() == 1));
     assert!(!desk.path("project/ran").exists());
+}
+
+#[test]
+fn an_answer_that_a_kill_kept_off_the_disk_is_not_said_to_have_done_nothing() {
+    let model = Model::start();
+    let desk = desk(&model);
+    model.on("go", [Step::run("echo ran >> marks")]);
+    desk.open("go");
+    let (allow, node) = (format!("inbox allow {}", desk.item("approval")), desk.json("node status"));
+    desk.with_store_stalled(|| {
+        let mut allowing = desk.terminal(&allow);
+        until("the command", || (desk.read("project/marks") == "ran\n").then_some(()));
+        desk.kill_node(&node);
+        assert!(!allowing.finish());
+    });
+    desk.start();
+    assert_has(desk.fails(&allow), "may have taken effect");
+    assert_eq!(desk.read("project/marks"), "ran\n");
 }
 
 #[test]

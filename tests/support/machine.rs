@@ -158,6 +158,13 @@ impl Machine {
         self.ok(self.start_line());
     }
 
+    /// With this script as its `claude`.
+    pub fn start_with_program(&self, settings: &str, script: &str) {
+        self.write_program("claude", script);
+        self.write(".banz/config.toml", format!("{settings}\n[programs]\nclaude = {:?}", self.path("claude")));
+        self.start();
+    }
+
     /// Starts the node alone through `wrapper`.
     pub fn start_through(&self, wrapper: &[&str]) {
         let (node, mut command) = (self.command(&self.start_line()), Command::new("env"));
@@ -192,6 +199,15 @@ impl Machine {
         until("the node to die", || lock.try_lock().ok());
         // A process that another test is just starting shares this descriptor for a moment.
         lock.unlock().unwrap();
+    }
+
+    /// Holds its store's write lock meanwhile, so that the node commits nothing, as on a disk that hangs.
+    pub fn with_store_stalled(&self, meanwhile: impl FnOnce()) {
+        // SAFETY: LMDB's own locks cover a second process, and this one neither reads nor writes.
+        #[expect(unsafe_code)]
+        let store = unsafe { heed::EnvOpenOptions::new().open(self.path(".banz/store")) }.unwrap();
+        let _lock = store.write_txn().unwrap();
+        meanwhile();
     }
 
     pub fn join_line(&self, inviter: &Self, code: &str) -> String {
