@@ -7,6 +7,7 @@ mod care;
 mod commands;
 mod conformance;
 mod custody;
+mod cut_moves;
 mod deletion;
 mod devices;
 mod duties;

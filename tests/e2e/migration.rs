@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::secretary::{APPROVAL, allow_it, conversation, hand_an_approval, handed_back};
 use crate::support::{Gate, Machine, Model, Step, assert_has, pair, until};
 
-fn say(machine: &Machine, message: &str) {
+pub fn say(machine: &Machine, message: &str) {
     machine.ok(format!("secretary say {message}"));
     machine.settles(&conversation(machine), "idle");
 }
