@@ -72,7 +72,7 @@ impl Device {
         self.machine.signal(&node, Signal::CONT);
     }
 
-    pub fn fill_disk(&self, time: Duration) {
+    pub fn with_full_disk(&self, meanwhile: impl FnOnce()) {
         let _full = self.disk.lock().unwrap();
         let mut filler = File::create(self.machine.path(FILLER)).unwrap();
         self.met_full_disk.store(true, Ordering::SeqCst);
@@ -80,7 +80,7 @@ impl Device {
         for piece in [1 << 20, 1 << 12].map(|bytes| vec![0; bytes]) {
             while filler.write_all(&piece).is_ok() {}
         }
-        sleep(time);
+        meanwhile();
         std::fs::remove_file(self.machine.path(FILLER)).unwrap();
     }
 

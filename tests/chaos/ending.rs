@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use crate::clients::Client;
+use crate::clients::{self, Client};
 use crate::device::Device;
 use crate::dice::Dice;
 use crate::history::View;
@@ -17,8 +17,8 @@ pub fn settle(world: &World, dice: &mut Dice) {
     let mut client = Client { world, dice: dice.fork() };
     // Until then, no device's word on what is left to do counts.
     look_until(world, |views| checker::disagreement(views).is_none());
-    let word = world.word("message");
-    until("the secretary", || client.request("secretary_say", &word, json!({"text": word})));
+    // That ends any pause of the secretary's.
+    until("the secretary", || clients::talk(&mut client));
     look_until(world, |views| {
         let view = &views["desk"];
         let left = Vec::from_iter(view.sessions.values().filter(|session| has_work(session)));

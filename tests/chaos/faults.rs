@@ -4,7 +4,9 @@ use std::thread::{scope, sleep};
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::json;
 
+use crate::device::Device;
 use crate::dice::Dice;
 use crate::processes;
 use crate::support::{Lan, until};
@@ -117,7 +119,13 @@ impl Fault {
                 sleep(self.lasts);
                 victim.set_clock(0);
             }
-            Kind::FullDisk => victim.fill_disk(self.lasts),
+            Kind::FullDisk => victim.with_full_disk(|| {
+                sleep(self.lasts / 2);
+                if dice.one_in(2) {
+                    outgrow_store(world, victim);
+                }
+                sleep(self.lasts / 2);
+            }),
         }
     }
 
@@ -133,6 +141,12 @@ impl Fault {
         sleep(self.lasts);
         rules.iter().for_each(|(device, _)| Lan::stop_dropping(machine(device), &filter));
     }
+}
+
+/// A small commit mostly finds free pages in the store's file, and so never meets the full disk.
+fn outgrow_store(world: &World, device: &Device) {
+    let comment = String::from_iter((0..4096).map(|_| uuid::Uuid::new_v4().to_string()));
+    _ = device.ask("handoff_save", json!({"name": world.word("ballast"), "rules": format!("# {comment}")}));
 }
 
 /// Never the model's, since a program that asks again would look like a message given twice.

@@ -73,7 +73,7 @@ fn play(world: &World, count: usize, mut dice: Dice) -> History {
         let clients = clients::start(world, threads, &mut dice);
 
         faults::inflict(world, faults, || clients::loosen(world, &mut dice));
-        until("something of every kind", || progress::is_enough(&world.history()).then_some(()));
+        until("something of every kind", || progress::is_enough(world).then_some(()));
         world.enter(Phase::Settling);
         clients.into_iter().for_each(|client| client.join().unwrap());
         ending::settle(world, &mut dice);

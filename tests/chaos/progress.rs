@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::faults::ROUND;
 use crate::history::{History, Reading};
+use crate::witnesses;
+use crate::world::World;
 
 /// Whether each thing that no timing can prevent has happened.
-pub fn is_enough(history: &History) -> bool {
-    work(history).iter().all(|&(_, count)| count > 0)
+pub fn is_enough(world: &World) -> bool {
+    work(&world.history()).iter().all(|&(_, count)| count > 0) && !witnesses::marks(world).is_empty()
 }
 
 pub fn counts(history: &History) -> BTreeMap<String, usize> {

@@ -13,7 +13,7 @@ use crate::world::World;
 
 const MARKS: &str = "marks";
 
-/// One that `lingers` leaves a process behind, which names the session.
+/// With a session to linger in, it also leaves a process behind, which names that.
 pub fn marking_command(world: &World, word: &str, lingers_in: Option<&str>) -> Step {
     let rest = lingers_in.map(|session| format!("; (nohup sh -c 'sleep 3600; :' {session} >/dev/null 2>&1 &)"));
     Step::run(&format!("echo {word} >> '{}'{}", world.evidence.join(MARKS).display(), rest.unwrap_or_default()))

@@ -35,6 +35,7 @@ impl Lan {
     }
 
     /// Gives the address at which machines reach this process, which has to be in a namespace of its own.
+    #[allow(dead_code, reason = "only the chaos run needs it")]
     pub fn plug_this_process(&self) -> &'static str {
         const ADDRESS: &str = "10.77.0.1";
         run(&[], &format!("ip link add name cable type veth peer name test netns {}", self.bridge.pid()));
@@ -63,6 +64,7 @@ impl Lan {
         run(&machine.wrapper, &format!("nft 'table inet {filter} {{ {chain}; }}'"));
     }
 
+    #[allow(dead_code, reason = "only the chaos run needs it")]
     pub fn stop_dropping(machine: &Machine, filter: &str) {
         run(&machine.wrapper, &format!("nft delete table inet {filter}"));
     }

@@ -22,7 +22,10 @@ pub fn check(history: &History, end: &View, findings: &mut Findings) {
         let by_secretary = history.loosened_after.is_some_and(|earlier| place >= earlier)
             && history.sent("secretary_hand").any(|it| it.word == *word);
         findings.require(by_person || by_secretary, Breach::RanUnallowed, word);
-        let is_recorded = items.get(word.as_str()).is_some_and(|&item| closed_as(item, "closed-allowed"));
+        // The second says that an answer may have taken effect.
+        let truthful = ["closed-allowed", "closed-node-stopped"];
+        let is_recorded =
+            items.get(word.as_str()).is_some_and(|&item| truthful.iter().any(|&code| closed_as(item, code)));
         findings.require(is_recorded, Breach::RanUnrecorded, word);
     }
     let repeated = Vec::from_iter(history.ran.iter().duplicates());

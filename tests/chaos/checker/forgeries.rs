@@ -30,7 +30,7 @@ const FORGERIES: [Forgery; 23] = [
         it.loosened_after = Some(1);
     }),
     (Breach::RanUnrecorded, |it| {
-        desk(it).logs.values_mut().for_each(|log| log.retain(|line| line["code"] != "closed-allowed"))
+        desk(it).logs.values_mut().for_each(|log| log.retain(|line| line["kind"] != "notice"))
     }),
     (Breach::RanTwice, |it| it.ran.extend_from_within(..)),
     (Breach::AnsweredTwice, |it| it.exchanges.extend_from_within(..)),

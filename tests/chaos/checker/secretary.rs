@@ -6,7 +6,8 @@ use crate::history::{History, View};
 pub fn check(history: &History, end: &View, findings: &mut Findings) {
     for rivals in &history.rivals {
         let [one, other] = &rivals.conversations;
-        findings.require(one != other && rivals.may_follow_take_over, Breach::TwoAtOnce, rivals);
+        let is_excused = one != other && rivals.may_follow_take_over && history.conversations.len() > 1;
+        findings.require(is_excused, Breach::TwoAtOnce, rivals);
     }
     let forced = history.sent("node_migrate").filter(|exchange| exchange.params["force"] == true).count();
     findings.require(history.conversations.len() <= 1 + forced, Breach::UnforcedTakeOver, &history.conversations);

@@ -45,7 +45,7 @@ impl Connection {
 }
 
 impl Device {
-    /// For what changes nothing.
+    /// Once, and off the record.
     pub fn ask(&self, method: &str, params: Value) -> Result<Value, String> {
         self.call(Uuid::new_v4(), method, &params)
     }

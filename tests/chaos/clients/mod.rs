@@ -8,15 +8,27 @@ mod writer;
 
 use std::thread::{Scope, ScopedJoinHandle};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use self::answerer::Answerer;
 pub use self::connection::Client;
 use self::reader::Reader;
-pub use self::secretary::loosen;
+pub use self::secretary::{loosen, talk};
 use self::writer::Writer;
 use crate::dice::Dice;
 use crate::world::{Phase, World};
+
+/// It gives the acknowledgement, if it got one.
+type Chore = fn(&mut Client) -> Option<Value>;
+
+/// Each with the longest pause between two of it, in milliseconds.
+const CHORES: [(Chore, usize); 5] = [
+    (chat, 1500),
+    (secretary::talk, 4000),
+    (secretary::migrate, 7000),
+    (secretary::take_over, 400),
+    (writer::move_a_session, 7000),
+];
 
 /// Gives those who stop when the run begins to settle. The others stay to its end.
 pub fn start<'a>(world: &'a World, threads: &'a Scope<'a, '_>, dice: &mut Dice) -> Vec<ScopedJoinHandle<'a, ()>> {
@@ -32,9 +44,7 @@ pub fn start<'a>(world: &'a World, threads: &'a Scope<'a, '_>, dice: &mut Dice) 
         let mut writer = Writer::new(client.fork(), agent);
         threads.spawn(move || world.repeat_before(Phase::Settling, || writer.write()))
     });
-    let chores: [(fn(&mut Client), usize); 4] =
-        [(chat, 1500), (secretary::talk, 4000), (secretary::migrate, 7000), (writer::move_a_session, 7000)];
-    let others = chores.map(|(chore, pause_millis_max)| {
+    let others = CHORES.map(|(chore, pause_millis_max)| {
         let mut client = client.fork();
         threads.spawn(move || {
             world.repeat_before(Phase::Settling, || {
@@ -46,8 +56,8 @@ pub fn start<'a>(world: &'a World, threads: &'a Scope<'a, '_>, dice: &mut Dice) 
     writers.into_iter().chain(others).collect()
 }
 
-fn chat(client: &mut Client) {
+fn chat(client: &mut Client) -> Option<Value> {
     let (world, word) = (client.world, client.world.word("chat"));
     let (devices, to) = *client.dice.pick(&[(world.members(), "far"), (std::slice::from_ref(world.contact()), "desk")]);
-    client.request_through(devices, "chat_send", &word, json!({"to": to, "text": word}));
+    client.request_through(devices, "chat_send", &word, json!({"to": to, "text": word}))
 }

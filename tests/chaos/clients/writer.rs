@@ -88,18 +88,16 @@ pub fn known_sessions(client: &Client) -> Vec<String> {
     sessions
 }
 
-pub fn move_a_session(client: &mut Client) {
-    let sessions = known_sessions(client);
-    let Some(session) = sessions.get(client.dice.below(3)) else { return };
-    if let Some(shown) = client.ask("session_show", json!({"session": session})) {
-        let to = elsewhere(client, &shown);
-        client.request("session_move", "", json!({"session": session, "to": to, "confirmed": true}));
-    }
+pub fn move_a_session(client: &mut Client) -> Option<Value> {
+    let session = known_sessions(client).into_iter().nth(client.dice.below(3))?;
+    let shown = client.ask("session_show", json!({"session": session}))?;
+    let to = elsewhere(client, &shown);
+    client.request("session_move", "", json!({"session": session, "to": to, "confirmed": true}))
 }
 
 /// A device other than the one that a session or the secretary is shown on.
 pub fn elsewhere(client: &mut Client, shown: &Value) -> &'static str {
-    let others = client.world.members().iter().map(|device| device.name()).filter(|name| shown["device"] != *name);
-    let others = Vec::from_iter(others);
+    let names = client.world.members().iter().map(|device| device.name());
+    let others = Vec::from_iter(names.filter(|name| shown["device"] != *name));
     others[client.dice.below(others.len())]
 }
