@@ -342,7 +342,7 @@ impl SessionActor {
         if wanted != self.alarm.as_ref().map(|(alarm, _)| *alarm) {
             self.alarm = wanted.map(|alarm| {
                 let wait = match alarm {
-                    Alarm::Deadline(at) => Duration::from_millis(at.saturating_sub(now())),
+                    Alarm::Deadline(at) => self.machine.time_until(at),
                     Alarm::Rest => REST_AFTER,
                 };
                 (alarm, post_until_dropped(context, after(wait, alarm)))

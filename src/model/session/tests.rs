@@ -286,6 +286,14 @@ fn a_clock_that_is_set_back_does_not_hold_a_goal_up() {
 }
 
 #[test]
+fn a_program_gets_its_whole_time_to_start_whatever_the_clock_says() {
+    let mut world = World::new();
+    world.now = 86_400_000;
+    world.send();
+    assert_eq!(world.machine.time_until(world.machine.deadline().unwrap()), PATIENCE.start);
+}
+
+#[test]
 fn why_a_goal_stopped_stays_in_the_inbox_and_a_replaced_goals_verdict_counts_for_nothing() {
     let mut world = World::pursuing();
     world.step(Input::Goal(GoalChange::Set { objective: "lose".into(), budget: None }));

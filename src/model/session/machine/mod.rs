@@ -134,6 +134,11 @@ impl Machine {
         self.programs_deadline().into_iter().chain(self.next_look_at_limit()).min()
     }
 
+    /// From the latest step, since the clock may have jumped after it.
+    pub fn time_until(&self, deadline: Millis) -> Duration {
+        Duration::from_millis(deadline.saturating_sub(self.now))
+    }
+
     fn programs_deadline(&self) -> Option<Millis> {
         let (since, wait) = match (self.run, &self.switching) {
             (_, Some((_, asked))) => (*asked, self.patience.start),
