@@ -44,7 +44,8 @@ pub fn look_for_rivals(world: &World) {
 /// Gives them time, since a request that is repeated is answered while the first is still ending them.
 pub fn see_gone(world: &World, processes: &[Process], after: &str) {
     let began = Instant::now();
-    while processes.iter().any(Process::is_alive) && began.elapsed() < PATIENCE {
+    let has_failed = || began.elapsed() > PATIENCE || !world.history().survivors.is_empty();
+    while processes.iter().any(Process::is_alive) && !has_failed() {
         std::thread::sleep(std::time::Duration::from_millis(100));
     }
     world.history().survivors.extend(processes::survivors(processes, after));
