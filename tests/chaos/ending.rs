@@ -30,6 +30,7 @@ pub fn settle(world: &World, dice: &mut Dice) {
 
     let running = processes::of_programs(world.members());
     let sessions = world.history().views["desk"].sessions.clone();
+    world.history().stuck.extend(sessions.values().filter(|it| has_work(it)).map(|session| text(&session["id"])));
     for session in sessions.values().filter(|session| session["state"] != "stopped" && session["archived"] == false) {
         until("the session to stop", || client.ask("session_stop", json!({"session": session["id"]})));
     }

@@ -14,6 +14,8 @@ pub struct History {
     pub streams: Vec<Stream>,
     /// The secretary's, as any device has named them.
     pub conversations: BTreeSet<String>,
+    /// Sessions that still had work, long after the last fault.
+    pub stuck: Vec<String>,
     /// What each device shows in the end.
     pub views: BTreeMap<&'static str, View>,
 

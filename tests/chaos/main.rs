@@ -1,7 +1,7 @@
 //! Three real nodes and a contact's, in network namespaces and under seeded faults, while clients use
 //! them. Afterwards a checker compares what the clients were told with what happened.
 //!
-//! `cargo test --test chaos -- FAULTS [SEED]` runs that many faults.
+//! `cargo test --test chaos -- FAULTS [SEED]` runs that many faults. With fewer than 40, a kind may be missing.
 
 mod chance;
 mod checker;
@@ -41,6 +41,7 @@ fn main() {
     let (began, world) = (Instant::now(), World::new());
     println!("seed {seed}; the history and the nodes' logs go to {}", world.evidence.display());
     let history = play(&world, count as usize, Dice::new(seed));
+    drop(world);
     println!("{count} faults in {} s, with {:#?}", began.elapsed().as_secs(), progress::counts(&history));
 
     let breaches = checker::breaches(&history);

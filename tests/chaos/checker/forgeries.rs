@@ -7,7 +7,7 @@ use crate::history::{Exchange, History, Life, Reading, Rivals, View};
 
 type Forgery = (Breach, fn(&mut History));
 
-const FORGERIES: [Forgery; 23] = [
+const FORGERIES: [Forgery; 24] = [
     (Breach::NotKeptOnce, |it| acknowledged(it, "session_new").word = "message-lost".into()),
     (Breach::NotKeptOnce, |it| acknowledged(it, "session_file").word = "label-lost".into()),
     (Breach::NotKeptOnce, |it| acknowledged(it, "session_answer").params["item"] = "lost".into()),
@@ -19,6 +19,7 @@ const FORGERIES: [Forgery; 23] = [
         it.heard.extend(["message-b".into(), "message-a".into()]);
     }),
     (Breach::DroppedInSilence, |it| record_message(it, "message-unheard")),
+    (Breach::Stuck, |it| it.stuck.push("session".into())),
     (Breach::GapOrRepeat, |it| edit_stream(it, |steps, line| drop(steps.remove(line)))),
     (Breach::GapOrRepeat, |it| edit_stream(it, |steps, line| steps.insert(line, steps[line].clone()))),
     (Breach::StoredLineTakenBack, |it| edit_stream(it, |steps, _| steps.push(Reading::Rewind(0)))),

@@ -47,6 +47,8 @@ pub fn check(history: &History, end: &View, findings: &mut Findings) {
     }
     findings.require(history.echoed.is_empty(), Breach::GivenTwice, &history.echoed);
 
+    findings.require(history.stuck.is_empty(), Breach::Stuck, &history.stuck);
+
     let places: HashMap<_, _> = heard.into_iter().zip(0..).collect();
     for (id, log) in &end.logs {
         let own = log.iter().filter_map(message_in).filter(|word| homes[word].len() == 1);

@@ -19,6 +19,7 @@ pub enum Breach {
     GivenUnrecorded,
     GivenOutOfOrder,
     DroppedInSilence,
+    Stuck,
     // A stream has no gap and no repeat.
     GapOrRepeat,
     StoredLineTakenBack,
