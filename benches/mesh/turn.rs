@@ -1,7 +1,7 @@
 //! A turn of work as an agent might do it, cut from the project's own English, Chinese and code.
 
 const ENGLISH: &str = concat!(
-    include_str!("../../docs/guide.md"),
+    include_str!("../../docs/sessions.md"),
     include_str!("../../docs/architecture.md"),
     include_str!("../../docs/api.md")
 );
