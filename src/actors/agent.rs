@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use actix::{Actor, AtomicResponse, Context, Handler};
-use futures_util::future::try_join_all;
+use futures_util::future::{join_all, try_join_all};
 
 use super::mail::{alone, answers};
 use super::session::SessionActor;
@@ -91,7 +91,9 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base, edit, through }
     agent.folder = host.programs.check_agent(&agent).await?;
     let folder = PathBuf::from(&agent.folder);
     agent.project = unblock(move || repository_of(&folder).unwrap_or(&folder).to_string_lossy().into()).await;
-    agent.topic = topic_of(&agent.project, host.programs.origin(&agent.project).await, std::env::home_dir());
+    if agent.project != current.project {
+        agent.topic = topic_of(&agent.project, host.programs.origin(&agent.project).await, std::env::home_dir());
+    }
     let agent = current.succeeded_by(agent, base)?;
     host.programs.check_choices(&agent, &current).await?;
     let _names = host.agent_names.lock().await;
@@ -101,13 +103,14 @@ async fn save(host: Host, id: AgentId, Edit { id: request, base, edit, through }
     }
     host.store.write([Record::Agent(agent.clone()), Record::Applied(request)]).await?;
     // A session on a goal has no next start to wait for, and would keep what has just been taken away.
-    for session in host.store.read(|view| view.active_sessions())? {
+    let has_lost_leave = |session: &&Session| {
         let leaves_bypass = session.running == Some(Mode::Bypass) && session.next_mode(&agent) != Mode::Bypass;
         let is_another = session.owner == Owner::Agent(id) && Some(session.id) != through;
-        if is_another && (leaves_bypass || current.trust && !agent.trust) {
-            host.tell(session.id, Input::Outdate).await?;
-        }
-    }
+        is_another && (leaves_bypass || current.trust && !agent.trust)
+    };
+    let sessions = host.store.read(|view| view.active_sessions())?;
+    // One that can't be told has no program here.
+    join_all(sessions.iter().filter(has_lost_leave).map(|session| host.tell(session.id, Input::Outdate))).await;
     Ok(agent)
 }
 

@@ -146,7 +146,8 @@ impl OwnFollower {
             // A state is shown only after the lines that led to it.
             let session = self.state_is_stale.then(|| view.existing_session(self.session)).transpose()?;
             if let Some(session) = session.filter(|session| session.events <= self.next && !self.store_has_news) {
-                self.state_is_stale = false;
+                // A goal's text is read from the log.
+                self.state_is_stale = view.log_length(self.session)? < session.events;
                 let current = Reader::new(&host, view, self.language).session(&session)?;
                 if self.shown.replace(current.clone()).as_ref() != Some(&current) {
                     updates.push(Update::Session(current.into()));

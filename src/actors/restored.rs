@@ -2,6 +2,7 @@
 
 use futures_util::future::join_all;
 
+use super::runner::RunnerActor;
 use super::session::{Recheck, SessionActor};
 use super::supervisor::Supervised;
 use super::{Host, now};
@@ -38,6 +39,9 @@ impl Host {
         }
         let sessions = self.actors.sessions.keys().into_iter();
         join_all(sessions.map(|session| self.send::<SessionActor, _, _>(session, Recheck))).await;
+        if !self.store.read(|view| view.runs_under_way())?.is_empty() {
+            self.start::<RunnerActor>(());
+        }
         // One that was at work in what has come back has no program now.
         for session in self.store.read(|view| view.active_sessions())? {
             self.spawn(async move |host| host.adopt(session.id).await);

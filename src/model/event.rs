@@ -193,12 +193,13 @@ impl ToolUse {
         }
     }
 
-    /// The same for the same command, run in the same way, and for any edit of the same file.
-    pub fn likeness(&self) -> String {
+    /// The same for the same command, run in the same way and folder, and for any edit of the same file.
+    pub fn likeness(&self, folder: &str) -> String {
         const INCIDENTAL: [&str; 3] = ["description", "reason", "replace_all"];
         let mut rest: serde_json::Map<_, _> = serde_json::from_str(&self.rest).unwrap_or_default();
         rest.retain(|name, _| self.subject.is_empty() || !INCIDENTAL.contains(&name.as_str()));
-        blake3::hash(serde_json::json!([self.tool, self.subject, rest]).to_string().as_bytes()).to_hex()[..32].into()
+        blake3::hash(serde_json::json!([self.tool, self.subject, rest, folder]).to_string().as_bytes()).to_hex()[..32]
+            .into()
     }
 
     /// All but its diff: nobody should allow what they weren't shown.
@@ -244,11 +245,13 @@ mod tests {
     #[test]
     fn calls_are_alike_only_if_they_differ_in_what_is_incidental() {
         let likeness = |tool: &str, subject: &str, rest: &str| {
-            ToolUse { tool: tool.into(), subject: subject.into(), rest: rest.into(), ..ToolUse::default() }.likeness()
+            ToolUse { tool: tool.into(), subject: subject.into(), rest: rest.into(), ..ToolUse::default() }
+                .likeness("/")
         };
         let command = likeness("Bash", "make", r#"{"description":"Build"}"#);
         assert_eq!(command, likeness("Bash", "make", ""));
         assert_ne!(command, likeness("Bash", "make clean", ""));
+        assert_ne!(ToolUse::default().likeness("/one"), ToolUse::default().likeness("/other"));
         assert_ne!(command, likeness("Bash", "make", r#"{"cwd":"/"}"#));
         assert_ne!(command, likeness("Bash", "make", r#"{"sandbox_permissions":"all"}"#));
         assert_ne!(likeness("Post", "", r#"{"reason":"1"}"#), likeness("Post", "", r#"{"reason":"2"}"#));

@@ -95,7 +95,8 @@ pub async fn push(
 ) -> Result<Infallible> {
     channel.yield_to_others();
     let (mut commits, unsent, news) = (store.commits(), Unsent::default(), Notify::new());
-    // Beside the sending, so that it misses no commit while a slow peer holds that up.
+    // Beside the sending, so that it misses no commit while a slow peer holds that up. If it does miss one,
+    // only a new connection can tell what the peer lacks.
     let note = async {
         loop {
             let commit = commits.recv().await.map_err(lost)?;

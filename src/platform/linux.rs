@@ -22,6 +22,16 @@ pub const TERMINAL_LINE_BYTES: usize = 4095;
 const STAMP_BASE: u64 = 0xba << 32;
 const SOCK_DIAG_BY_FAMILY: u16 = 20;
 
+/// After work that needed much, since glibc keeps what is freed, and each start of a program copies its page tables.
+pub fn release_memory() {
+    // SAFETY: it only gives back pages that are free.
+    #[cfg(target_env = "gnu")]
+    #[expect(unsafe_code)]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 pub fn has_display() -> bool {
     ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| var_os(name).is_some())
 }

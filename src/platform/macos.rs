@@ -12,6 +12,10 @@ pub const TERMINAL_LINE_BYTES: usize = 1023;
 
 const NOTICE_SCRIPT: &str = "on run a\ndisplay notification (item 1 of a) with title \"banz\"\nend run";
 
+pub fn release_memory() {
+    // Its allocator does so by itself.
+}
+
 pub fn has_display() -> bool {
     std::env::var_os("SSH_CONNECTION").is_none()
 }

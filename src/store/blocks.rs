@@ -79,7 +79,10 @@ impl Tables {
     /// Drops a log's entries from `first` on, and the seals that cover any of those.
     pub fn truncate(&self, txn: &mut RwTxn, log: LogId, first: u64) -> Result<()> {
         let mut entries = self.entries_of(txn, log);
-        entries.get(first)?;
+        // Not for a whole log, which has to be deletable even if it is damaged.
+        if first > 0 {
+            entries.get(first)?;
+        }
         let cut_block = (entries.first..first).zip(entries.block);
         let (first, last) = (place(log, first), place(log, u64::MAX));
         self.entries.delete_range(txn, &(Bound::Included(&first[..]), Bound::Included(&last[..])))?;

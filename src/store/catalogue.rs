@@ -95,6 +95,7 @@ impl Catalogue {
         commit.set_payload(&serde_json::to_string(&self.progress).map_err(TantivyError::from)?);
         commit.commit()?;
         writer.wait_merging_threads()?;
+        crate::platform::release_memory();
         Ok(self.reader.reload()?)
     }
 

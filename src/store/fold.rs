@@ -86,6 +86,8 @@ impl Tables {
         let before = self.agents.get(txn, agent.id)?.as_ref().map(key);
         if self.agents.revise(txn, agent.id, agent, |it| it.revision)? {
             self.agent_names.reindex(txn, before, Some(key(agent)), &agent.id)?;
+            self.shared.mark(txn, agent.id.as_ref(), (!agent.scope.is_empty()).then_some(&agent.id))?;
+            self.profiled.mark(txn, agent.id.as_ref(), agent.engine.profile.is_some().then_some(&agent.id))?;
         }
         Ok(())
     }
@@ -121,12 +123,13 @@ impl Tables {
         if let Some(guest) = new.or(old).and_then(|session| session.guest) {
             self.guests.put(txn, [guest.as_ref(), id.as_ref()].concat(), &(id, new.map(|session| session.revision)))?;
         }
-        for (session, is_new) in [(old, false), (new, true)] {
-            let row = session.filter(|_| is_new).map(|session| (session.updated, id));
-            session.into_iter().flat_map(shelf_keys).try_for_each(|key| self.shelved.mark(txn, &key, row.as_ref()))?;
+        old.into_iter().flat_map(shelf_keys).try_for_each(|key| self.shelved.mark(txn, &key, None))?;
+        if let Some(session) = new {
+            shelf_keys(session).try_for_each(|key| self.shelved.put(txn, key, &(session.updated, id)))?;
         }
         self.active.reindex(txn, old.and_then(active), new.and_then(active), &id)?;
-        self.index_watch(txn, id, old.map_or(0, |session| session.updated))
+        self.watched.mark(txn, &watched_key(id, old), None)?;
+        self.index_watch(txn, id)
     }
 
     pub(super) fn change_slip(&self, txn: &mut RwTxn, id: RequestId, change: impl FnOnce(&mut Slip)) -> Result<()> {
@@ -144,17 +147,15 @@ impl Tables {
 
     fn fold_watch(&self, txn: &mut RwTxn, watch: Watch) -> Result<()> {
         self.watches.merge(txn, watch.session, watch)?;
-        self.index_watch(txn, watch.session, 0)
+        self.index_watch(txn, watch.session)
     }
 
-    /// `earlier` is when the session had changed before, if it just has. That is 0 until it arrives.
-    fn index_watch(&self, txn: &mut RwTxn, id: SessionId, earlier: Millis) -> Result<()> {
+    fn index_watch(&self, txn: &mut RwTxn, id: SessionId) -> Result<()> {
         let Some(watch) = self.watches.get(txn, id)? else { return Ok(()) };
-        let (session, key) = (self.sessions.get(txn, id)?, |at: Millis| [&at.to_be_bytes(), id.as_ref()].concat());
+        let session = self.sessions.get(txn, id)?;
         let is_gone = self.is_deleted(txn, id.into())? || session.as_ref().is_some_and(|it| it.filing.archived);
         let row = (!is_gone && watch.interest != Interest::None).then_some(&id);
-        self.watched.mark(txn, &key(earlier), None)?;
-        self.watched.mark(txn, &key(session.as_ref().map_or(0, |it| it.updated)), row)?;
+        self.watched.mark(txn, &watched_key(id, session.as_ref()), row)?;
         let end = session.and_then(|it| it.report).map(|item| self.items.get(txn, item)).transpose()?.flatten();
         let is_news = end.and_then(Marks::filed).is_some_and(|end| watch.is_news(&end));
         self.unreported.mark(txn, id.as_ref(), row.filter(|_| is_news))
@@ -219,8 +220,13 @@ impl Tables {
             index.reindex(txn, old, new, &id)?;
         }
         self.items.put(txn, id, &marks)?;
-        marks.item.and_then(|item| item.session).map_or(Ok(()), |session| self.index_watch(txn, session, 0))
+        marks.item.and_then(|item| item.session).map_or(Ok(()), |session| self.index_watch(txn, session))
     }
+}
+
+/// A watch can arrive ahead of its session.
+fn watched_key(id: SessionId, session: Option<&Session>) -> Vec<u8> {
+    [&session.map_or(0, |session| session.updated).to_be_bytes(), id.as_ref()].concat()
 }
 
 fn inbox_key(marks: &Marks) -> Option<Vec<u8>> {

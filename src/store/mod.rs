@@ -49,7 +49,7 @@ use crate::phrase;
 /// The layout of the logs. A store with a higher one is refused.
 const FORMAT: u32 = 1;
 /// Raised whenever the views or the records that feed them change, which folds them anew.
-const VIEWS: u32 = 7;
+const VIEWS: u32 = 8;
 /// Address space, not disk: the file grows as it fills.
 const MAP_BYTES: usize = 256 << 30;
 /// A listener that is this many commits behind is told to look at everything.

@@ -74,7 +74,7 @@ impl View<'_> {
     /// The person's agents that the contact may use.
     pub fn shared_with(&self, contact: ContactId) -> Result<Vec<Agent>> {
         let keep = |agent| Ok(self.is_shared(&agent, contact)?.then_some(agent));
-        self.agents()?.into_iter().map(keep).filter_map(Result::transpose).collect()
+        self.agents_with_a_scope()?.into_iter().map(keep).filter_map(Result::transpose).collect()
     }
 
     /// An edit that takes them out of its scope counts at once, also while it waits for its device.

@@ -89,6 +89,9 @@ tables! {
         agents: Agent,
         /// By a hash of the name.
         agent_names: AgentId,
+        /// Those with a scope, and those with a profile.
+        shared: AgentId,
+        profiled: AgentId,
         sessions: Session,
         /// Agents' sessions, by their [shelves](super::sessions::shelf) and by when they last changed.
         shelved: (Millis, SessionId),

@@ -128,7 +128,18 @@ impl View<'_> {
     }
 
     pub fn agents_named(&self, name: &str) -> Result<Vec<Agent>> {
-        let ids = self.tables.agent_names.values_under(&self.txn, &name_key(name))?;
+        self.agents_among(self.tables.agent_names.values_under(&self.txn, &name_key(name))?)
+    }
+
+    pub fn agents_with_a_scope(&self) -> Result<Vec<Agent>> {
+        self.agents_among(self.tables.shared.values(&self.txn)?)
+    }
+
+    pub fn agents_with_a_profile(&self) -> Result<Vec<Agent>> {
+        self.agents_among(self.tables.profiled.values(&self.txn)?)
+    }
+
+    fn agents_among(&self, ids: impl Iterator<Item = Result<AgentId>>) -> Result<Vec<Agent>> {
         self.usable(ids.filter_map(|id| id.and_then(|id| self.agent(id)).transpose())).collect()
     }
 

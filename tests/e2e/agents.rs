@@ -1,6 +1,6 @@
 //! Agents and profiles.
 
-use crate::support::{Machine, Model, Program, assert_has, pair, text};
+use crate::support::{Machine, Model, Program, assert_has, pair, text, until};
 
 #[test]
 fn a_bad_agent_is_refused_with_the_cause_and_nothing_is_created() {
@@ -163,17 +163,19 @@ fn a_profile_is_copied_and_changed_and_an_agents_model_wins_over_its() {
 
 #[test]
 fn leaving_bypass_reaches_the_sessions_that_are_running_in_it() {
-    let mut desk = Machine::new("desk", &Model::start());
+    let model = Model::start();
+    let mut desk = Machine::new("desk", &model);
     // Or Claude Code refuses bypass to root.
     desk.env.push(("IS_SANDBOX", "1".into()));
     desk.start();
     desk.create_agent("--mode bypass --yes");
     let sessions = ["one", "two"].map(|message| desk.open(message));
     sessions.iter().for_each(|session| assert_eq!(desk.settles(session, "idle")["mode"], "bypass"));
+    model.on("serve", [Program::Claude.run_in_background("sleep 600")]);
+    desk.ok(format!("session send {} serve", sessions[1]));
+    until("its turn", || (desk.said(&sessions[1], "assistant").len() == 2).then_some(()));
     desk.ok(format!("session set {} --mode ask", sessions[0]));
-    crate::support::until("the restart", || {
-        (desk.json(format!("session show {}", sessions[1]))["mode"] == "ask").then_some(())
-    });
+    until("the restart", || (desk.json(format!("session show {}", sessions[1]))["mode"] == "ask").then_some(()));
 }
 
 #[test]

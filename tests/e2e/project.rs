@@ -141,3 +141,35 @@ fn every_message_is_in_both_languages_with_the_arguments_that_the_code_gives_it(
     unused.retain(|key| !["help", "applies-", "level-", "handoff-"].iter().any(|prefix| key.starts_with(prefix)));
     assert_eq!(unused, BTreeSet::new());
 }
+
+#[test]
+fn each_test_that_the_guarantees_name_exists() {
+    let (docs, root) = (read("docs/guarantees.md"), Path::new(env!("CARGO_MANIFEST_DIR")));
+    let tests = walkdir::WalkDir::new(root.join("tests/e2e")).into_iter().flatten().filter(|it| it.path().is_file());
+    let code: String = tests.map(|file| read(file.path())).chain(sources().into_values()).collect();
+    let named: Vec<_> =
+        docs.split('`').skip(1).step_by(2).filter(|name| name.contains('_') || name.contains('/')).collect();
+    let missing: Vec<_> =
+        named.iter().filter(|name| !code.contains(&format!("fn {name}(")) && !root.join(name).exists()).collect();
+    assert!(named.len() > 30 && missing.is_empty(), "{missing:?}");
+}
+
+#[test]
+fn each_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages =
+        ["", "docs"].into_iter().flat_map(|folder| root.join(folder).read_dir().unwrap()).map(|it| it.unwrap().path());
+    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.chain(text.split("src=\"").skip(1).filter_map(|rest| rest.split('"').next())) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let slug =
+                |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(',', "");
+            let has_heading = || read(&target).lines().any(|line| line.starts_with('#') && slug(line) == anchor);
+            let is_whole = link.starts_with("https:") || target.exists() && (anchor.is_empty() || has_heading());
+            assert!(is_whole, "{}: {link}", page.display());
+        }
+    }
+}

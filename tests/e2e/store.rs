@@ -116,3 +116,34 @@ fn a_device_that_has_lost_its_store_joins_again_and_goes_on_with_its_sessions() 
     assert_has(model.call_about("Which codename?").history(), "HERON");
     assert_eq!(desk.said(&session, "user"), ["The codename is HERON", "Which codename?"]);
 }
+
+/// Later releases may show more.
+fn includes(shown: &Value, expected: &Value) -> bool {
+    match (shown, expected) {
+        (Value::Object(_), Value::Object(fields)) => fields.iter().all(|(name, value)| includes(&shown[name], value)),
+        (Value::Array(rows), Value::Array(known)) => {
+            rows.len() == known.len() && rows.iter().zip(known).all(|(row, known)| includes(row, known))
+        }
+        _ => shown == expected,
+    }
+}
+
+/// Each has a backup, and what commands printed of it. A release adds its own, and changes none.
+#[test]
+fn what_each_release_stored_opens_whole() {
+    let releases = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/releases")).unwrap();
+    for release in releases.map(|folder| folder.unwrap().path()) {
+        let desk = Machine::new("desk", &Model::start());
+        desk.ok(format!("restore {}", release.join("backup.tar.zst").display()));
+        desk.start();
+        let printed: Vec<(String, Value)> =
+            serde_json::from_slice(&std::fs::read(release.join("printed.json")).unwrap()).unwrap();
+        assert!(printed.len() > 10);
+        for (line, expected) in printed {
+            let output = desk.ok(format!("--json {line}"));
+            let shown = serde_json::Deserializer::from_str(&output).into_iter::<Value>().map(Result::unwrap).collect();
+            assert!(includes(&shown, &expected), "{}: banz {line}\n{output}", release.display());
+        }
+        assert!(!desk.run_with_input("doctor", b"").stdout.contains("damaged"));
+    }
+}

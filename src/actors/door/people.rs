@@ -32,7 +32,7 @@ impl Reader<'_> {
 
     fn org(&self, org: &Org) -> Result<OrgView> {
         let members = self.view.contacts()?.into_iter().filter(|contact| contact.is_current() && org.has(contact.id));
-        let agents = self.view.agents()?.into_iter().filter(|agent| agent.scope.contains(&org.id.into()));
+        let agents = self.view.agents_with_a_scope()?.into_iter().filter(|agent| agent.scope.contains(&org.id.into()));
         let mut members: Vec<_> = members.map(|contact| contact.name().to_owned()).collect();
         members.sort();
         Ok(OrgView { name: org.name().into(), id: org.id, members, agents: agents.map(|agent| agent.name).collect() })

@@ -17,7 +17,8 @@ use crate::programs::{Scope, browse};
 impl Visit {
     fn profile(&self, profile: Profile) -> Result<ProfileView> {
         let uses = |name: &Option<String>| name.as_ref() == Some(&profile.name);
-        let users = self.local_agents()?.into_iter().filter(|agent| uses(&agent.engine.profile));
+        let users = self.read(|reader| reader.view.agents_with_a_profile())?.into_iter();
+        let users = users.filter(|agent| agent.device == self.host.me && uses(&agent.engine.profile));
         let mut agents: Vec<_> = users.map(|agent| agent.name).collect();
         let secretary = self.read(|reader| reader.view.secretary())?;
         if secretary.is_held_by(self.host.me) && uses(&secretary.engine_on(self.host.me).profile) {

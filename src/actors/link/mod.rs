@@ -23,6 +23,8 @@ use crate::net::wire::Calling;
 use crate::net::{Counterpart, Peer, Rebuff};
 use crate::phrase;
 
+/// Whoever has started the node is answered first, however many devices there are to dial. A request for one dials at once.
+const FIRST_DIAL_AFTER: Duration = Duration::from_millis(5);
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 /// A device that comes back dials us itself, so this only bounds the wait after a partition.
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
@@ -87,7 +89,7 @@ impl Actor for LinkActor {
     type Context = Context<Self>;
 
     fn started(&mut self, context: &mut Context<Self>) {
-        self.dial(false, context);
+        self.pausing = Some(post_until_dropped(context, after(FIRST_DIAL_AFTER, PauseOver)));
     }
 }
 

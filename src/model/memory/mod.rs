@@ -59,14 +59,17 @@ impl<'a> Known<'a> {
     }
 }
 
-/// The same for every clone of a repository, and not for another of the same name: the end of its
+/// The same for every clone of a repository, and not for another of the same name: its
 /// `origin`'s address, or else its path.
 pub fn topic_of(project: &str, origin: Option<String>, home: Option<PathBuf>) -> String {
     if let Some(address) = origin {
-        // Without the password that an address can hold.
-        let place =
-            address.rsplit('@').next().unwrap_or_default().trim().trim_end_matches('/').trim_end_matches(".git");
-        return place.split(['/', ':']).tail(2).join("/");
+        // Without what differs between ways to reach it: a scheme, a user and password, and a port.
+        let place = address.rsplit("://").next().and_then(|rest| rest.rsplit('@').next()).unwrap_or_default();
+        let parts = place.trim().trim_end_matches('/').trim_end_matches(".git").split(['/', ':']).enumerate();
+        return parts
+            .filter(|(place, part)| *place != 1 || part.parse::<u16>().is_err())
+            .map(|(_, part)| part)
+            .join("/");
     }
     let below_home = home.and_then(|home| Some(Path::new("~").join(Path::new(project).strip_prefix(home).ok()?)));
     below_home.map_or(project.into(), |path| path.to_string_lossy().into())
@@ -176,8 +179,9 @@ mod tests {
         for (project, origin, topic) in [
             ("/home/me/a/api", None, "~/a/api"),
             ("/srv/api", None, "/srv/api"),
-            ("/srv/api", Some("git@example.com:shop/api.git\n"), "shop/api"),
-            ("/home/me/other", Some("https://example.com/shop/api/"), "shop/api"),
+            ("/srv/api", Some("git@example.com:shop/api.git\n"), "example.com/shop/api"),
+            ("/home/me/other", Some("https://example.com/shop/api/"), "example.com/shop/api"),
+            ("/srv/api", Some("ssh://git@example.com:2222/a/shop/api"), "example.com/a/shop/api"),
             ("/srv/api", Some("https://me:secret@example.com/api"), "example.com/api"),
         ] {
             assert_eq!(topic_of(project, origin.map(String::from), Some("/home/me".into())), topic);

@@ -23,7 +23,7 @@ pub enum Input {
         from: Sender,
     },
     Switch(Change),
-    /// The program's settings have changed elsewhere.
+    /// The program's settings have changed elsewhere, and perhaps what it may do.
     Outdate,
     Goal(GoalChange),
     File(FilingEdit),

@@ -103,9 +103,9 @@ mod tests {
     #[test]
     fn leave_to_edit_a_file_does_not_cover_moving_it() {
         let (plain, moved) = (edit("+1", None), edit("+1", Some("/repo/b")));
-        assert_eq!(plain.likeness(), edit("+2", None).likeness());
-        assert_ne!(plain.likeness(), moved.likeness());
-        assert_ne!(moved.likeness(), edit("+1", Some("/elsewhere/b")).likeness());
+        assert_eq!(plain.likeness(""), edit("+2", None).likeness(""));
+        assert_ne!(plain.likeness(""), moved.likeness(""));
+        assert_ne!(moved.likeness(""), edit("+1", Some("/elsewhere/b")).likeness(""));
         assert_eq!(moved.summary(), "Edit: /repo/a -> /repo/b");
     }
 }

@@ -16,7 +16,8 @@ const GRANTS_MAX: usize = 64;
 
 impl Machine {
     pub(super) fn raise_ask(&mut self, ticket: String, ask: Ask) {
-        let likeness = if let Ask::Tool(call) = &ask { Some(call.likeness()) } else { None };
+        let folder = self.session.conversation.as_ref().map_or("", |conversation| &conversation.folder);
+        let likeness = if let Ask::Tool(call) = &ask { Some(call.likeness(folder)) } else { None };
         if likeness.as_ref().is_some_and(|likeness| self.session.grants.contains(likeness)) {
             return self.command(Command::Order(Order::Answer { ticket, answer: Answer::Allow }));
         }

@@ -168,7 +168,10 @@ impl Machine {
             Input::Send(letter) => self.send(letter)?,
             Input::Answer { item, answer, from } => self.answer(item, answer, from)?,
             Input::Switch(change) => self.switch(change)?,
-            Input::Outdate => _ = self.outdate(),
+            Input::Outdate => {
+                self.mode_outdated = true;
+                self.outdate();
+            }
             Input::Goal(change) => self.change_goal(change)?,
             Input::File(edit) => self.file(edit)?,
             Input::CarryOn(wanted) => self.session.limit.carries_on = wanted,
