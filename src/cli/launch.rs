@@ -97,9 +97,12 @@ pub fn background(cli: &Cli, options: NodeOptions) -> Result {
     node.current_dir("/").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(cli.home.append_to(&log)?);
     // A pipe that the node inherited would keep whoever started us waiting for its end.
     close_fds::set_fds_cloexec_threadsafe(3, &[]);
-    let mut line = String::new();
-    BufReader::new(node.spawn()?.stdout.take().expect("it is piped")).read_line(&mut line)?;
-    serde_json::from_str::<Verdict>(&line).map_err(|_| phrase!("node-died", log = log.display()))??;
+    let (mut node, mut line) = (node.spawn()?, String::new());
+    BufReader::new(node.stdout.take().expect("it is piped")).read_line(&mut line)?;
+    serde_json::from_str::<Verdict>(&line).map_err(|_| match node.wait().map(|status| status.code()) {
+        Ok(None) => phrase!("store-crashed"),
+        _ => phrase!("node-died", log = log.display()),
+    })??;
     welcome(cli, &cli.call(NodeStatus {})?, false)
 }
 

@@ -139,6 +139,8 @@ impl Store {
     /// The caller holds the home's lock.
     pub fn open(folder: &Path, identity: Arc<Identity>) -> Result<Self> {
         faults::explain_crashes();
+        let file = folder.join("data.mdb");
+        faults::check_not_emptied(&file)?;
         let mut options = EnvOpenOptions::new().read_txn_without_tls();
         options.map_size(MAP_BYTES).max_dbs(tables::NAMES.len() as u32);
         // SAFETY: the lock keeps other nodes out, and nothing else in banz touches these files.
@@ -146,6 +148,7 @@ impl Store {
         let env = unsafe { options.open(folder) }?;
         // LMDB leaves its data file open across exec, where an agent's program would inherit it.
         close_fds::set_fds_cloexec_threadsafe(3, &[]);
+        faults::check_not_cut(&env, &file)?;
         let tables = Tables::open(&env)?;
         let me = identity.id();
         let control = watch::Sender::new(prepare(&env, &tables, me)?);

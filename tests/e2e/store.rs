@@ -65,15 +65,16 @@ fn a_store_that_cannot_be_opened_is_named_as_the_cause_and_left_as_it_was() {
     let overwritten = |from: usize, byte| [&whole[..from], &vec![byte; whole.len() - from]].concat();
     for (bytes, cause) in [
         (newer, "a newer banz"),
+        (Vec::new(), "damaged"),
         (whole[..100].to_vec(), "damaged"),
+        (whole[..whole.len() / 4].to_vec(), "damaged"),
         (whole[..3 * PAGE].to_vec(), "damaged"),
         (overwritten(0, b'x'), "damaged"),
         (overwritten(2 * PAGE, 0), "damaged"),
         (overwritten(2 * PAGE, 0xff), "damaged"),
     ] {
         desk.write(FILE, &bytes);
-        desk.write(".banz/node.log", "");
-        assert_has(desk.fails(desk.start_line()) + &desk.read(".banz/node.log"), cause);
+        assert_has(desk.fails(desk.start_line()), cause);
         assert!(std::fs::read(desk.path(FILE)).unwrap() == bytes, "{cause}");
     }
 }
@@ -105,7 +106,7 @@ fn a_device_that_has_lost_its_store_joins_again_and_goes_on_with_its_sessions() 
     laptop.settles(&session, "idle");
     desk.ok("node stop");
     std::fs::remove_dir_all(desk.path(".banz/store")).unwrap();
-    desk.start();
+    desk.ok(desk.start_line().replace("--name desk", ""));
     assert_eq!(desk.list("session list"), [Value::Null; 0]);
 
     desk.join(&laptop);

@@ -21,7 +21,7 @@ use crate::model::device::Device;
 use crate::model::id::DeviceId;
 use crate::model::invite::{Code, Invite, Occasion};
 use crate::model::record::Record;
-use crate::model::text::check_name;
+use crate::model::text::{check_name, unused_name};
 use crate::net::Arrival;
 use crate::net::pairing::{Knock, Paired};
 use crate::net::wire::Calling;
@@ -181,10 +181,18 @@ impl Host {
     }
 
     async fn admit_member(&self, device: Device) -> Result<Vec<Device>> {
-        let account = self.store.read(|view| view.this_device())?.account;
-        tracing::info!(device = ?device.id, name = device.name, "joined");
-        let revision = device.revision.saturating_add(1);
-        self.store.write([Record::Device(Device { account, revision, ..device })]).await?;
+        let (account, known, taken) = self
+            .store
+            .read(|view| Ok((view.this_device()?.account, view.device(device.id)?, view.names_beside(None)?)))?;
+        let (name, revision) = match known {
+            // It has lost its store, and its name with that.
+            Some(known) => (known.name, known.revision.max(device.revision)),
+            None => (unused_name(&device.name, |name| taken.iter().any(|it| it == name)), device.revision),
+        };
+        tracing::info!(device = ?device.id, name, "joined");
+        self.store
+            .write([Record::Device(Device { account, name, revision: revision.saturating_add(1), ..device })])
+            .await?;
         // Before it is welcomed: if this device then goes off for good, contacts still know the new one.
         self.sign_roster_for_contacts().await?;
         self.store.read(|view| view.devices())
