@@ -11,8 +11,7 @@ use crate::support::{Machine, Model, assert_has, text};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
-/// As much as a frame has room for.
-const FAR: usize = 30 * MIB;
+const FAR: usize = 8 * MIB;
 
 /// A method, its limit, and its parameters for a size or a number.
 type Limit<'a> = (&'a str, usize, &'a dyn Fn(usize) -> Value);

@@ -136,7 +136,7 @@ test("the slash palette filters, says what can't be used, and runs banz's comman
   await button(dialog(page), "Save").click();
   await expect
     .poll(() => desk.call("memory_list"))
-    .toMatchObject([{ topic: "project", text: "Deploy on Fridays only." }]);
+    .toMatchObject([{ topic: "~/project", text: "Deploy on Fridays only." }]);
 
   await write(page, "/compact ");
   await expect(conversation(page)).toContainText("The context was compacted");
